@@ -1,0 +1,1 @@
+//! Searching for real: probes, journals and git.

@@ -1,0 +1,16 @@
+//! One thin file for each command.
+
+pub mod completions;
+pub mod explain;
+pub mod git;
+pub mod guide;
+pub mod man;
+pub mod play;
+pub mod replay;
+pub mod report;
+pub mod resume;
+pub mod run;
+pub mod sequence;
+pub mod solve;
+pub mod table;
+pub mod tree;

@@ -1,0 +1,119 @@
+//! Everything that can go wrong.
+
+use std::ops::RangeInclusive;
+
+use crate::{Method, Problem, Verdict};
+
+/// Why a problem was refused, or work on it stopped. Each message names the cause.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages document the fields")]
+pub enum Error {
+    /// The range ends before it starts.
+    #[error("the range {first}..{last} is empty: put the lower end first")]
+    #[non_exhaustive]
+    EmptyRange { first: u64, last: u64 },
+
+    /// The range goes past [`Problem::MAX_POSITION`].
+    #[error("{position} is past the last position allowed, 10^18")]
+    #[non_exhaustive]
+    PositionTooLarge { position: u64 },
+
+    /// A list does not have one entry for each candidate.
+    #[error("the list has {entries} entries for {candidates} candidates: give one for each")]
+    #[non_exhaustive]
+    WrongLength { entries: usize, candidates: u64 },
+
+    /// A list is longer than [`Problem::MAX_LISTED`].
+    #[error("a list may have at most {} entries: give a function instead", Problem::MAX_LISTED)]
+    ListTooLong,
+
+    /// A linear price falls below zero.
+    #[error("the price of probing {position} is below zero")]
+    #[non_exhaustive]
+    NegativePrice { position: u64 },
+
+    /// A price is above [`Problem::MAX_PRICE`].
+    #[error("the price of probing {position} is above the limit of 2^120: use a larger unit")]
+    #[non_exhaustive]
+    PriceTooLarge { position: u64 },
+
+    /// No candidate could be the answer.
+    #[error("every weight is zero: give at least one candidate a weight above zero")]
+    NoWeight,
+
+    /// Prices for pass and fail were given with another feedback.
+    #[error("prices that depend on the outcome need pass-fail feedback")]
+    OutcomePricesNeedPassFail,
+
+    /// The caller's price or weight function failed.
+    #[error("at position {position}: {cause}")]
+    #[non_exhaustive]
+    Function { position: u64, cause: Box<dyn std::error::Error + Send + Sync> },
+
+    /// A probe, secret or sub-range lies outside what the problem allows.
+    #[error("{position} is outside the range {}..{}", allowed.start(), allowed.end())]
+    #[non_exhaustive]
+    OutOfRange { position: u64, allowed: RangeInclusive<u64> },
+
+    /// The method would not finish on so many candidates.
+    #[error(
+        "the {method} method takes at most {limit} candidates, not {candidates}: use {instead}"
+    )]
+    #[non_exhaustive]
+    TooLarge { method: Method, candidates: u64, limit: u64, instead: Method },
+
+    /// The method does not solve this kind of problem.
+    #[error("the {method} method needs {needs}: use {instead}")]
+    #[non_exhaustive]
+    Unsuited { method: Method, needs: &'static str, instead: Method },
+
+    /// Only the recursive methods make calls that can be traced.
+    #[error("the {method} method makes no calls to trace: use recursive or memo")]
+    #[non_exhaustive]
+    NothingToTrace { method: Method },
+
+    /// The trace would be too long to read.
+    #[error("a trace of the {method} method takes at most {limit} candidates, not {candidates}")]
+    #[non_exhaustive]
+    TraceTooLong { method: Method, candidates: u64, limit: u64 },
+
+    /// The method needs more memory than [`Solver::memory_limit`](crate::Solver::memory_limit).
+    #[error(
+        "the {method} method needs about {} MB for this problem, and the limit is {} MB",
+        needed.div_ceil(1_000_000),
+        limit / 1_000_000
+    )]
+    #[non_exhaustive]
+    OutOfMemory { method: Method, needed: u64, limit: u64 },
+
+    /// An optimal plan was [required](crate::Solver::exact), and only an approximate one is to be had.
+    #[error("no exact plan: {reason}")]
+    #[non_exhaustive]
+    NotExact { reason: &'static str },
+
+    /// The plan asks too many questions in a row to be followed to its end.
+    #[error(
+        "this plan takes more than {limit} probes in a row, too many to follow: use a smaller range"
+    )]
+    #[non_exhaustive]
+    TooDeep { limit: u64 },
+
+    /// The [watcher](crate::Solver::watch) asked to stop.
+    #[error("cancelled")]
+    Cancelled,
+
+    /// The problem's feedback has no such verdict.
+    #[error("a probe in this problem cannot answer \"{verdict}\"")]
+    #[non_exhaustive]
+    WrongVerdict { verdict: Verdict },
+
+    /// The verdict leaves no candidate.
+    #[error(
+        "\"{verdict}\" at {probe} contradicts what is known: the answer is in {}..{}",
+        remaining.start(),
+        remaining.end()
+    )]
+    #[non_exhaustive]
+    Contradiction { probe: u64, verdict: Verdict, remaining: RangeInclusive<u64> },
+}

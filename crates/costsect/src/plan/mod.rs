@@ -1,0 +1,152 @@
+//! A solved problem: what to probe in any range, and at what cost.
+
+mod choice;
+mod estimate;
+mod evaluate;
+
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+pub use choice::{Choice, Outcome};
+pub(crate) use estimate::{Sampler, THOROUGH, deepest_path};
+pub use evaluate::Evaluation;
+
+use crate::problem::Span;
+use crate::solve::Solution;
+use crate::{Cost, Method, Problem, Result, Solver};
+
+/// How good a plan is known to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Guarantee {
+    /// No plan is cheaper, for the whole problem or for any range within it.
+    Optimal,
+    /// A cheaper plan may exist. See [`Plan::lower_bound`].
+    Approximate,
+}
+
+/// What each method hands over. It is asked only about spans that still need a probe.
+pub(crate) trait Strategy: Send + Sync {
+    fn probe(&self, problem: &Problem, span: Span) -> Result<u64>;
+    fn cost(&self, problem: &Problem, span: Span) -> Result<Cost>;
+}
+
+/// Which candidate to probe next, for every range that a search may be left with.
+///
+/// A plan is cheap to clone. That of a huge problem works out each step when it is asked.
+///
+/// ```
+/// use costsect::{Guarantee, Problem};
+///
+/// let plan = Problem::game(1..=10)?.solve()?;
+/// assert_eq!(plan.guarantee(), Guarantee::Optimal);
+/// assert_eq!(plan.first_probe(), Some(7));
+/// assert_eq!(plan.probe_in(8..=10)?, Some(9));
+/// assert_eq!(plan.cost_in(8..=10)?, 9);
+/// # Ok::<(), costsect::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Plan {
+    problem: Problem,
+    solver: Solver,
+    strategy: Arc<dyn Strategy>,
+    method: Method,
+    steps: u64,
+    cost: Cost,
+    first_probe: Option<u64>,
+    lower_bound: Option<Cost>,
+}
+
+impl Plan {
+    pub(crate) fn new(
+        problem: &Problem,
+        solver: &Solver,
+        method: Method,
+        solution: Solution,
+    ) -> Result<Plan> {
+        let Solution { strategy, steps, lower_bound } = solution;
+        let whole = Some(problem.whole()).filter(|&span| problem.is_open(span));
+        let cost = whole.map_or(Ok(Cost::ZERO), |span| strategy.cost(problem, span))?;
+        let first_probe = whole.map(|span| strategy.probe(problem, span)).transpose()?;
+        let (problem, solver) = (problem.clone(), solver.clone());
+        Ok(Plan { problem, solver, strategy, method, steps, cost, first_probe, lower_bound })
+    }
+
+    /// The problem that this plan solves.
+    pub fn problem(&self) -> &Problem {
+        &self.problem
+    }
+
+    /// What following this plan costs, by the problem's objective.
+    pub fn cost(&self) -> Cost {
+        self.cost
+    }
+
+    /// The probe to start with, unless none is needed.
+    pub fn first_probe(&self) -> Option<u64> {
+        self.first_probe
+    }
+
+    /// Whether the plan is known to be the cheapest.
+    pub fn guarantee(&self) -> Guarantee {
+        if self.method.is_exact() { Guarantee::Optimal } else { Guarantee::Approximate }
+    }
+
+    /// For an approximate plan, a cost that no plan can beat, where one is proven.
+    pub fn lower_bound(&self) -> Option<Cost> {
+        self.lower_bound
+    }
+
+    /// The method that made the plan. Never [`Method::Auto`].
+    pub fn method(&self) -> Method {
+        self.method
+    }
+
+    /// How many times the method ran its innermost step. The count is the same on every machine,
+    /// but may change between releases.
+    pub fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    /// The probe to ask when only `candidates` are left, unless none is needed.
+    ///
+    /// Among probes that are equally good, an optimal plan takes the first at or after the middle,
+    /// or else the last before it. That choice may change between releases.
+    ///
+    /// # Errors
+    ///
+    /// If `candidates` is empty or not within the problem, or a function fails.
+    pub fn probe_in(&self, candidates: RangeInclusive<u64>) -> Result<Option<u64>> {
+        match self.problem.checked_span(candidates)? {
+            span if span == self.problem.whole() || !self.problem.is_open(span) => {
+                Ok(self.first_probe.filter(|_| self.problem.is_open(span)))
+            }
+            span => self.strategy.probe(&self.problem, span).map(Some),
+        }
+    }
+
+    /// What it costs to finish when only `candidates` are left. An average is over those
+    /// candidates alone, and is zero if they have no weight.
+    ///
+    /// # Errors
+    ///
+    /// If `candidates` is empty or not within the problem, or a function fails.
+    pub fn cost_in(&self, candidates: RangeInclusive<u64>) -> Result<Cost> {
+        match self.problem.checked_span(candidates)? {
+            span if span == self.problem.whole() => Ok(self.cost),
+            span if self.problem.is_open(span) => self.strategy.cost(&self.problem, span),
+            _ => Ok(Cost::ZERO),
+        }
+    }
+}
+
+impl fmt::Debug for Plan {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Plan")
+            .field("method", &self.method)
+            .field("cost", &self.cost)
+            .field("first_probe", &self.first_probe)
+            .finish_non_exhaustive()
+    }
+}

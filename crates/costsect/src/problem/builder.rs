@@ -1,0 +1,104 @@
+//! Stating a problem, and checking it once.
+
+use std::ops::RangeInclusive;
+
+use super::{Feedback, Objective, Prices, Problem, Weights};
+use crate::{Error, Result};
+
+/// Collects the parts of a [`Problem`]. Whatever is not set is as in the game.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct ProblemBuilder {
+    candidates: RangeInclusive<u64>,
+    feedback: Feedback,
+    objective: Objective,
+    prices: Prices,
+    pass_prices: Option<Prices>,
+    fail_prices: Option<Prices>,
+    weights: Weights,
+}
+
+impl ProblemBuilder {
+    pub(super) fn new(candidates: RangeInclusive<u64>) -> ProblemBuilder {
+        ProblemBuilder {
+            candidates,
+            feedback: Feedback::default(),
+            objective: Objective::default(),
+            prices: Prices::linear(0, 1),
+            pass_prices: None,
+            fail_prices: None,
+            weights: Weights::default(),
+        }
+    }
+
+    /// Sets what a probe answers.
+    pub fn feedback(self, feedback: Feedback) -> Self {
+        Self { feedback, ..self }
+    }
+
+    /// Sets which cost the plan should keep low.
+    pub fn objective(self, objective: Objective) -> Self {
+        Self { objective, ..self }
+    }
+
+    /// Sets what a probe costs.
+    pub fn prices(self, prices: Prices) -> Self {
+        Self { prices, ..self }
+    }
+
+    /// Sets what a probe costs when it passes. Needs [`Feedback::PassFail`].
+    pub fn pass_prices(self, prices: Prices) -> Self {
+        Self { pass_prices: Some(prices), ..self }
+    }
+
+    /// Sets what a probe costs when it fails. Needs [`Feedback::PassFail`].
+    pub fn fail_prices(self, prices: Prices) -> Self {
+        Self { fail_prices: Some(prices), ..self }
+    }
+
+    /// Sets how likely each candidate is. Averages depend on it; the worst case does not.
+    pub fn weights(self, weights: Weights) -> Self {
+        Self { weights, ..self }
+    }
+
+    /// Checks the parts, and makes the problem.
+    ///
+    /// # Errors
+    ///
+    /// If the range is empty or too high, a list has the wrong length, a price is negative or too
+    /// large, a function fails, or every weight is zero.
+    pub fn build(self) -> Result<Problem> {
+        let (first, last) = self.candidates.into_inner();
+        if first > last {
+            return Err(Error::EmptyRange { first, last });
+        }
+        if last > Problem::MAX_POSITION {
+            return Err(Error::PositionTooLarge { position: last });
+        }
+        let by_outcome = self.pass_prices.is_some() || self.fail_prices.is_some();
+        if by_outcome && self.feedback != Feedback::PassFail {
+            return Err(Error::OutcomePricesNeedPassFail);
+        }
+
+        let mut problem = Problem {
+            first,
+            last,
+            feedback: self.feedback,
+            objective: self.objective,
+            prices: self.fail_prices.unwrap_or_else(|| self.prices.clone()),
+            pass_prices: None,
+            weights: self.weights.settle(first..last + 1)?,
+        };
+        let (probes, candidates) = (problem.whole(), problem.candidate_count());
+        problem.prices = problem.prices.settle(probes, candidates)?;
+        if by_outcome {
+            let pass_prices = self.pass_prices.unwrap_or(self.prices).settle(probes, candidates)?;
+            problem.pass_prices =
+                Some(pass_prices).filter(|prices| !prices.equals(&problem.prices, probes));
+        }
+        if problem.weight_in(problem.candidates())? == 0 {
+            return Err(Error::NoWeight);
+        }
+        Ok(problem)
+    }
+}

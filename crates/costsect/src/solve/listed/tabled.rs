@@ -1,0 +1,61 @@
+//! A plan read off a table of every span's best total.
+
+use super::{Lane, Row};
+use crate::plan::Strategy;
+use crate::problem::Span;
+use crate::{Cost, Problem, Result};
+
+/// The best total of every span of a row.
+pub(crate) trait Totals<T>: Send + Sync {
+    fn total(&self, start: usize, end: usize) -> T;
+}
+
+pub(crate) struct Tabled<T, S> {
+    pub row: Row<T>,
+    pub totals: S,
+}
+
+impl<T: Lane, S: Totals<T>> Strategy for Tabled<T, S> {
+    fn probe(&self, problem: &Problem, span: Span) -> Result<u64> {
+        let origin = problem.whole().start;
+        let (start, end) = (span.indices(origin).start, span.indices(origin).end);
+        let best = self.totals.total(start, end);
+        let is_best = |&probe: &u64| {
+            let probe = (probe - origin) as usize;
+            let (before, after) =
+                (self.totals.total(start, probe), self.totals.total(probe + 1, end));
+            self.row.total(start, probe, end, before, after) == best
+        };
+        Ok(problem.by_preference(span).find(is_best).expect("some probe attains the best total"))
+    }
+
+    fn cost(&self, problem: &Problem, span: Span) -> Result<Cost> {
+        let indices = span.indices(problem.whole().start);
+        problem.cost_of(self.totals.total(indices.start, indices.end).widen(), span)
+    }
+}
+
+/// One cell for each `start <= end`. Spans with the same end lie side by side, in a *column*.
+pub(crate) struct Triangle<T>(Vec<T>);
+
+impl<T: Clone> Triangle<T> {
+    pub fn new(probes: usize, blank: T) -> Triangle<T> {
+        Triangle(vec![blank; column_offset(probes + 1)])
+    }
+
+    pub fn set(&mut self, start: usize, end: usize, value: T) {
+        self.0[column_offset(end) + start] = value;
+    }
+}
+
+impl<T: Lane> Totals<T> for Triangle<T> {
+    #[inline(always)]
+    fn total(&self, start: usize, end: usize) -> T {
+        self.0[column_offset(end) + start]
+    }
+}
+
+#[inline(always)]
+fn column_offset(end: usize) -> usize {
+    end * (end + 1) / 2
+}

@@ -1,0 +1,107 @@
+//! The calls of the two recursive methods, for a learner to read.
+
+use std::collections::HashMap;
+use std::ops::RangeInclusive;
+
+use super::listed::{Lane, Row};
+use super::recursive::{Observer, minimax};
+use crate::cost::Total;
+use crate::problem::Span;
+use crate::{Cost, Error, Method, Problem, Result, Solver};
+
+/// One call of a recursive method, on a range that needs a probe. Made by [`Solver::trace`].
+#[derive(Clone, Debug)]
+pub struct Call {
+    depth: usize,
+    candidates: RangeInclusive<u64>,
+    cost: Cost,
+    repeat: bool,
+}
+
+impl Call {
+    /// How many calls are waiting for this one.
+    pub fn depth(&self) -> usize {
+        self.depth
+    }
+
+    /// The range that the call solves.
+    pub fn candidates(&self) -> RangeInclusive<u64> {
+        self.candidates.clone()
+    }
+
+    /// What the call returns.
+    pub fn cost(&self) -> Cost {
+        self.cost
+    }
+
+    /// Whether an earlier call solved the same range.
+    pub fn is_repeat(&self) -> bool {
+        self.repeat
+    }
+}
+
+impl Solver {
+    /// Lists the calls that [`Method::Recursive`] or [`Method::Memo`] makes, in order.
+    ///
+    /// ```
+    /// use costsect::{Method, Problem, Solver};
+    ///
+    /// let calls = Solver::new().method(Method::Recursive).trace(&Problem::game(1..=4)?)?;
+    /// assert_eq!(calls.len(), 9);
+    /// assert_eq!(calls.iter().filter(|call| call.is_repeat()).count(), 3);
+    /// # Ok::<(), costsect::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the solver has another method, or there are more than 10 candidates for
+    /// `Recursive` or 30 for `Memo`.
+    pub fn trace(&self, problem: &Problem) -> Result<Vec<Call>> {
+        let (method, candidates) = (self.method, problem.candidate_count());
+        let limit = match method {
+            Method::Recursive => 10,
+            Method::Memo => 30,
+            _ => return Err(Error::NothingToTrace { method }),
+        };
+        if candidates > limit {
+            return Err(Error::TraceTooLong { method, candidates, limit });
+        }
+        let row = Row::<Total>::new(problem)?;
+        let mut tracer = Tracer { remembers: method == Method::Memo, ..Tracer::default() };
+        minimax(&row, 0, row.len(), &mut tracer)?;
+
+        let origin = problem.whole().start;
+        let describe = |&(depth, (start, end), repeat): &Entry| {
+            let span = Span { start: origin + start as u64, end: origin + end as u64 };
+            let cost = problem.cost_of(tracer.solved[&(start, end)].widen(), span)?;
+            Ok(Call { depth, candidates: problem.candidates_in(span), cost, repeat })
+        };
+        tracer.calls.iter().map(describe).collect()
+    }
+}
+
+/// A call's depth, its span, and whether it is a repeat.
+type Entry = (usize, (usize, usize), bool);
+
+#[derive(Default)]
+struct Tracer {
+    remembers: bool,
+    depth: usize,
+    calls: Vec<Entry>,
+    solved: HashMap<(usize, usize), Total>,
+}
+
+impl Observer<Total> for Tracer {
+    fn enter(&mut self, start: usize, end: usize) -> Result<Option<Total>> {
+        let known = self.solved.get(&(start, end)).copied();
+        self.calls.push((self.depth, (start, end), known.is_some()));
+        let answer = known.filter(|_| self.remembers);
+        self.depth += usize::from(answer.is_none());
+        Ok(answer)
+    }
+
+    fn leave(&mut self, start: usize, end: usize, total: Total) {
+        self.depth -= 1;
+        self.solved.insert((start, end), total);
+    }
+}
