@@ -1,8 +1,10 @@
 //! Why a command did not succeed, and the exit status that says so.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io;
 use std::process::ExitCode;
+
+use costsect::{Error, Method};
 
 use crate::terminal;
 
@@ -47,14 +49,32 @@ impl Failure {
             Failure::Unfinished(_) | Failure::Output(_) => 1,
             Failure::Input(_) => 2,
         };
-        let _ =
-            writeln!(anstream::stderr(), "error: {}", terminal::printable_lines(&self.to_string()));
+        terminal::error(self);
         ExitCode::from(status)
     }
 }
 
-impl From<costsect::Error> for Failure {
-    fn from(error: costsect::Error) -> Failure {
-        Failure::input(error)
+/// The library names methods, where a user of the command line needs flags.
+impl From<Error> for Failure {
+    fn from(error: Error) -> Failure {
+        Failure::Input(match error {
+            Error::TooLarge { method, candidates, limit, instead, .. } => format!(
+                "--method {method} takes at most {limit} candidates, not {candidates}: \
+                 use --method {instead}"
+            ),
+            Error::Unsuited { method, needs, instead, .. } => {
+                format!("--method {method} needs {needs}: use --method {instead}")
+            }
+            Error::NothingToTrace { .. } => {
+                "--trace shows the calls of a recursion: add --method recursive or --method memo"
+                    .into()
+            }
+            Error::TraceTooLong { method: Method::Recursive, .. } => {
+                format!("{error}: use a smaller range, or --method memo")
+            }
+            Error::TraceTooLong { .. } => format!("{error}: use a smaller range, or drop --trace"),
+            Error::Cancelled => return Failure::Interrupted,
+            _ => error.to_string(),
+        })
     }
 }

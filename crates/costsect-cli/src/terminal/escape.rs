@@ -1,17 +1,6 @@
-//! Writing for a person at a terminal, or for a pipe.
+//! Keeps a user's text from acting on the terminal.
 
 use std::borrow::Cow;
-use std::fmt::Display;
-use std::io::{self, BufWriter, Write};
-
-/// Buffered standard output, which drops colours unless it is a terminal. Flush it.
-pub fn stdout() -> impl Write {
-    BufWriter::new(anstream::stdout().lock())
-}
-
-pub fn warn(message: impl Display) {
-    let _ = writeln!(anstream::stderr(), "warning: {}", printable_lines(&message.to_string()));
-}
 
 /// A user's text on one line, with control characters spelled out.
 pub fn printable(text: &str) -> Cow<'_, str> {
@@ -29,11 +18,6 @@ pub fn printable_lines(text: &str) -> String {
 }
 
 /// Includes the marks that reorder text, which can make a label read as something else.
-fn is_control(c: char) -> bool {
+pub(super) fn is_control(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
-
-/// Whether results go to a terminal, where digits are grouped.
-pub fn is_interactive() -> bool {
-    io::IsTerminal::is_terminal(&io::stdout())
 }

@@ -1,0 +1,91 @@
+//! The arguments that every planning command shares, and the plan that they ask for.
+
+mod comparison;
+mod memory;
+mod planned;
+
+use std::ops::ControlFlow;
+
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use costsect::{Error, Method, Solver};
+
+pub use comparison::{Comparison, midpoint_plan};
+pub use planned::Planned;
+
+use crate::failure::{Failure, Result};
+use crate::input::{ProblemArgs, Stated};
+use crate::terminal::progress;
+
+#[derive(Debug, clap::Args)]
+pub struct PlanArgs {
+    #[command(flatten)]
+    pub problem: ProblemArgs,
+
+    /// How to find the plan
+    #[arg(long, value_name = "NAME", default_value = "auto", value_parser = method_parser())]
+    #[arg(help_heading = "Solving")]
+    method: Method,
+
+    /// Work as long as it takes for an optimal plan, and refuse rather than approximate
+    #[arg(long, help_heading = "Solving")]
+    exact: bool,
+
+    /// The most memory to solve in, such as 500MB or 8GiB
+    #[arg(long, value_name = "SIZE", value_parser = memory::parse_size, help_heading = "Solving")]
+    memory: Option<u64>,
+}
+
+impl PlanArgs {
+    /// Reads the problem and solves it.
+    pub fn plan(&self) -> Result<Planned> {
+        self.solve(self.problem.state()?)
+    }
+
+    /// Solves a problem that the command has already read, and checked against its own limits.
+    pub fn solve(&self, Stated { problem, labels, unit }: Stated) -> Result<Planned> {
+        let plan = progress::during("Solving", || self.solver().solve(&problem));
+        Ok(Planned { plan: plan.map_err(|error| self.with_advice(error))?, labels, unit })
+    }
+
+    pub fn solver(&self) -> Solver {
+        let solver = watched_solver().method(self.method).exact(self.exact);
+        // Left to itself, `auto` must choose alike on every machine.
+        let insists = self.exact || self.method != Method::Auto;
+        match self.memory.or_else(|| insists.then(memory::available)?) {
+            Some(bytes) => solver.memory_limit(bytes),
+            None => solver,
+        }
+    }
+
+    /// Names the flags to change, where that depends on which were given.
+    fn with_advice(&self, error: Error) -> Failure {
+        let relax = match (self.method, self.exact) {
+            (Method::Auto, true) => "drop --exact for an approximate plan",
+            (Method::Auto, false) => "use fewer candidates",
+            (_, true) => "drop --method or --exact",
+            (_, false) => "drop --method",
+        };
+        match error {
+            Error::OutOfMemory { .. } => {
+                Failure::input(format!("{error}: {relax}, or allow more with --memory"))
+            }
+            Error::NotExact { .. } => Failure::input(format!("{error}; {relax}")),
+            _ => error.into(),
+        }
+    }
+}
+
+/// A solver that feeds the progress bar.
+fn watched_solver() -> Solver {
+    Solver::new().watch(|done| {
+        progress::report(done.fraction());
+        ControlFlow::Continue(())
+    })
+}
+
+fn method_parser() -> impl TypedValueParser<Value = Method> {
+    let names = Method::ALL.iter().map(|method| PossibleValue::new(method.name()));
+    PossibleValuesParser::new(names).try_map(|name| {
+        Method::ALL.iter().copied().find(|method| method.name() == name).ok_or("no such method")
+    })
+}

@@ -1,0 +1,37 @@
+//! A plan, with what it takes to show it.
+
+use costsect::{Guarantee, Objective, Plan};
+use serde_json::{Map, Value};
+
+use crate::amount::{Unit, json_whole};
+use crate::input::Labels;
+
+pub struct Planned {
+    pub plan: Plan,
+    pub labels: Labels,
+    pub unit: Unit,
+}
+
+impl Planned {
+    pub fn is_optimal(&self) -> bool {
+        self.plan.guarantee() == Guarantee::Optimal
+    }
+
+    /// The fields that open the JSON of every planning command.
+    pub fn json_head(&self) -> Map<String, Value> {
+        let Planned { plan, labels, unit } = self;
+        let on_average = plan.problem().objective() == Objective::Expected;
+        let first_label = plan.first_probe().and_then(|probe| labels.get(probe));
+        let fields = [
+            ("cost", Some(unit.json(plan.cost()))),
+            ("first_probe", Some(plan.first_probe().map(json_whole).into())),
+            ("first_probe_label", first_label.map(Value::from)),
+            ("objective", Some(if on_average { "expected" } else { "worst" }.into())),
+            ("method", Some(plan.method().name().into())),
+            ("guarantee", Some(if self.is_optimal() { "optimal" } else { "approximate" }.into())),
+            ("lower_bound", plan.lower_bound().map(|bound| unit.json(bound))),
+            ("estimated", plan.cost().is_estimate().then_some(true.into())),
+        ];
+        fields.into_iter().filter_map(|(name, value)| Some((name.into(), value?))).collect()
+    }
+}

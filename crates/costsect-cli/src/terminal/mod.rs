@@ -1,0 +1,43 @@
+//! Writing for a person at a terminal, or for a pipe.
+
+mod escape;
+mod json;
+pub mod progress;
+pub mod style;
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::sync::LazyLock;
+
+pub use escape::{printable, printable_lines};
+pub use json::print_json;
+
+/// Buffered standard output, which drops colours unless it is a terminal. Flush it.
+pub fn stdout() -> impl Write {
+    BufWriter::new(anstream::stdout().lock())
+}
+
+/// Buffered standard output for data without colours, which is faster. Flush it.
+pub fn plain_stdout() -> impl Write {
+    BufWriter::with_capacity(1 << 16, io::stdout().lock())
+}
+
+/// Whether results go to a terminal, where digits are grouped.
+pub fn is_interactive() -> bool {
+    static IS_TERMINAL: LazyLock<bool> = LazyLock::new(|| io::stdout().is_terminal());
+    *IS_TERMINAL
+}
+
+pub fn warn(message: impl Display) {
+    announce(style::NOTICE, "warning:", message);
+}
+
+pub fn error(message: impl Display) {
+    announce(style::BAD, "error:", message);
+}
+
+/// If standard error is gone too, there is nobody left to tell.
+fn announce(style: anstyle::Style, heading: &str, message: impl Display) {
+    let message = printable_lines(&message.to_string());
+    let _ = writeln!(anstream::stderr(), "{} {message}", style::paint(style, heading));
+}
