@@ -5,8 +5,11 @@ mod listed;
 mod memo;
 mod method;
 mod midpoint;
+mod queue;
+mod reach;
 mod recursive;
 mod table;
+mod threshold;
 mod trace;
 
 use std::fmt;
@@ -14,6 +17,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 pub use method::Method;
+pub(crate) use reach::Sequence;
 pub use trace::Call;
 
 use crate::plan::Strategy;

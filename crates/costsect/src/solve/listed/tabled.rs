@@ -46,11 +46,27 @@ impl<T: Clone> Triangle<T> {
     pub fn set(&mut self, start: usize, end: usize, value: T) {
         self.0[column_offset(end) + start] = value;
     }
+
+    /// The columns before `end`, to read, and the column of `end`, to fill.
+    pub fn split_at_column(&mut self, end: usize) -> (Columns<'_, T>, &mut [T]) {
+        let (earlier, rest) = self.0.split_at_mut(column_offset(end));
+        (Columns(earlier), &mut rest[..=end])
+    }
 }
 
 impl<T: Lane> Totals<T> for Triangle<T> {
     #[inline(always)]
     fn total(&self, start: usize, end: usize) -> T {
+        Columns(&self.0).total(start, end)
+    }
+}
+
+/// The first columns of a [`Triangle`].
+pub(crate) struct Columns<'a, T>(&'a [T]);
+
+impl<T: Copy> Columns<'_, T> {
+    #[inline(always)]
+    pub fn total(&self, start: usize, end: usize) -> T {
         self.0[column_offset(end) + start]
     }
 }
