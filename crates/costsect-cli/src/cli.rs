@@ -3,11 +3,20 @@
 use clap::{Parser, Subcommand};
 
 use crate::commands;
-use crate::failure::Result;
+use crate::failure::{Failure, Result};
 
-/// Find the cheapest way to search when every probe has a price.
+/// Find the cheapest way to search when every probe has a price
 #[derive(Debug, Parser)]
 #[command(name = "costsect", version, max_term_width = 100)]
+#[command(after_help = "\
+One of a row of candidates is the answer, and probing a candidate costs money. Unless flags say
+otherwise, the problem is the guessing game, in which a wrong guess x costs x.
+
+Examples:
+  costsect solve 10
+  costsect play 100
+  costsect tree --costs builds.csv --feedback pass-fail
+  costsect git --good v1.0 --bad HEAD -- ./test.sh")]
 pub struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -31,9 +40,17 @@ enum Command {
     Man(commands::man::Args),
 }
 
-impl Cli {
-    pub fn run(self) -> Result<()> {
-        match self.command {
+pub fn run() -> Result<()> {
+    match Cli::try_parse() {
+        Ok(cli) => cli.command.run(),
+        Err(error) if error.use_stderr() => Err(Failure::Usage(error)),
+        Err(help) => Ok(help.print()?),
+    }
+}
+
+impl Command {
+    fn run(self) -> Result<()> {
+        match self {
             Command::Solve(args) => commands::solve::run(args),
             Command::Explain(args) => commands::explain::run(args),
             Command::Table(args) => commands::table::run(args),

@@ -10,8 +10,20 @@ use crate::terminal;
 
 pub type Result<T> = std::result::Result<T, Failure>;
 
+/// For the manual.
+pub const EXIT_STATUSES: [(u8, &str); 5] = [
+    (0, "Done."),
+    (1, "The work could not be finished: a wrong endpoint, an aborted probe, a full disk."),
+    (2, "Bad arguments or input, or a problem past a stated limit."),
+    (3, "Skipped probes leave more than one candidate."),
+    (130, "Interrupted."),
+];
+
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
+    /// Arguments that do not parse.
+    #[error(transparent)]
+    Usage(clap::Error),
     /// Bad arguments or input, or a problem past a stated limit.
     #[error("{0}")]
     Input(String),
@@ -43,6 +55,10 @@ impl Failure {
             // The reader has seen enough, as with `| head`.
             Failure::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => {
                 return ExitCode::SUCCESS;
+            }
+            Failure::Usage(error) => {
+                terminal::usage_error(error);
+                return ExitCode::from(2);
             }
             Failure::Ambiguous => return ExitCode::from(3),
             Failure::Interrupted => return ExitCode::from(130),

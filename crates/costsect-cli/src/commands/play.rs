@@ -1,8 +1,121 @@
+use std::io::Write;
+
+use costsect::{Choice, Outcome, Status, Verdict};
+
 use crate::failure::{Failure, Result};
+use crate::input::parse_position;
+use crate::planning::{PlanArgs, Review, checks};
+use crate::render::text::{Words, dialogue, rounds};
+use crate::terminal::{self, prompt};
 
+/// Play the game: you guess, and pay
 #[derive(Debug, clap::Args)]
-pub struct Args {}
+#[command(after_help = "\
+Type a number, `hint` or `quit`. The secret is random, by the weights, unless a flag says otherwise.
 
-pub fn run(_: Args) -> Result<()> {
-    Err(Failure::unfinished("not built yet"))
+Examples:
+  costsect play 10
+  costsect play 100 --adversary --hints
+  printf '5\\n7\\n9\\n' | costsect play 10 --secret 8")]
+pub struct Args {
+    /// Play against this secret
+    #[arg(long, value_name = "S", value_parser = parse_position, help_heading = "Game")]
+    secret: Option<u64>,
+
+    /// Play against an opponent who always gives the costlier answer
+    #[arg(long, conflicts_with = "secret", help_heading = "Game")]
+    adversary: bool,
+
+    /// Show the plan's guess before each of yours
+    #[arg(long, help_heading = "Game")]
+    hints: bool,
+
+    #[command(flatten)]
+    plan: PlanArgs,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let stated = args.plan.state_for_dialogue()?;
+    args.secret.map(|secret| checks::secret(&stated.problem, secret)).transpose()?;
+    let planned = args.plan.solve(stated)?;
+    let (mut out, words) = (terminal::stdout(), Words(&planned));
+    let mut review = Review::new(&planned.plan);
+
+    writeln!(out, "{}", dialogue::rules(words))?;
+    rounds::write_yardstick(&mut out, words, None)?;
+    writeln!(out, "Type a number, hint or quit.\n")?;
+    while let Some(guess) = next_guess(&mut out, words, &review, args.hints)? {
+        let verdict = args.answer(&review, guess)?;
+        writeln!(out, "{}\n", dialogue::answer(words, review.tell(guess, verdict)?))?;
+    }
+
+    rounds::write(&mut out, words, &review)?;
+    rounds::write_result(&mut out, words, review.search())?;
+    if let Status::Found(secret) = review.search().status() {
+        rounds::write_yardstick(&mut out, words, review.plan_pays(secret)?)?;
+    }
+    Ok(out.flush()?)
+}
+
+impl Args {
+    fn answer(&self, review: &Review, guess: u64) -> Result<Verdict> {
+        Ok(match self.secret {
+            Some(secret) => review.search().plan().problem().feedback().verdict(guess, secret),
+            None if self.adversary => review.choice(guess)?.costliest().verdict(),
+            None => by_chance(&review.choice(guess)?).verdict(),
+        })
+    }
+}
+
+/// Drawing each answer by its chance is the same as drawing a secret by its weight at the start.
+fn by_chance(choice: &Choice) -> &Outcome {
+    let mut draw = fastrand::f64();
+    let mut drawn = choice.costliest();
+    for outcome in choice.outcomes().iter().filter(|outcome| outcome.probability() > 0.0) {
+        drawn = outcome;
+        draw -= outcome.probability();
+        if draw < 0.0 {
+            break;
+        }
+    }
+    drawn
+}
+
+/// Asks until the user makes a guess that is worth making. `None` when the game is over.
+fn next_guess(
+    out: &mut impl Write,
+    words: Words,
+    review: &Review,
+    hints: bool,
+) -> Result<Option<u64>> {
+    let search = review.search();
+    let Some(planned) = search.next_probe()? else { return Ok(None) };
+    let mut wants_hint = hints;
+    loop {
+        if std::mem::take(&mut wants_hint) {
+            let rest = search.plan().cost_in(search.remaining())?;
+            writeln!(out, "{}", dialogue::hint(words, planned, rest))?;
+        }
+        let Some(reply) = prompt::ask(out, dialogue::request(words, search))? else {
+            writeln!(out)?;
+            return Ok(None);
+        };
+        match reply.as_str() {
+            "hint" | "h" | "?" => wants_hint = true,
+            reply => match read_guess(reply, review) {
+                Ok(guess) => return Ok(Some(guess)),
+                Err(fault) => terminal::warn(fault),
+            },
+        }
+    }
+}
+
+fn read_guess(reply: &str, review: &Review) -> Result<u64> {
+    let guess = parse_position(reply)
+        .map_err(|fault| Failure::input(format!("{fault}\nType a number, hint or quit.")))?;
+    checks::probe(review.search().plan().problem(), guess)?;
+    if !review.is_worth_asking(guess)? {
+        return Err(Failure::input(format!("the answer to {guess} is known: choose another")));
+    }
+    Ok(guess)
 }

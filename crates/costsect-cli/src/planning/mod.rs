@@ -1,16 +1,20 @@
 //! The arguments that every planning command shares, and the plan that they ask for.
 
+pub mod checks;
 mod comparison;
 mod memory;
 mod planned;
+mod review;
 
 use std::ops::ControlFlow;
+use std::path::Path;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use costsect::{Error, Method, Solver};
 
 pub use comparison::{Comparison, midpoint_plan};
 pub use planned::Planned;
+pub use review::{Appraisal, Review};
 
 use crate::failure::{Failure, Result};
 use crate::input::{ProblemArgs, Stated};
@@ -39,6 +43,19 @@ impl PlanArgs {
     /// Reads the problem and solves it.
     pub fn plan(&self) -> Result<Planned> {
         self.solve(self.problem.state()?)
+    }
+
+    /// Reads the problem for a command that needs standard input for the user's replies.
+    pub fn state_for_dialogue(&self) -> Result<Stated> {
+        let is_stdin =
+            |file: &Path| ["-", "/dev/stdin", "/dev/fd/0"].map(Path::new).contains(&file);
+        if self.problem.costs_file().is_some_and(is_stdin) {
+            return Err(Failure::input(
+                "standard input is for your replies, so it cannot hold the table too: \
+                 give --costs a file",
+            ));
+        }
+        self.problem.state()
     }
 
     /// Solves a problem that the command has already read, and checked against its own limits.

@@ -30,6 +30,7 @@ impl Planned {
             ("method", Some(plan.method().name().into())),
             ("guarantee", Some(if self.is_optimal() { "optimal" } else { "approximate" }.into())),
             ("lower_bound", plan.lower_bound().map(|bound| unit.json(bound))),
+            ("precision", unit.precision().map(Value::from)),
             ("estimated", plan.cost().is_estimate().then_some(true.into())),
         ];
         fields.into_iter().filter_map(|(name, value)| Some((name.into(), value?))).collect()

@@ -3,6 +3,7 @@
 mod escape;
 mod json;
 pub mod progress;
+pub mod prompt;
 pub mod style;
 
 use std::fmt::Display;
@@ -10,7 +11,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::sync::LazyLock;
 
 pub use escape::{printable, printable_lines};
-pub use json::print_json;
+pub use json::{print_json, print_json_list};
 
 /// Buffered standard output, which drops colours unless it is a terminal. Flush it.
 pub fn stdout() -> impl Write {
@@ -34,6 +35,15 @@ pub fn warn(message: impl Display) {
 
 pub fn error(message: impl Display) {
     announce(style::BAD, "error:", message);
+}
+
+/// Clap echoes arguments as they came, so its styling is kept only where they are harmless.
+pub fn usage_error(error: &clap::Error) {
+    let _ = if std::env::args_os().any(|arg| arg.to_string_lossy().contains(escape::is_control)) {
+        write!(io::stderr(), "{}", printable_lines(&error.render().to_string()))
+    } else {
+        error.print()
+    };
 }
 
 /// If standard error is gone too, there is nobody left to tell.

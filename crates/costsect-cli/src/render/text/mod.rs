@@ -1,1 +1,13 @@
-//! Results as text.
+//! Results as text. Each file writes one kind of result, from data that is already worked out.
+
+pub mod choices;
+pub mod dialogue;
+mod grid;
+pub mod manual;
+pub mod matrix;
+pub mod rounds;
+pub mod summary;
+pub mod trace;
+mod words;
+
+pub use words::Words;

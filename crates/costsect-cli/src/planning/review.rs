@@ -1,0 +1,84 @@
+//! A search whose probes someone else chooses, each measured against the plan's.
+
+use costsect::{Choice, Cost, Plan, Round, Search, Status, Verdict};
+
+use crate::failure::Result;
+
+pub struct Review {
+    search: Search,
+    appraisals: Vec<Appraisal>,
+}
+
+/// How a probe compares with the plan's, by what was known when it was chosen.
+#[derive(Clone, Copy, Debug)]
+pub enum Appraisal {
+    AsGoodAsPlanned,
+    /// Its answer was already known.
+    Wasted,
+    /// Finishing from this probe has another cost than finishing from the plan's.
+    Departs {
+        cost: Cost,
+        planned_probe: u64,
+        planned_cost: Cost,
+    },
+}
+
+impl Review {
+    pub fn new(plan: &Plan) -> Review {
+        Review { search: Search::new(plan.clone()), appraisals: Vec::new() }
+    }
+
+    pub fn search(&self) -> &Search {
+        &self.search
+    }
+
+    pub fn rounds(&self) -> impl Iterator<Item = (&Round, Appraisal)> {
+        self.search.rounds().iter().zip(self.appraisals.iter().copied())
+    }
+
+    /// The outcomes of `probe`, which must be worth asking.
+    pub fn choice(&self, probe: u64) -> Result<Choice> {
+        Ok(self.search.plan().choice(self.search.remaining(), probe)?)
+    }
+
+    /// Whether the answer to `probe` is still in doubt, or has to be paid for.
+    pub fn is_worth_asking(&self, probe: u64) -> Result<bool> {
+        let probes = self.search.plan().problem().probes_in(self.search.remaining())?;
+        Ok(self.search.status() == Status::Searching && probes.contains(&probe))
+    }
+
+    pub fn tell(&mut self, probe: u64, verdict: Verdict) -> Result<&Round> {
+        let appraisal = self.appraise(probe, verdict)?;
+        let round = self.search.tell(probe, verdict)?;
+        self.appraisals.push(appraisal);
+        Ok(round)
+    }
+
+    fn appraise(&self, probe: u64, verdict: Verdict) -> Result<Appraisal> {
+        Ok(match self.search.next_probe()? {
+            Some(planned_probe) if planned_probe == probe => Appraisal::AsGoodAsPlanned,
+            Some(planned_probe) if self.is_worth_asking(probe)? => {
+                let cost = self.choice(probe)?.cost();
+                let planned_cost = self.search.plan().cost_in(self.search.remaining())?;
+                if cost == planned_cost {
+                    Appraisal::AsGoodAsPlanned
+                } else {
+                    Appraisal::Departs { cost, planned_probe, planned_cost }
+                }
+            }
+            // Naming a lone candidate is free.
+            None if verdict == Verdict::Hit => Appraisal::AsGoodAsPlanned,
+            _ => Appraisal::Wasted,
+        })
+    }
+
+    /// What the plan pays for `secret`, unless it takes too many probes to follow.
+    pub fn plan_pays(&self, secret: u64) -> Result<Option<Cost>> {
+        let mut search = Search::new(self.search.plan().clone());
+        match search.play_out(secret) {
+            Ok(()) => Ok(Some(search.spent())),
+            Err(costsect::Error::TooDeep { .. }) => Ok(None),
+            Err(error) => Err(error.into()),
+        }
+    }
+}
