@@ -1,0 +1,121 @@
+//! The words that every picture of a plan shares.
+
+use std::ops::RangeInclusive;
+
+use costsect::{Cost, Feedback, Objective, Problem, Verdict};
+
+use super::label;
+use crate::failure::Result;
+use crate::planning::Planned;
+
+/// The most characters of a label that a picture shows.
+pub const LONGEST_LABEL: usize = 120;
+
+/// Names the parts of a plan in plain text, which each format then escapes.
+#[derive(Clone, Copy)]
+pub struct Captions<'a> {
+    planned: &'a Planned,
+    /// Lets a format group the digits of numbers, but not of labels.
+    digits: fn(String) -> String,
+}
+
+impl<'a> Captions<'a> {
+    pub fn new(planned: &'a Planned, digits: fn(String) -> String) -> Captions<'a> {
+        Captions { planned, digits }
+    }
+
+    fn problem(self) -> &'a Problem {
+        self.planned.plan.problem()
+    }
+
+    pub fn is_pass_fail(self) -> bool {
+        self.problem().feedback() == Feedback::PassFail
+    }
+
+    pub fn is_on_average(self) -> bool {
+        self.problem().objective() == Objective::Expected
+    }
+
+    pub fn has_labels(self) -> bool {
+        self.planned.labels.get(*self.problem().candidates().start()).is_some()
+    }
+
+    /// What a question is called, and the verb for asking it.
+    pub fn probe_word(self) -> &'static str {
+        if self.is_pass_fail() { "probe" } else { "guess" }
+    }
+
+    pub fn number(self, number: u64) -> String {
+        (self.digits)(number.to_string())
+    }
+
+    /// A candidate's label, or else its position.
+    pub fn name(self, position: u64) -> String {
+        match self.planned.labels.get(position).filter(|label| !label.trim().is_empty()) {
+            Some(label) => label::shortened(label, LONGEST_LABEL),
+            None => self.number(position),
+        }
+    }
+
+    pub fn range(self, candidates: &RangeInclusive<u64>) -> String {
+        let rows = if self.has_labels() { "rows " } else { "" };
+        format!("{rows}{}..{}", self.number(*candidates.start()), self.number(*candidates.end()))
+    }
+
+    pub fn amount(self, cost: Cost) -> String {
+        let about = if cost.is_estimate() { "about " } else { "" };
+        format!("{about}{}", (self.digits)(self.planned.unit.text(cost)))
+    }
+
+    /// What a probe costs: one phrase, or one for each outcome where they differ.
+    pub fn prices(self, probe: u64) -> Result<Vec<String>> {
+        let price = |verdict| self.problem().price(probe, verdict);
+        let (lower, higher) = match self.is_pass_fail() {
+            true => (price(Verdict::Fail)?, price(Verdict::Pass)?),
+            false => (price(Verdict::Lower)?, price(Verdict::Higher)?),
+        };
+        Ok(match lower == higher {
+            true => vec![format!("pay {}", self.amount(lower))],
+            false => vec![
+                format!("pay {} on fail", self.amount(lower)),
+                format!("{} on pass", self.amount(higher)),
+            ],
+        })
+    }
+
+    /// The result, in a sentence.
+    pub fn headline(self) -> String {
+        let (plan, problem) = (&self.planned.plan, self.problem());
+        let (first, last) = problem.candidates().into_inner();
+        if plan.first_probe().is_none() {
+            return "A lone candidate is the answer, and costs nothing to find.".into();
+        }
+        let count = self.number(problem.candidate_count());
+        let sought = match (self.is_pass_fail(), self.has_labels()) {
+            (true, _) => format!("the first failure among {count} candidates"),
+            (false, true) => format!("the answer among {count} candidates"),
+            (false, false) => {
+                format!("a number from {} to {}", self.number(first), self.number(last))
+            }
+        };
+        let cost = self.amount(plan.cost());
+        match (self.is_on_average(), plan.cost().is_estimate()) {
+            (true, _) => format!("Finding {sought} costs {cost} on average."),
+            (false, true) => format!("Finding {sought} costs {cost} at worst."),
+            (false, false) => format!("Finding {sought} costs at most {cost}."),
+        }
+    }
+
+    /// Whether a cheaper plan may exist, in a sentence.
+    pub fn standing(self) -> String {
+        match (self.planned.is_optimal(), self.planned.plan.lower_bound()) {
+            (true, _) if self.is_on_average() => "No plan is cheaper on average.".into(),
+            (true, _) => "No plan can promise less.".into(),
+            (false, None) => "This plan is approximate: a cheaper one may exist.".into(),
+            (false, Some(bound)) => format!(
+                "This plan is approximate: a cheaper one may exist, but none below {}.",
+                self.amount(bound)
+            ),
+        }
+    }
+}

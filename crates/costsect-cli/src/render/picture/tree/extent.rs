@@ -1,0 +1,60 @@
+//! How much of a plan each format shows.
+
+use costsect::Plan;
+
+use crate::failure::{Failure, Result};
+use crate::render::picture::sides::open_sides;
+
+/// The most probes that `--depth` may ask for, where the whole plan cannot be had.
+const MOST_PROBES: u64 = 10_000;
+
+#[derive(Clone, Copy)]
+pub struct Extent {
+    /// Up to this many candidates, the whole plan is shown unasked.
+    whole_up_to: u64,
+    /// Beyond that, as many levels are shown as hold no more probes than this.
+    folded_to: u64,
+    /// Up to this many candidates, any depth may be asked for.
+    any_depth_up_to: u64,
+}
+
+impl Extent {
+    pub const TEXT: Extent = Extent { whole_up_to: 1000, folded_to: 31, ..Extent::JSON };
+    pub const JSON: Extent =
+        Extent { whole_up_to: 1_000_000, folded_to: 255, any_depth_up_to: 1_000_000 };
+    pub const DRAWING: Extent =
+        Extent { whole_up_to: 200, folded_to: 31, any_depth_up_to: MOST_PROBES };
+
+    pub(super) fn depth(self, plan: &Plan, asked: Option<usize>) -> Result<usize> {
+        let candidates = plan.problem().candidate_count();
+        match asked {
+            None if candidates <= self.whole_up_to => Ok(usize::MAX),
+            None => levels_within(plan, self.folded_to, usize::MAX),
+            Some(depth) if candidates <= self.any_depth_up_to => Ok(depth),
+            Some(depth) => match levels_within(plan, MOST_PROBES, depth)? {
+                levels if levels == depth => Ok(depth),
+                levels => Err(Failure::input(format!(
+                    "at depth {depth} this tree has more than {MOST_PROBES} probes, the limit \
+                     past {} candidates: use --depth {levels} or less, or a smaller range",
+                    self.any_depth_up_to
+                ))),
+            },
+        }
+    }
+}
+
+/// The greatest depth, up to `depth`, at which the tree has no more than `probes`.
+fn levels_within(plan: &Plan, mut probes: u64, depth: usize) -> Result<usize> {
+    let problem = plan.problem();
+    let (mut ranges, mut levels) = (vec![problem.candidates()], 0);
+    while levels < depth && !ranges.is_empty() {
+        let Some(left) = probes.checked_sub(ranges.len() as u64) else { return Ok(levels) };
+        (probes, levels) = (left, levels + 1);
+        for candidates in std::mem::take(&mut ranges) {
+            if let Some(probe) = plan.probe_in(candidates.clone())? {
+                ranges.extend(open_sides(problem, &candidates, probe));
+            }
+        }
+    }
+    Ok(depth)
+}
