@@ -16,11 +16,11 @@ pub const LONGEST_LABEL: usize = 120;
 pub struct Captions<'a> {
     planned: &'a Planned,
     /// Lets a format group the digits of numbers, but not of labels.
-    digits: fn(String) -> String,
+    digits: fn(&str) -> String,
 }
 
 impl<'a> Captions<'a> {
-    pub fn new(planned: &'a Planned, digits: fn(String) -> String) -> Captions<'a> {
+    pub fn new(planned: &'a Planned, digits: fn(&str) -> String) -> Captions<'a> {
         Captions { planned, digits }
     }
 
@@ -46,7 +46,7 @@ impl<'a> Captions<'a> {
     }
 
     pub fn number(self, number: u64) -> String {
-        (self.digits)(number.to_string())
+        (self.digits)(&number.to_string())
     }
 
     /// A candidate's label, or else its position.
@@ -63,8 +63,7 @@ impl<'a> Captions<'a> {
     }
 
     pub fn amount(self, cost: Cost) -> String {
-        let about = if cost.is_estimate() { "about " } else { "" };
-        format!("{about}{}", (self.digits)(self.planned.unit.text(cost)))
+        (self.digits)(&self.planned.unit.text(cost)).replace('~', "about ")
     }
 
     /// What a probe costs: one phrase, or one for each outcome where they differ.

@@ -35,7 +35,7 @@ pub struct Card {
 
 impl Deck {
     pub fn of(tree: &Tree) -> Result<Deck> {
-        let captions = Captions::new(tree.planned, std::convert::identity);
+        let captions = Captions::new(tree.planned, str::to_owned);
         let path = tree.costliest_path()?;
         let (mut cards, mut ancestors, mut folded) = (Vec::new(), Vec::new(), Folded::default());
         for node in tree.nodes() {
@@ -46,11 +46,8 @@ impl Deck {
             ancestors.push(cards.len());
             cards.push(card(captions, &node, parent, path.passes(&node.candidates))?);
         }
-        let marking = format!(
-            "Each box is a {}. The thick line is {}.",
-            captions.probe_word(),
-            path.name()
-        );
+        let marking =
+            format!("Each box is a {}. The thick line is {}.", captions.probe_word(), path.name());
         let legend = legend::sentences(tree, captions, marking, &folded);
         Ok(Deck { headline: captions.headline(), standing: captions.standing(), cards, legend })
     }

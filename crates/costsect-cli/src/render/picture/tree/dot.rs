@@ -34,15 +34,16 @@ pub fn print(tree: &Tree) -> Result<()> {
 fn shape(card: &Card) -> &'static str {
     match card.kind {
         Kind::Probe(_) => "",
-        Kind::Found => r##", shape=ellipse, height=0.35, width=0.5, margin=0.03, fillcolor="#e3efea""##,
+        Kind::Found => {
+            r##", shape=ellipse, height=0.35, width=0.5, margin=0.03, fillcolor="#e3efea""##
+        }
         Kind::Folded => r#", style="rounded,dashed""#,
     }
 }
 
 /// Graphviz expands both backslash sequences and HTML entities within quotes.
 fn quoted<'a>(lines: impl IntoIterator<Item = &'a String>) -> String {
-    let escape = |line: &String| {
-        line.replace('\\', r"\\").replace('"', r#"\""#).replace('&', "&amp;")
-    };
+    let escape =
+        |line: &String| line.replace('\\', r"\\").replace('"', r#"\""#).replace('&', "&amp;");
     format!("\"{}\"", lines.into_iter().map(escape).collect::<Vec<_>>().join(r"\n"))
 }

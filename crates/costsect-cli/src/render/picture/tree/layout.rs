@@ -78,7 +78,8 @@ impl Layout {
             let Strip { start, end } = strips[level];
             let fan_end = end + FAN - 6;
             let bend = end.midpoint(fan_end);
-            let (exit, entry) = (at(from, start + lengths[parent]), at(to, strips[level + 1].start));
+            let (exit, entry) =
+                (at(from, start + lengths[parent]), at(to, strips[level + 1].start));
             let curve = format!("{} {} {}", at(from, bend), at(to, bend), at(to, fan_end));
             format!("M{exit}L{}C{curve}L{entry}", at(from, end))
         };

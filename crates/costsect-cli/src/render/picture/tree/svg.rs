@@ -13,9 +13,8 @@ use crate::terminal;
 
 const MARGIN: u32 = 24;
 const PADDING: Size = Size { width: 11, height: 6 };
-const NARROWEST: u32 = 420;
-/// A tree that would be wider than this grows to the right instead, if that is narrower.
-const WIDEST_DOWNWARD: u32 = 1800;
+const NARROWEST: u32 = 520;
+const SCREEN_WIDTH: u32 = 1400;
 
 /// The reader's font is unknown, so each column is given room for the widest in common use.
 #[derive(Clone, Copy)]
@@ -57,9 +56,7 @@ struct Line {
 pub fn print(tree: &Tree) -> Result<()> {
     let deck = Deck::of(tree)?;
     let sizes: Vec<Size> = deck.cards.iter().map(size).collect();
-    let [down, right] =
-        [Direction::Down, Direction::Right].map(|way| Layout::new(&deck.cards, &sizes, way));
-    let layout = if down.size.width <= WIDEST_DOWNWARD.max(right.size.width) { down } else { right };
+    let layout = best_layout(&deck.cards, &sizes);
     let width = layout.size.width.max(NARROWEST);
 
     let mut prose = Lines { lines: Vec::new(), bottom: MARGIN };
@@ -83,6 +80,13 @@ pub fn print(tree: &Tree) -> Result<()> {
     drawing.write_into(&mut out)?;
     writeln!(out)?;
     Ok(out.flush()?)
+}
+
+/// Trees grow downward, unless wide boxes make a large one far more compact on its side.
+fn best_layout(cards: &[Card], sizes: &[Size]) -> Layout {
+    let down = Layout::new(cards, sizes, Direction::Down);
+    let right = Layout::new(cards, sizes, Direction::Right);
+    if down.size.width <= SCREEN_WIDTH.max(right.size.height * 3 / 2) { down } else { right }
 }
 
 fn texts(card: &Card) -> impl Iterator<Item = (Font, &String)> {

@@ -4,6 +4,7 @@ use std::io::Write;
 
 use super::legend::{self, Folded};
 use super::{Kind, Node, Tree};
+use crate::amount;
 use crate::failure::Result;
 use crate::render::picture::captions::Captions;
 use crate::terminal::{self, style, style::paint};
@@ -12,8 +13,9 @@ use crate::terminal::{self, style, style::paint};
 const DEEPEST_INDENT: usize = 32;
 
 pub fn print(tree: &Tree) -> Result<()> {
-    let captions = Captions::new(tree.planned, std::convert::identity);
+    let captions = Captions::new(tree.planned, |number| amount::grouped(number));
     let path = tree.costliest_path()?;
+    let has_choice = tree.planned.plan.first_probe().is_some();
     let mut out = terminal::stdout();
     writeln!(out, "{}\n{}\n", paint(style::STRONG, captions.headline()), captions.standing())?;
 
@@ -21,7 +23,7 @@ pub fn print(tree: &Tree) -> Result<()> {
     for node in tree.nodes() {
         let node = node?;
         folded.note(&node);
-        let is_costliest = path.passes(&node.candidates);
+        let is_costliest = has_choice && path.passes(&node.candidates);
         let (mark, look) = if is_costliest { ("*", style::NOTICE) } else { (" ", style::PROBE) };
         let answer = node.answer.map(|answer| format!("{answer}: ")).unwrap_or_default();
         let margin = paint(style::FAINT, guides.before(&node));
