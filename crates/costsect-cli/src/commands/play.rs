@@ -11,7 +11,7 @@ use crate::terminal::{self, prompt};
 /// Play the game: you guess, and pay
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
-Type a number, `hint` or `quit`. The secret is random, by the weights, unless a flag says otherwise.
+Type a number, hint (h) or quit (q). By default the secret is random, by the weights.
 
 Examples:
   costsect play 10

@@ -36,7 +36,8 @@ pub fn write(out: &mut impl Write, words: Words, choices: &[Choice]) -> io::Resu
     for verdict in verdicts {
         columns.extend([(format!("if {verdict}"), Align::Right), ("costs".into(), Align::Right)]);
     }
-    columns.extend([("", Align::Right), ("total", Align::Right), ("", Align::Left)].map(own));
+    columns.extend([("total".into(), Align::Right), (String::new(), Align::Left)]);
+    let width = choices.iter().map(|choice| words.cost(choice.cost()).len()).max().unwrap_or(0);
 
     let mut grid = Grid::new(columns);
     for choice in choices {
@@ -55,17 +56,12 @@ pub fn write(out: &mut impl Write, words: Words, choices: &[Choice]) -> io::Resu
             });
         }
         row.extend([
-            rule.sum(words, choice).into(),
-            Cell::styled(highlight(GOOD), words.cost(choice.cost())),
+            Cell::styled(highlight(GOOD), rule.total(words, choice, width)),
             Cell::styled(highlight(GOOD), mark(words, choice, is_least)),
         ]);
         grid.push(row);
     }
     grid.write(out)
-}
-
-fn own((title, align): (&str, Align)) -> (String, Align) {
-    (title.into(), align)
 }
 
 /// A hit matters only where it is paid for and counts towards an average.
@@ -117,13 +113,14 @@ impl Rule {
         }
     }
 
-    /// What stands before the total.
-    fn sum(self, words: Words, choice: &Choice) -> String {
+    /// Padding the total to `width` lines up the equals signs.
+    fn total(self, words: Words, choice: &Choice, width: usize) -> String {
+        let total = words.cost(choice.cost());
         match self {
             Rule::PricePlusDearerSide => {
-                format!("{} =", price_plus_rest(words, choice.costliest()))
+                format!("{} = {total:>width$}", price_plus_rest(words, choice.costliest()))
             }
-            Rule::DearerSide | Rule::Average => String::new(),
+            Rule::DearerSide | Rule::Average => total,
         }
     }
 }

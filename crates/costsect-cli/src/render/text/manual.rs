@@ -2,8 +2,10 @@
 
 use std::io::{self, Write};
 
+use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::{Arg, Args, Command};
 use clap_mangen::Man;
+use costsect::Method;
 
 use crate::failure::EXIT_STATUSES;
 use crate::planning::PlanArgs;
@@ -15,7 +17,11 @@ const OPENING: [Section; 3] =
 
 /// One page for the program and all its commands. The options that they share stand once.
 pub fn whole(program: &Command) -> io::Result<String> {
-    let shared = PlanArgs::augment_args(Command::new("shared")).disable_help_flag(true);
+    let methods =
+        Method::ALL.iter().map(|method| PossibleValue::new(method.name()).help(method.summary()));
+    let shared = PlanArgs::augment_args(Command::new("shared"))
+        .disable_help_flag(true)
+        .mut_arg("method", |arg| arg.value_parser(PossibleValuesParser::new(methods)));
     let is_shared = |arg: &Arg| shared.get_arguments().any(|other| other.get_id() == arg.get_id());
 
     let mut page = sections(program, &OPENING)? + &description(program) + &examples(program);

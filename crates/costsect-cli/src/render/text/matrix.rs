@@ -24,7 +24,7 @@ pub fn write(
     rows: impl Iterator<Item = Result<Row>>,
 ) -> Result<()> {
     let candidates = words.problem().candidates();
-    let corner = [("from \\ to".into(), Align::Right), ("label".into(), Align::Left)];
+    let corner = [("from..to".into(), Align::Right), ("label".into(), Align::Left)];
     let headings = candidates.clone().map(|to| (grouped(to), Align::Right));
     let mut grid = Grid::new(corner.into_iter().chain(headings));
     for row in rows {

@@ -37,30 +37,52 @@ pub fn write(out: &mut impl Write, words: Words, review: &Review) -> io::Result<
         ]);
     }
     grid.write(out)?;
-    writeln!(out)
+    writeln!(out)?;
+    write_departures(out, words, review)
 }
 
 fn remark(words: Words, round: &Round, appraisal: Appraisal) -> String {
     match appraisal {
         Appraisal::AsGoodAsPlanned => String::new(),
-        Appraisal::Wasted => format!("wastes {}: the answer was known", words.cost(round.price())),
-        Appraisal::Departs { cost, planned_probe, planned_cost } => {
-            let whose = if words.0.is_optimal() { "the best," } else { "the plan's" };
-            let (cost_text, planned_text) =
-                (words.cost_by_objective(cost), words.cost(planned_cost));
-            format!(
-                "{}{cost_text}, against {planned_text} for {whose} {}",
-                loss(words, cost, planned_cost).unwrap_or_default(),
-                grouped(planned_probe),
-            )
-        }
+        Appraisal::Wasted => format!("wastes {}", words.cost(round.price())),
+        Appraisal::Departs { cost, planned_cost, .. } => match loss(cost, planned_cost) {
+            Some(loss) => format!("loses {} {}", words.cost(loss), words.objective()),
+            None => format!("leaves {}", line(words)),
+        },
     }
 }
 
-fn loss(words: Words, cost: Cost, planned_cost: Cost) -> Option<String> {
-    let loss = cost.to_u128()?.checked_sub(planned_cost.to_u128()?)?;
-    let is_exact = !cost.is_estimate() && !planned_cost.is_estimate();
-    is_exact.then(|| format!("loses {}: ", words.cost(loss.into())))
+/// How much more `cost` is, where that is known exactly.
+fn loss(cost: Cost, planned_cost: Cost) -> Option<Cost> {
+    let whole = |cost: Cost| cost.to_u128().filter(|_| !cost.is_estimate());
+    whole(cost)?.checked_sub(whole(planned_cost)?).map(Cost::from)
+}
+
+fn line(words: Words) -> &'static str {
+    if words.0.is_optimal() { "the best line" } else { "the plan" }
+}
+
+fn write_departures(out: &mut impl Write, words: Words, review: &Review) -> io::Result<()> {
+    let (noun, mut range) = (words.probe(), words.problem().candidates());
+    for (number, (round, appraisal)) in (1..).zip(review.rounds()) {
+        let (probe, within) = (grouped(round.probe()), words.range(range));
+        match appraisal {
+            Appraisal::AsGoodAsPlanned => {}
+            Appraisal::Wasted => {
+                writeln!(out, "Round {number} taught nothing: only {within} was left.")?;
+            }
+            Appraisal::Departs { cost, planned_probe, planned_cost } => writeln!(
+                out,
+                "Round {number} left {}: in {within}, {noun} {probe} costs {}, and {noun} {} costs {}.",
+                line(words),
+                words.cost_by_objective(cost),
+                grouped(planned_probe),
+                words.cost(planned_cost),
+            )?,
+        }
+        range = round.remaining();
+    }
+    Ok(())
 }
 
 /// Where the search stands, and what it has cost.
@@ -82,11 +104,9 @@ pub fn write_yardstick(
     words: Words,
     same_secret: Option<Cost>,
 ) -> io::Result<()> {
-    let overall = words.cost_by_objective(words.0.plan.cost());
-    match same_secret.map(|paid| words.cost(paid)) {
-        Some(paid) => {
-            writeln!(out, "{} pays {paid} for this secret, and {overall}.", words.player())
-        }
-        None => writeln!(out, "{} pays {overall}.", words.player()),
+    write!(out, "{} pays {}", words.player(), words.cost_by_objective(words.0.plan.cost()))?;
+    match same_secret {
+        Some(paid) => writeln!(out, ", and {} for this secret.", words.cost(paid)),
+        None => writeln!(out, "."),
     }
 }

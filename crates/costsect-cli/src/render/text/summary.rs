@@ -2,7 +2,8 @@
 
 use std::io::{self, Write};
 
-use costsect::{Cost, Evaluation};
+use anstyle::Style;
+use costsect::Cost;
 
 use super::Words;
 use super::grid::{Align, Cell, Grid};
@@ -24,19 +25,25 @@ pub fn write(
         }
         None => writeln!(out, "A lone candidate needs no {}.", words.probe())?,
     }
+    writeln!(out)?;
     if let Some(comparison) = comparison.filter(|_| planned.plan.first_probe().is_some()) {
-        writeln!(out)?;
         write_comparison(out, words, comparison)?;
     }
-    writeln!(out, "\n{}", paint(FAINT, method(planned)))
+    writeln!(out, "{}", paint(FAINT, method(planned)))
 }
 
 /// The plan's cost, and how far it can be trusted.
 pub fn write_cost(out: &mut impl Write, planned: &Planned) -> io::Result<()> {
     let (words, plan) = (Words(planned), &planned.plan);
-    let range = words.range(words.problem().candidates());
+    let (first, last) = words.problem().candidates().into_inner();
     let cost = paint(GOOD, words.cost(plan.cost()));
-    write!(out, "Searching {range} costs {cost} {}", words.objective())?;
+    write!(
+        out,
+        "Searching {}..{} costs {cost} {}",
+        grouped(first),
+        grouped(last),
+        words.objective()
+    )?;
     if planned.is_optimal() {
         writeln!(out, ", and no plan does better.")?;
     } else {
@@ -64,43 +71,45 @@ fn excess(cost: Cost, bound: Cost) -> Option<String> {
     (bound > Cost::ZERO && !cost.is_estimate()).then(|| format!("{}%", hundredths / 100.0))
 }
 
-fn write_comparison(
-    out: &mut impl Write,
-    words: Words,
-    Comparison { plan, midpoint }: Comparison,
-) -> io::Result<()> {
-    let costs = |of: Evaluation| [of.worst(), of.average()];
-    let [worst, average] = costs(plan).map(|cost| words.cost(cost));
-    let [midpoint_worst, midpoint_average] = costs(midpoint).map(|cost| words.cost(cost));
+fn write_comparison(out: &mut impl Write, words: Words, comparison: Comparison) -> io::Result<()> {
+    let [plan, midpoint] =
+        [comparison.plan, comparison.midpoint].map(|of| [of.worst(), of.average()]);
+    let objective = usize::from(words.is_average());
 
     let mut grid =
         Grid::new([("", Align::Left), ("at worst", Align::Right), ("on average", Align::Right)]);
-    grid.push(["this plan".into(), worst, average].map(|text| Cell::styled(STRONG, text)));
-    grid.push(["midpoint search".into(), midpoint_worst.into(), midpoint_average.into()]);
-    grid.push([
-        "saving".into(),
-        saving(plan.worst(), midpoint.worst()).into(),
-        saving(plan.average(), midpoint.average()).into(),
-    ]);
+    for (name, costs, style) in
+        [("this plan", plan, STRONG), ("midpoint search", midpoint, Style::new())]
+    {
+        let cells = [name.into(), words.cost(costs[0]), words.cost(costs[1])];
+        grid.push(cells.map(|text| Cell::styled(style, text)));
+    }
     grid.write(out)?;
-    if costs(plan).into_iter().chain(costs(midpoint)).any(Cost::is_estimate) {
+    if plan.into_iter().chain(midpoint).any(Cost::is_estimate) {
         writeln!(out, "Figures with ~ are estimated, from a sample of the secrets.")?;
     }
-    Ok(())
+
+    writeln!(out)?;
+    if let Some(saving) = saving(plan[objective], midpoint[objective]) {
+        write!(out, "The plan saves {saving} {}.", words.objective())?;
+    } else {
+        write!(out, "The plan saves nothing {}.", words.objective())?;
+    }
+    if plan[1 - objective] > midpoint[1 - objective] {
+        let (goal, flag) = [("average", "expected"), ("worst case", "worst")][objective];
+        write!(out, " For the least {goal}, use --objective {flag}.")?;
+    }
+    writeln!(out)
 }
 
-/// Below zero where midpoint search is the cheaper, as it can be by the other objective.
-fn saving(plan: Cost, midpoint: Cost) -> String {
-    if midpoint.to_f64() == 0.0 {
-        return if plan.to_f64() == 0.0 { "0%" } else { "none" }.into();
-    }
+fn saving(plan: Cost, midpoint: Cost) -> Option<String> {
     let percent = 100.0 * (1.0 - plan.to_f64() / midpoint.to_f64());
-    let (mark, scale) = match plan.is_estimate() || midpoint.is_estimate() {
-        true => ("~", 1.0),
-        false => ("", 10.0),
-    };
-    // Adding zero turns a negative zero into a plain one.
-    format!("{mark}{}%", (percent * scale).round() / scale + 0.0)
+    let about = if plan.is_estimate() || midpoint.is_estimate() { "about " } else { "" };
+    (plan < midpoint).then(|| match percent {
+        ..1.0 => "under 1%".into(),
+        99.0.. if plan.to_f64() > 0.0 => "over 99%".into(),
+        _ => format!("{about}{percent:.0}%"),
+    })
 }
 
 fn method(planned: &Planned) -> String {

@@ -1,0 +1,67 @@
+use crate::{assert_has, run};
+
+fn commands() -> Vec<String> {
+    let help = run("--help");
+    let list = help.text().split("Commands:\n").nth(1).unwrap().split("\n\n").next().unwrap();
+    let names = list.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+    let names: Vec<_> =
+        names.filter(|name| !["", "help"].contains(name)).map(String::from).collect();
+    assert_eq!(names.len(), 14);
+    names
+}
+
+#[test]
+fn every_help_is_short_and_ends_with_examples() {
+    for command in commands().into_iter().chain([String::new()]) {
+        let help = run(&format!("{command} --help"));
+        let closing = help.text().rsplit("\n\n").next().unwrap();
+        assert!(closing.starts_with("Examples:\n"), "{}", help.text());
+        assert_has(closing, &[&format!("costsect {command}")]);
+        assert!(help.text().lines().count() <= 70, "{}", help.text());
+    }
+}
+
+#[test]
+fn every_shell_completes_commands_and_flags() {
+    for shell in ["bash", "zsh", "fish", "elvish", "powershell"] {
+        assert_has(run(&format!("completions {shell}")).text(), &["replay", "adversary", "exact"]);
+    }
+    run("completions csh").assert_refused(&["bash"]);
+}
+
+#[test]
+fn the_man_page_has_every_command_and_flag() {
+    let page = run("man").text().replace("\\-", "-");
+    for command in commands() {
+        assert_has(&page, &[&format!(".SH \"COSTSECT {}\"", command.to_uppercase())]);
+        let help = run(&format!("{command} --help"));
+        let flags = help.text().lines().filter(|line| line.starts_with("      --"));
+        assert_has(
+            &page,
+            &flags.filter_map(|line| line.split_whitespace().next()).collect::<Vec<_>>(),
+        );
+    }
+    assert_has(&page, &["EXIT STATUS", "plain minimax"]);
+}
+
+#[test]
+fn man_pages_can_be_written_to_a_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    let write_into = |name: &str| {
+        crate::support::run(
+            crate::support::command().current_dir(&folder).args(["man", "--out-dir", name]),
+            "",
+        )
+    };
+    assert_eq!(write_into("man/man1").text(), "");
+    let read =
+        |name: &str| std::fs::read_to_string(folder.path().join("man/man1").join(name)).unwrap();
+    assert_eq!(read("costsect.1"), run("man").text());
+    for command in commands() {
+        assert_has(
+            &read(&format!("costsect-{command}.1")),
+            &[&format!(".TH costsect-{command} 1"), "EXAMPLES"],
+        );
+    }
+    assert_eq!(write_into("man/man1/costsect.1").status, Some(1));
+}
