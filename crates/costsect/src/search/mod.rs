@@ -1,6 +1,11 @@
 //! A search in progress: a log of verdicts over a plan.
 
+mod detour;
+mod round;
+
 use std::ops::RangeInclusive;
+
+pub use round::Round;
 
 use crate::plan::deepest_path;
 use crate::{Cost, Error, Plan, Result, Verdict};
@@ -22,8 +27,12 @@ use crate::{Cost, Error, Plan, Result, Verdict};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Search {
-    plan: Plan,
+    first_plan: Plan,
+    /// Covers the remaining candidates, but perhaps no others.
+    later_plan: Option<Plan>,
     rounds: Vec<Round>,
+    /// Kept beside the rounds, so that a long search need not look through them at every step.
+    skipped: Vec<u64>,
 }
 
 /// How far a search has come.
@@ -34,39 +43,70 @@ pub enum Status {
     Searching,
     /// This candidate is the answer.
     Found(u64),
-}
-
-/// One probe of a search, and what came of it.
-#[derive(Clone, Debug)]
-pub struct Round {
-    probe: u64,
-    verdict: Verdict,
-    price: u128,
-    spent: Cost,
-    remaining: RangeInclusive<u64>,
-    hit: bool,
+    /// Any of these candidates may be the answer: all but the last were [skipped](Verdict::Skip).
+    Ambiguous(RangeInclusive<u64>),
 }
 
 impl Search {
     /// Starts a search of all the plan's candidates.
     pub fn new(plan: Plan) -> Search {
-        Search { plan, rounds: Vec::new() }
+        Search { first_plan: plan, later_plan: None, rounds: Vec::new(), skipped: Vec::new() }
     }
 
     /// The plan being followed.
     pub fn plan(&self) -> &Plan {
-        &self.plan
+        self.later_plan.as_ref().unwrap_or(&self.first_plan)
+    }
+
+    /// Follows another plan from here on, as when prices have been learned, or the remaining
+    /// candidates have become few enough to solve exactly. What was spent stays as it is.
+    ///
+    /// If an [undo](Search::undo) brings back candidates that it lacks, the first plan takes over.
+    ///
+    /// ```
+    /// use costsect::{Feedback, Prices, Problem, Search, Verdict};
+    ///
+    /// let builds = |range| Problem::builder(range).feedback(Feedback::PassFail);
+    /// let mut search = Search::new(builds(1..=8).prices(Prices::linear(1, 0)).build()?.solve()?);
+    /// search.tell(4, Verdict::Pass)?;
+    ///
+    /// // Failures turn out to be slow, so start from the bottom.
+    /// let learned = builds(search.remaining())
+    ///     .pass_prices(Prices::linear(1, 0))
+    ///     .fail_prices(Prices::linear(60, 0));
+    /// search.replan(learned.build()?.solve()?)?;
+    /// assert_eq!(search.next_probe()?, Some(5));
+    /// # Ok::<(), costsect::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the plan lacks a remaining candidate, or has another feedback.
+    pub fn replan(&mut self, plan: Plan) -> Result<()> {
+        plan.problem().checked_span(self.remaining())?;
+        let feedback = self.first_plan.problem().feedback();
+        if plan.problem().feedback() != feedback {
+            return Err(Error::WrongVerdict { verdict: feedback.verdicts()[0] });
+        }
+        self.later_plan = Some(plan);
+        Ok(())
     }
 
     /// The probe that the plan asks next, unless the search is over.
+    ///
+    /// While a skipped candidate remains, the probe is chosen afresh, and keeps away from the
+    /// skips. That choice is a heuristic, even if the plan is optimal.
     ///
     /// # Errors
     ///
     /// If a price or weight function fails.
     pub fn next_probe(&self) -> Result<Option<u64>> {
-        match self.status() {
-            Status::Searching => self.plan.probe_in(self.remaining()),
-            _ => Ok(None),
+        if self.status() != Status::Searching {
+            return Ok(None);
+        }
+        match self.skips().as_slice() {
+            [] => self.plan().probe_in(self.remaining()),
+            skips => detour::probe(self.plan(), self.remaining(), skips).map(Some),
         }
     }
 
@@ -77,9 +117,10 @@ impl Search {
     /// If the problem has no such probe or verdict, or the verdict contradicts an earlier one.
     /// The search is then unchanged.
     pub fn tell(&mut self, probe: u64, verdict: Verdict) -> Result<&Round> {
-        let problem = self.plan.problem();
-        problem.price(probe, verdict)?;
-        let price = problem.charge(probe, verdict)?;
+        self.first_plan.problem().price(probe, verdict)?;
+        let covers = |plan: &&Plan| plan.problem().whole().probes().contains(&probe);
+        let plan = self.later_plan.as_ref().filter(covers).unwrap_or(&self.first_plan);
+        let price = plan.problem().charge(probe, verdict)?;
         let before = self.remaining();
         let Some(remaining) = verdict.leaves(probe, &before) else {
             return Err(Error::Contradiction { probe, verdict, remaining: before });
@@ -87,6 +128,9 @@ impl Search {
         let hit = verdict == Verdict::Hit || self.rounds.last().is_some_and(|round| round.hit);
         let round =
             Round { probe, verdict, price, spent: self.spent().plus(price), remaining, hit };
+        if verdict == Verdict::Skip {
+            self.skipped.push(probe);
+        }
         Ok(self.rounds.push_mut(round))
     }
 
@@ -100,7 +144,8 @@ impl Search {
         if !self.remaining().contains(&secret) {
             return Err(Error::OutOfRange { position: secret, allowed: self.remaining() });
         }
-        let (feedback, limit) = (self.plan.problem().feedback(), deepest_path(self.plan.problem()));
+        let problem = self.plan().problem();
+        let (feedback, limit) = (problem.feedback(), deepest_path(problem));
         for _ in 0..=limit {
             let Some(probe) = self.next_probe()? else { return Ok(()) };
             self.tell(probe, feedback.verdict(probe, secret))?;
@@ -110,23 +155,32 @@ impl Search {
 
     /// Withdraws the last verdict, and returns its round.
     pub fn undo(&mut self) -> Option<Round> {
-        self.rounds.pop()
+        let round = self.rounds.pop()?;
+        if round.verdict == Verdict::Skip {
+            self.skipped.pop();
+        }
+        let remaining = self.remaining();
+        self.later_plan.take_if(|plan| plan.problem().checked_span(remaining).is_err());
+        Some(round)
     }
 
     /// Whether the answer is known.
     pub fn status(&self) -> Status {
-        let (problem, remaining) = (self.plan.problem(), self.remaining());
+        let (problem, remaining) = (self.first_plan.problem(), self.remaining());
         let hit = self.rounds.last().is_some_and(|round| round.hit);
-        if !hit && problem.is_open(problem.span(&remaining)) {
-            Status::Searching
-        } else {
+        let span = problem.span(&remaining);
+        if hit || !problem.is_open(span) {
             Status::Found(*remaining.start())
+        } else if self.skips().len() as u64 == span.len() {
+            Status::Ambiguous(remaining)
+        } else {
+            Status::Searching
         }
     }
 
     /// The candidates that may still be the answer.
     pub fn remaining(&self) -> RangeInclusive<u64> {
-        self.rounds.last().map_or_else(|| self.plan.problem().candidates(), Round::remaining)
+        self.rounds.last().map_or_else(|| self.first_plan.problem().candidates(), Round::remaining)
     }
 
     /// The sum of the prices paid so far.
@@ -138,31 +192,14 @@ impl Search {
     pub fn rounds(&self) -> &[Round] {
         &self.rounds
     }
-}
 
-impl Round {
-    /// The candidate that was probed.
-    pub fn probe(&self) -> u64 {
-        self.probe
-    }
-
-    /// What the probe answered.
-    pub fn verdict(&self) -> Verdict {
-        self.verdict
-    }
-
-    /// What the probe cost.
-    pub fn price(&self) -> Cost {
-        self.price.into()
-    }
-
-    /// What this probe and those before it cost.
-    pub fn spent(&self) -> Cost {
-        self.spent
-    }
-
-    /// The candidates left after this probe.
-    pub fn remaining(&self) -> RangeInclusive<u64> {
-        self.remaining.clone()
+    /// The skipped probes that would still have taught something, in order of position.
+    fn skips(&self) -> Vec<u64> {
+        let useful = self.first_plan.problem().span(&self.remaining()).probes();
+        let mut skips: Vec<u64> =
+            self.skipped.iter().copied().filter(|probe| useful.contains(probe)).collect();
+        skips.sort_unstable();
+        skips.dedup();
+        skips
     }
 }
