@@ -29,6 +29,10 @@ pub fn is_interactive() -> bool {
     *IS_TERMINAL
 }
 
+pub fn note(message: impl Display) {
+    announce(style::FAINT, "note:", message);
+}
+
 pub fn warn(message: impl Display) {
     announce(style::NOTICE, "warning:", message);
 }

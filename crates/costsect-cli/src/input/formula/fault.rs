@@ -1,0 +1,45 @@
+//! What is wrong with a formula, and where.
+
+use unicode_width::UnicodeWidthStr;
+
+/// How many characters are shown on either side of a fault.
+const CONTEXT: usize = 36;
+
+#[derive(Debug)]
+pub struct Fault {
+    /// In bytes.
+    offset: usize,
+    what: String,
+    advice: String,
+}
+
+impl Fault {
+    /// Boxed, so that the results that pass through every step of an evaluation stay small.
+    #[cold]
+    pub fn at(offset: usize, what: impl Into<String>, advice: impl Into<String>) -> Box<Fault> {
+        Box::new(Fault { offset, what: what.into(), advice: advice.into() })
+    }
+
+    /// The message, then the formula with a mark under the fault.
+    #[cold]
+    pub fn explain(&self, formula: &str, x: Option<u64>) -> String {
+        let Fault { offset, what, advice } = self;
+        let (before, after) = formula.split_at(*offset);
+        let column = before.chars().count();
+        let before = excerpt(before.chars().rev()).into_iter().rev().collect::<String>();
+        let after = excerpt(after.chars()).into_iter().collect::<String>();
+        let when = x.map(|x| format!(" when x = {x}")).unwrap_or_default();
+        let indent = " ".repeat(before.width());
+        format!(
+            "{what} at character {}{when}: {advice}\n  {before}{after}\n  {indent}^",
+            column + 1
+        )
+    }
+}
+
+fn excerpt(mut text: impl Iterator<Item = char>) -> Vec<char> {
+    let visible = |c: char| if c.is_control() { ' ' } else { c };
+    let mut shown: Vec<char> = text.by_ref().take(CONTEXT).map(visible).collect();
+    shown.extend(text.next().map(|_| '…'));
+    shown
+}

@@ -1,0 +1,84 @@
+//! Formulas in `x`, such as `30+2*x` and `if(x%10==0, 1m, 1h)`.
+
+mod evaluate;
+mod expression;
+mod fault;
+mod parse;
+mod shape;
+#[cfg(test)]
+mod tests;
+mod token;
+
+use std::str::FromStr;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::number::{Ratio, Value};
+pub use evaluate::Purpose;
+use expression::Expression;
+
+/// The most characters in a formula.
+const MAX_LENGTH: usize = 10_000;
+/// The most brackets and operations that may lie inside one another.
+const MAX_DEPTH: usize = 200;
+
+/// A formula whose syntax is sound. It is stored as its text.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub struct Formula {
+    text: Arc<str>,
+    root: Arc<Expression>,
+}
+
+impl Formula {
+    /// The value at `x`, which is finite and not negative, or a message that points at the fault.
+    #[inline]
+    pub(super) fn at(&self, x: u64, purpose: Purpose) -> Result<Value, String> {
+        evaluate::checked(&self.root, x, purpose)
+            .map_err(|fault| fault.explain(&self.text, Some(x)))
+    }
+
+    /// The rise from each position to the next, if the formula is linear.
+    pub(super) fn slope(&self) -> Option<Value> {
+        shape::slope(&self.root)
+    }
+
+    /// A fraction of which every value is a whole multiple, if the formula shows one.
+    pub(super) fn measure(&self) -> Option<Ratio> {
+        shape::measure(&self.root)
+    }
+
+    /// Whether the values are seconds.
+    pub(super) fn is_time(&self) -> bool {
+        shape::is_time(&self.root)
+    }
+}
+
+impl FromStr for Formula {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Formula, String> {
+        if text.chars().count() > MAX_LENGTH {
+            return Err(format!(
+                "a formula may have at most {MAX_LENGTH} characters: put the values in a table for --costs"
+            ));
+        }
+        let root = parse::parse(text).map_err(|fault| fault.explain(text, None))?;
+        Ok(Formula { text: text.into(), root: Arc::new(root) })
+    }
+}
+
+impl From<Formula> for String {
+    fn from(formula: Formula) -> String {
+        formula.text.to_string()
+    }
+}
+
+impl TryFrom<String> for Formula {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Formula, String> {
+        text.parse()
+    }
+}

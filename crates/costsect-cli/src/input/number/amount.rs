@@ -1,0 +1,169 @@
+//! A price or a weight as it was written: `90`, `45 s`, `1m30s`, `00:10:00`.
+
+use std::fmt;
+use std::str::FromStr;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Decimal, Notation, TimeUnit};
+
+const CURRENCIES: [char; 6] = ['$', '€', '£', '¥', '₹', '₩'];
+
+/// A plain number or a number of seconds, zero or more. Its text gives it back exactly.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub struct Amount {
+    pub(in crate::input) size: Decimal,
+    pub(in crate::input) is_time: bool,
+}
+
+/// Why a text is no amount. Each message continues a sentence about that text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Flaw {
+    #[error("is negative: write a value of zero or more")]
+    Negative,
+    #[error("is not a finite number: write a value such as 90, 2.5 or 1m30s")]
+    NotFinite,
+    #[error("is not a number or a duration: write a value such as 90, 2.5 or 1m30s")]
+    Malformed,
+    #[error("is too large: use a larger unit")]
+    TooLarge,
+    #[error("could be hours and minutes, or minutes and seconds: write 1:30:00 or 1m30s")]
+    AmbiguousClock,
+}
+
+impl Amount {
+    /// Reads all of `text`.
+    #[inline]
+    pub(in crate::input) fn parse(text: &str, notation: Notation) -> Result<Amount, Flaw> {
+        let amount = match Decimal::scan(text, notation) {
+            Some((size, "")) => Amount { size, is_time: false },
+            _ => Amount::parse_adorned(text.trim(), notation)?,
+        };
+        if amount.size.decimals < -270 { Err(Flaw::TooLarge) } else { Ok(amount) }
+    }
+
+    /// An amount with a sign, a currency or units.
+    fn parse_adorned(text: &str, notation: Notation) -> Result<Amount, Flaw> {
+        let is_ornament = |c: char| CURRENCIES.contains(&c) || c.is_whitespace();
+        let text = text.trim_matches(is_ornament);
+        let in_brackets = text.strip_prefix('(').and_then(|text| text.strip_suffix(')'));
+        let negated = text.strip_prefix(['-', '−']).or(in_brackets);
+        let bare = negated.or(text.strip_prefix('+')).unwrap_or(text).trim_matches(is_ornament);
+        if ["nan", "inf", "infinity", "∞"].iter().any(|word| word.eq_ignore_ascii_case(bare)) {
+            return Err(Flaw::NotFinite);
+        }
+        let (amount, rest) = Amount::scan(bare, notation)?;
+        match rest.trim_start() {
+            "" | "%" if negated.is_some() && amount.size.digits != 0 => Err(Flaw::Negative),
+            "" => Ok(amount),
+            "%" if !amount.is_time => {
+                Ok(Amount { size: amount.size.times(Decimal::new(1, 2)), ..amount })
+            }
+            _ => Err(Flaw::Malformed),
+        }
+    }
+
+    /// Reads the number or duration at the start of `text`, and gives what follows it.
+    pub(in crate::input) fn scan(text: &str, notation: Notation) -> Result<(Amount, &str), Flaw> {
+        let Some((mut size, mut unit, mut rest)) = scan_time(text, notation)? else {
+            let (size, rest) = Decimal::scan(text, notation).ok_or(Flaw::Malformed)?;
+            return Ok((Amount { size, is_time: false }, rest));
+        };
+        loop {
+            // Python writes `1 day, 2:00:00`.
+            let next = rest.strip_prefix(", ").filter(|_| notation != Notation::Formula);
+            match scan_time(next.unwrap_or(rest).trim_start(), notation)? {
+                Some(part) if part.1.is_shorter_than(unit) => {
+                    (size, unit, rest) = (size.plus(part.0), part.1, part.2);
+                }
+                _ => return Ok((Amount { size, is_time: true }, rest)),
+            }
+        }
+    }
+
+    /// Gives a bare number the unit that its column has.
+    pub(in crate::input) fn or_in(self, unit: Option<TimeUnit>) -> Amount {
+        match unit {
+            Some(TimeUnit::SECOND) => Amount { is_time: true, ..self },
+            Some(unit) if !self.is_time => {
+                Amount { size: self.size.times(unit.seconds), is_time: true }
+            }
+            _ => self,
+        }
+    }
+}
+
+/// One part of a duration: its seconds, its shortest unit, and what follows it.
+type Part<'a> = (Decimal, TimeUnit, &'a str);
+
+fn scan_time(text: &str, notation: Notation) -> Result<Option<Part<'_>>, Flaw> {
+    let Some((count, rest)) = Decimal::scan(text, notation) else { return Ok(None) };
+    if rest.starts_with(':') {
+        return scan_clock(text, notation).map(Some);
+    }
+    Ok(TimeUnit::scan(rest).map(|(unit, rest)| (count.times(unit.seconds), unit, rest)))
+}
+
+/// `1:30:00`, or `1:30.5`, whose fraction shows that it ends in seconds.
+fn scan_clock(text: &str, notation: Notation) -> Result<Part<'_>, Flaw> {
+    let field = |text| Decimal::scan(text, notation).ok_or(Flaw::Malformed);
+    let (mut seconds, mut rest) = field(text)?;
+    let (mut fields, mut last) = (1, seconds);
+    let mut has_fraction = false;
+    while let Some(next) = rest.strip_prefix(':') {
+        let previous = last;
+        (last, rest) = field(next)?;
+        fields += 1;
+        if previous.decimals != 0 || last.to_value().to_f64() >= 60.0 || fields > 3 {
+            return Err(Flaw::Malformed);
+        }
+        has_fraction = next[..next.len() - rest.len()].contains(['.', ',']);
+        seconds = seconds.times(60.into()).plus(last);
+    }
+    if fields == 3 || has_fraction {
+        Ok((seconds, TimeUnit::SECOND, rest))
+    } else {
+        Err(Flaw::AmbiguousClock)
+    }
+}
+
+impl fmt::Display for Amount {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.size, if self.is_time { "s" } else { "" })
+    }
+}
+
+impl FromStr for Amount {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Amount, String> {
+        Amount::parse(text, Notation::Formula).map_err(|flaw| format!("{text:?} {flaw}"))
+    }
+}
+
+impl From<Amount> for String {
+    fn from(amount: Amount) -> String {
+        amount.to_string()
+    }
+}
+
+impl TryFrom<String> for Amount {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Amount, String> {
+        text.parse()
+    }
+}
+
+/// A length of time above zero, such as `90s`, `1h30m` or `00:10:00`. A bare number is seconds.
+#[allow(dead_code, reason = "the searches are about to use it")]
+pub fn parse_duration(text: &str) -> Result<Duration, String> {
+    const CENTURY: f64 = 100.0 * 365.25 * 86_400.0;
+    match text.parse::<Amount>()?.size.to_f64() {
+        seconds if seconds < 1e-9 => Err("give a time above zero, such as 90s or 1h30m".into()),
+        seconds if seconds > CENTURY => Err("give a time of at most 100 years".into()),
+        seconds => Ok(Duration::from_secs_f64(seconds)),
+    }
+}

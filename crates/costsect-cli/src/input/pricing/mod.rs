@@ -1,0 +1,153 @@
+//! From formulas and columns to the library's prices and weights, which are whole numbers.
+
+mod scale;
+mod series;
+mod source;
+mod survey;
+
+use std::ops::{Range, RangeInclusive};
+
+use costsect::{Cost, Feedback, Problem, ProblemBuilder, Weights};
+use serde::{Deserialize, Serialize};
+
+use super::formula::{Formula, Purpose};
+use super::table::{Amounts, Quantity};
+use crate::amount::Unit;
+use crate::failure::{Failure, Result};
+use crate::terminal;
+use series::Series;
+use source::Source;
+use survey::Survey;
+
+/// The flags that price candidates by their position.
+#[derive(Clone, Debug, Default, clap::Args, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Formulas {
+    /// The price of probing x, such as 1, 30+2*x, 90s or 'if(x%10==0, 1m, 1h)'
+    #[arg(long, value_name = "FORMULA", allow_hyphen_values = true)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cost: Option<Formula>,
+
+    /// The price of a probe that passes [default: --cost]
+    #[arg(long, value_name = "FORMULA", allow_hyphen_values = true)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pass_cost: Option<Formula>,
+
+    /// The price of a probe that fails [default: --cost]
+    #[arg(long, value_name = "FORMULA", allow_hyphen_values = true)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fail_cost: Option<Formula>,
+
+    /// How likely x is to be the answer, relative to the others [default: equal]
+    #[arg(long, value_name = "FORMULA", allow_hyphen_values = true)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub weight: Option<Formula>,
+
+    /// A probe costs the sum of the prices up to it
+    #[arg(long)]
+    pub cumulative: bool,
+}
+
+/// A problem that lacks only its objective, and the unit of its prices.
+pub struct Priced {
+    pub builder: ProblemBuilder,
+    pub unit: Unit,
+}
+
+impl Formulas {
+    pub(super) fn get(&self, quantity: Quantity) -> Option<&Formula> {
+        match quantity {
+            Quantity::Cost => self.cost.as_ref(),
+            Quantity::PassCost => self.pass_cost.as_ref(),
+            Quantity::FailCost => self.fail_cost.as_ref(),
+            Quantity::Weight => self.weight.as_ref(),
+        }
+    }
+
+    /// Whether any flag gives a price.
+    pub fn has_price(&self) -> bool {
+        Quantity::PRICES.iter().any(|&price| self.get(price).is_some())
+    }
+
+    /// Warns of each formula that a full column leaves nothing to do.
+    pub fn report_unused(&self, rows: &Amounts) {
+        for quantity in Quantity::ALL {
+            if self.get(quantity).is_some() && rows[quantity].is_full() {
+                let (flag, noun) = (quantity.flag(), quantity.noun());
+                terminal::warn(format_args!("{flag} is not used, as every row has its own {noun}"));
+            }
+        }
+    }
+
+    /// Prices and weighs `candidates`, whose first is the first row of `rows`.
+    ///
+    /// A row without an amount falls back on the formula of the same name, and a price for one
+    /// outcome then on the general price.
+    pub fn price(
+        &self,
+        candidates: RangeInclusive<u64>,
+        feedback: Feedback,
+        rows: &Amounts,
+    ) -> Result<Priced> {
+        let (first, last) = (*candidates.start(), *candidates.end());
+        let probes = first..last + u64::from(feedback != Feedback::PassFail);
+        let is_listed = last.saturating_sub(first) < Problem::MAX_LISTED;
+        let source = |quantity, positions| Source::new(quantity, self, rows, positions, is_listed);
+        let is_given = |quantity| self.get(quantity).is_some() || !rows[quantity].is_empty();
+
+        let outcomes: &[Quantity] = if is_given(Quantity::PassCost) || is_given(Quantity::FailCost)
+        {
+            &[Quantity::PassCost, Quantity::FailCost]
+        } else {
+            &[Quantity::Cost]
+        };
+        let sources: Vec<Source> =
+            outcomes.iter().map(|&outcome| source(outcome, probes.clone())).collect();
+        let mut survey = Survey::new(Purpose::Price);
+        for source in &sources {
+            source.survey(&mut survey)?;
+        }
+        let terms = if self.cumulative { probes.end.saturating_sub(first) } else { 1 };
+        let scale = survey.price_scale(terms)?;
+
+        let mut builder = Problem::builder(candidates).feedback(feedback);
+        for (source, outcome) in sources.iter().zip(outcomes) {
+            let series = source.series(scale)?;
+            let series = if self.cumulative { series.accumulated(probes.clone())? } else { series };
+            let prices = series.into_prices(first);
+            builder = match outcome {
+                Quantity::PassCost => builder.pass_prices(prices),
+                Quantity::FailCost => builder.fail_prices(prices),
+                _ => builder.prices(prices),
+            };
+        }
+        if is_given(Quantity::Weight) {
+            builder = builder
+                .weights(weigh(&source(Quantity::Weight, first..last + 1), first..last + 1)?);
+        }
+        Ok(Priced { builder, unit: scale.unit(sources.iter().any(Source::is_time)) })
+    }
+}
+
+fn weigh(source: &Source, candidates: Range<u64>) -> Result<Weights> {
+    let mut survey = Survey::new(Purpose::Weight);
+    source.survey(&mut survey)?;
+    let scale = survey.weight_scale().ok_or_else(|| {
+        let (first, last) = (candidates.start, candidates.end - 1);
+        Failure::input(if last - first < Problem::MAX_LISTED {
+            "every weight is zero: give at least one candidate a weight above zero".into()
+        } else {
+            format!("--weight is zero at every position sampled from {first}..{last}: narrow the range to where the weight lies")
+        })
+    })?;
+    source.series(scale).map(Series::into_weights)
+}
+
+/// Says so if prices had to be rounded.
+pub fn report_rounding(unit: Unit) {
+    if unit.precision().is_some() {
+        let step = unit.plain(Cost::from(1));
+        let seconds = if unit.is_time() { " s" } else { "" };
+        terminal::note(format_args!("prices are rounded to the nearest {step}{seconds}"));
+    }
+}

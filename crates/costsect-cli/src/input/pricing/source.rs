@@ -1,0 +1,165 @@
+//! Where the values of one quantity come from: columns first, then a formula.
+
+use std::ops::Range;
+
+use super::Formulas;
+use super::scale::Scale;
+use super::series::Series;
+use super::survey::Survey;
+use crate::failure::{Failure, Result};
+use crate::input::formula::{Formula, Purpose};
+use crate::input::number::Value;
+use crate::input::table::{Amounts, Column, Quantity};
+
+/// How many evenly spaced positions are tried in a range that is too large to list.
+const SAMPLES: u64 = 1_009;
+
+pub struct Source<'a> {
+    quantity: Quantity,
+    /// A position takes its value from the first of these that has one.
+    columns: Vec<&'a Column>,
+    fallback: Option<Flag>,
+    positions: Range<u64>,
+    is_listed: bool,
+}
+
+/// A formula, with the flag that gave it.
+#[derive(Clone)]
+struct Flag {
+    quantity: Quantity,
+    formula: Formula,
+}
+
+impl Flag {
+    #[inline]
+    fn at(&self, x: u64) -> std::result::Result<Value, String> {
+        let purpose =
+            if self.quantity == Quantity::Weight { Purpose::Weight } else { Purpose::Price };
+        self.formula.at(x, purpose).map_err(|fault| format!("{}: {fault}", self.quantity.flag()))
+    }
+}
+
+impl<'a> Source<'a> {
+    pub fn new(
+        quantity: Quantity,
+        formulas: &Formulas,
+        rows: &'a Amounts,
+        positions: Range<u64>,
+        is_listed: bool,
+    ) -> Source<'a> {
+        let mut source =
+            Source { quantity, columns: Vec::new(), fallback: None, positions, is_listed };
+        for &quantity in quantity.with_fallback() {
+            source.columns.extend(Some(&rows[quantity]).filter(|column| !column.is_empty()));
+            if let Some(formula) = formulas.get(quantity) {
+                source.fallback = Some(Flag { quantity, formula: formula.clone() });
+                break;
+            }
+        }
+        source
+    }
+
+    pub fn is_time(&self) -> bool {
+        self.columns.iter().any(|column| column.is_time())
+            || self.fallback.as_ref().is_some_and(|flag| flag.formula.is_time())
+    }
+
+    /// Shows `survey` every value, or enough to stand for them.
+    pub fn survey(&self, survey: &mut Survey) -> Result<()> {
+        let mut include = |x| self.at(x).map(|value| survey.include(value));
+        if let Some(slope) = self.slope() {
+            self.ends().into_iter().try_for_each(include)?;
+            survey.include_slope(slope);
+        } else if self.is_listed {
+            self.positions.clone().try_for_each(include)?;
+        } else {
+            samples(self.positions.clone()).into_iter().try_for_each(&mut include)?;
+            survey.include_multiples_of(
+                self.fallback.as_ref().and_then(|flag| flag.formula.measure()),
+            );
+        }
+        Ok(())
+    }
+
+    pub fn series(&self, scale: Scale) -> Result<Series> {
+        if let Some(line) = self.slope().and_then(|slope| self.line(slope, scale)) {
+            return Ok(line);
+        }
+        if let (Some(flag), false) = (self.fallback.clone(), self.is_listed) {
+            let count = move |x| scale.count(flag.at(x)?).ok_or_else(|| inexact(flag.quantity, x));
+            return Ok(Series::Function(Box::new(count)));
+        }
+        let mut counts = Vec::with_capacity(self.positions.clone().count());
+        for x in self.positions.clone() {
+            counts.push(
+                scale
+                    .count(self.at(x)?)
+                    .ok_or_else(|| Failure::input(inexact(self.quantity, x)))?,
+            );
+        }
+        Ok(Series::List(counts))
+    }
+
+    #[inline]
+    fn at(&self, x: u64) -> Result<Value> {
+        let row = (x - self.positions.start) as usize;
+        if let Some(amount) = self.columns.iter().find_map(|column| column.get(row)) {
+            return Ok(amount.size.to_value());
+        }
+        match &self.fallback {
+            Some(flag) => flag.at(x).map_err(Failure::Input),
+            None => Err(Failure::input(format_args!(
+                "candidate {x} has no {}: add one to its row, or give {} for the rows without one",
+                self.quantity.noun(),
+                self.quantity.flag()
+            ))),
+        }
+    }
+
+    /// The slope, if the values can be handed over as a line.
+    fn slope(&self) -> Option<Value> {
+        let flag = self.fallback.as_ref().filter(|_| self.columns.is_empty())?;
+        let slope = flag
+            .formula
+            .slope()
+            .filter(|slope| slope.to_f64().is_finite() && !self.positions.is_empty())?;
+        (self.quantity != Quantity::Weight || slope.sign().is_eq()).then_some(slope)
+    }
+
+    fn ends(&self) -> [u64; 2] {
+        [self.positions.start, self.positions.end - 1]
+    }
+
+    /// Starts from the cheaper end, so that a rounded slope cannot take the line below zero.
+    fn line(&self, slope: Value, scale: Scale) -> Option<Series> {
+        let count = |value| i128::try_from(scale.count(value)?).ok();
+        let [first, last] = self.ends();
+        let rise = count(slope.abs())?;
+        Some(if slope.sign().is_lt() {
+            let fall = rise.checked_mul((last - first).into())?;
+            Series::Line { start: count(self.at(last).ok()?)?.checked_add(fall)?, slope: -rise }
+        } else {
+            Series::Line { start: count(self.at(first).ok()?)?, slope: rise }
+        })
+    }
+}
+
+/// Positions all over a large range, in order, and most densely at its ends.
+fn samples(positions: Range<u64>) -> Vec<u64> {
+    let width = positions.end - 1 - positions.start;
+    let near = (0..128).chain((7..width.ilog2()).map(|exponent| 1 << exponent));
+    // Adding the index keeps the samples from all sharing one remainder.
+    let spread = (0..SAMPLES).map(|index| width / SAMPLES * index + index);
+    let offsets = near.flat_map(|offset| [offset, width - offset]).chain(spread);
+    let mut samples: Vec<u64> = offsets.map(|offset| positions.start + offset).collect();
+    samples.sort_unstable();
+    samples
+}
+
+#[cold]
+fn inexact(quantity: Quantity, x: u64) -> String {
+    format!(
+        "{}: overflow when x = {x}: the value is too large to keep exact, so use a larger unit",
+        quantity.flag()
+    )
+}

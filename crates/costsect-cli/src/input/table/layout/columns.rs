@@ -1,0 +1,190 @@
+//! Which column holds what.
+
+use super::heading::Heading;
+use crate::input::number::TimeUnit;
+use crate::input::table::text::{Cell, Row};
+use crate::input::table::{Quantity, Read, quoted};
+
+/// The columns of a table, which are taken one by one for a purpose.
+pub struct Columns<'a> {
+    header: Option<&'a Row<'a>>,
+    data: &'a [Row<'a>],
+    pub headings: Vec<Heading>,
+    is_taken: Vec<bool>,
+}
+
+impl<'a> Columns<'a> {
+    pub fn new(header: Option<&'a Row<'a>>, data: &'a [Row<'a>]) -> Columns<'a> {
+        let headings = match header {
+            Some(header) => {
+                let has_max =
+                    header.cells.iter().any(|cell| Heading::new(cell.text, true).has("max"));
+                header.cells.iter().map(|cell| Heading::new(cell.text, has_max)).collect()
+            }
+            None => vec![Heading::default(); usual_width(data)],
+        };
+        Columns { header, data, is_taken: vec![false; headings.len()], headings }
+    }
+
+    /// Marks a column as used.
+    pub fn take(&mut self, column: Option<usize>) -> Option<usize> {
+        column.inspect(|&column| self.is_taken[column] = true)
+    }
+
+    /// The column that `flag` gives by its heading or number.
+    pub fn named(&self, flag: &str, name: &str) -> Read<usize> {
+        let all = 0..self.headings.len();
+        let is_match =
+            |&column: &usize| self.header.is_some_and(|row| is_called(row.cell(column), name));
+        let mut matches: Vec<usize> = all.clone().filter(is_match).collect();
+        if matches.is_empty() {
+            matches.extend(all.clone().filter(|&column| self.headings[column].is(name)));
+        }
+        match (&matches[..], name.parse::<usize>()) {
+            (&[column], _) => Ok(column),
+            ([], Ok(number)) if (1..=all.end).contains(&number) => Ok(number - 1),
+            ([], _) => Err(format!(
+                "there is no column {}: give {flag} one of {}",
+                quoted(name),
+                self.list(all)
+            )),
+            _ => Err(format!(
+                "several columns are called {}: give {flag} a number, one of {}",
+                quoted(name),
+                self.list(matches)
+            )),
+        }
+    }
+
+    /// The column whose heading speaks of `quantity`. Its own name beats any other.
+    pub fn headed(&self, quantity: Quantity) -> Read<Option<usize>> {
+        let mut found = self.free(|column| self.headings[column].is(quantity.heading()));
+        if found.is_empty() {
+            found = self.free(|column| self.headings[column].quantity() == Some(quantity));
+        }
+        if found.iter().any(|&column| self.has_amounts(column)) {
+            found.retain(|&column| self.has_amounts(column));
+        }
+        self.only(found, quantity)
+    }
+
+    /// The one column of amounts that is left, row numbers and numbered labels aside.
+    pub fn of_amounts(&self) -> Read<Option<usize>> {
+        let is_label = |column: usize| self.headings[column].is_label();
+        let mut found = self.free(|column| self.has_amounts(column) && !is_label(column));
+        if found.len() > 1 && counts_up(self.data, found[0]) {
+            found.remove(0);
+        }
+        self.only(found, Quantity::Cost)
+    }
+
+    /// A column that gives each row's unit.
+    pub fn of_units(&self, price: Option<usize>) -> Option<usize> {
+        let is_units = |column: usize| match self.header {
+            Some(_) => self.headings[column].has("unit units"),
+            None => price.is_some_and(|price| column == price + 1),
+        };
+        let has_unit = |column| self.cells(column).any(|cell| TimeUnit::named(cell.text).is_some());
+        self.free(|column| is_units(column) && has_unit(column)).first().copied()
+    }
+
+    /// The likeliest column of labels: by its heading, and then one of text.
+    pub fn of_labels(&self) -> Option<usize> {
+        let likelihood = |&column: &usize| {
+            let heading = &self.headings[column];
+            (heading.is("label"), heading.is_label(), !self.has_amounts(column))
+        };
+        let could_be =
+            |column| likelihood(&column) > Default::default() || counts_up(self.data, column);
+        self.free(|column| self.is_filled(column) && could_be(column))
+            .into_iter()
+            .rev()
+            .max_by_key(likelihood)
+    }
+
+    /// The first column that holds anything, if it is still free.
+    pub fn first(&self) -> Option<usize> {
+        (0..self.headings.len())
+            .find(|&column| self.is_filled(column))
+            .filter(|&column| !self.is_taken[column])
+    }
+
+    /// The last column that holds anything and is still free.
+    pub fn last(&self) -> Option<usize> {
+        self.free(|column| self.is_filled(column)).pop()
+    }
+
+    /// `2 ("seconds")`, or `2` where there is no heading.
+    pub fn describe(&self, column: usize) -> String {
+        match self.header.map(|header| header.cell(column).text) {
+            None | Some("") => format!("{}", column + 1),
+            Some(heading) => format!("{} ({})", column + 1, quoted(heading)),
+        }
+    }
+
+    fn only(&self, found: Vec<usize>, quantity: Quantity) -> Read<Option<usize>> {
+        if found.len() < 2 {
+            return Ok(found.first().copied());
+        }
+        let (noun, flag) = (quantity.noun(), quantity.flag());
+        Err(format!(
+            "columns {} could each be the {noun}: choose one with {flag}-column",
+            self.list(found)
+        ))
+    }
+
+    fn list(&self, columns: impl IntoIterator<Item = usize>) -> String {
+        const LONGEST: usize = 12;
+        let mut columns = columns.into_iter();
+        let mut shown: Vec<_> =
+            columns.by_ref().take(LONGEST).map(|column| self.describe(column)).collect();
+        shown.extend(columns.next().map(|_| "…".into()));
+        shown.join(", ")
+    }
+
+    fn free(&self, is_wanted: impl Fn(usize) -> bool) -> Vec<usize> {
+        (0..self.headings.len())
+            .filter(|&column| !self.is_taken[column] && is_wanted(column))
+            .collect()
+    }
+
+    fn cells(&self, column: usize) -> impl Iterator<Item = Cell<'a>> {
+        let rows = self.data.iter().filter(|row| !row.is_comment());
+        rows.map(move |row| row.cell(column)).filter(|cell| !cell.text.is_empty())
+    }
+
+    fn is_filled(&self, column: usize) -> bool {
+        self.cells(column).next().is_some()
+    }
+
+    /// Whether at least half of the cells are amounts.
+    fn has_amounts(&self, column: usize) -> bool {
+        let amounts = self.cells(column).filter(|cell| cell.is_amount()).count();
+        amounts > 0 && 2 * amounts >= self.cells(column).count()
+    }
+}
+
+pub fn is_called(cell: Cell, name: &str) -> bool {
+    !cell.text.is_empty() && cell.unescaped().to_lowercase() == name.trim().to_lowercase()
+}
+
+/// Whether a column numbers its rows, from 0 or 1.
+pub fn counts_up(rows: &[Row], column: usize) -> bool {
+    let numbers = || rows.iter().map(|row| row.cell(column).text.parse::<usize>().ok());
+    rows.len() > 1
+        && [0, 1].into_iter().any(|first| numbers().eq((first..first + rows.len()).map(Some)))
+}
+
+/// The count of cells that most rows have, and the lower one in a tie.
+fn usual_width(rows: &[Row]) -> usize {
+    let widths = || rows.iter().filter(|row| !row.is_comment()).map(|row| row.cells.len());
+    let popularity = |&width: &usize| {
+        (widths().filter(|&other| other == width).count(), std::cmp::Reverse(width))
+    };
+    let has_amount = rows.iter().filter(|row| row.has_amount() && !row.is_comment());
+    has_amount
+        .map(|row| row.cells.len())
+        .max_by_key(popularity)
+        .or_else(|| widths().max_by_key(popularity))
+        .unwrap_or(0)
+}

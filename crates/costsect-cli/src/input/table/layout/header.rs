@@ -1,0 +1,115 @@
+//! Finding the header, and the first row of data, among titles and notes.
+
+use super::heading::Heading;
+use crate::input::table::text::{Cell, Row};
+use crate::input::table::{Quantity, Reading, Role};
+
+/// What stands where a value is missing.
+const BLANKS: [&str; 9] = ["", "n/a", "na", "null", "none", "nil", "?", "tbd", "unknown"];
+
+/// Indices into the sampled rows.
+#[derive(Default)]
+pub struct Top {
+    pub header: Option<usize>,
+    pub units: Option<usize>,
+    pub data: usize,
+}
+
+impl Top {
+    pub fn find(rows: &[Row], reading: &Reading) -> Top {
+        let is_lone = rows.iter().all(|row| row.cells.len() == 1 || row.is_comment());
+        if is_lone && reading.role != Role::Prices {
+            return above_labels(rows, reading);
+        }
+        let Some(header) = known_header(rows, reading) else {
+            return above_amounts(rows).unwrap_or_else(|| above_labels(rows, reading));
+        };
+        let units = Some(header + 1).filter(|&next| rows.get(next).is_some_and(is_units));
+        Top { header: Some(header), units, data: units.unwrap_or(header) + 1 }
+    }
+}
+
+/// The row with a heading that we know, or that a flag names, above a column of amounts.
+fn known_header(rows: &[Row], reading: &Reading) -> Option<usize> {
+    // The next row with an amount below such a heading.
+    let first_amount = |index: usize| {
+        let cells = rows[index].cells.iter().enumerate();
+        let mut known = cells.filter(|&(_, &cell)| is_named(cell, reading) || names_quantity(cell));
+        known.find_map(|(column, _)| {
+            (index + 1..rows.len()).find(|&row| rows[row].cell(column).is_amount())
+        })
+    };
+    let (first, data) = (0..rows.len()).find_map(|index| Some((index, first_amount(index)?)))?;
+    // A title may be a known heading too.
+    let is_header = |&index: &usize| first_amount(index).is_some() && !is_units(&rows[index]);
+    Some((first + 1..data).rfind(is_header).unwrap_or(first))
+}
+
+/// Where no heading is known, the data starts with the first amount, and any damaged rows above it.
+fn above_amounts(rows: &[Row]) -> Option<Top> {
+    let first = rows.iter().position(|row| row.has_amount() && !row.is_comment())?;
+    let width = rows[first].cells.len();
+    let column = rows[first].cells.iter().rposition(|cell| cell.is_amount())?;
+    let is_data = |index: usize| {
+        let row = &rows[index];
+        let is_set_apart = row.end < rows[index + 1].offset && row.cell(column).text.is_empty();
+        row.cells.len() >= width
+            && !row.is_comment()
+            && !is_set_apart
+            && is_damaged_amount(row.cell(column))
+    };
+    let data = (0..first).find(|&index| is_data(index)).unwrap_or(first);
+    let is_header =
+        |&index: &usize| !rows[index].cell(column).text.is_empty() && !rows[index].is_comment();
+    Some(Top { header: data.checked_sub(1).filter(is_header), units: None, data })
+}
+
+/// Any word may be a label, so a header must be known, and come first or after a title and a gap.
+fn above_labels(rows: &[Row], reading: &Reading) -> Top {
+    let is_heading = |cell: Cell| {
+        let heading = Heading::new(cell.text, false);
+        let is_own = Quantity::ALL.iter().any(|quantity| heading.is(quantity.heading()));
+        heading.is_label()
+            || is_own
+            || is_named(cell, reading)
+            || (reading.role == Role::Prices && names_quantity(cell))
+    };
+    let first = rows.iter().position(|row| !row.is_comment()).unwrap_or(rows.len());
+    let has_title = rows.get(first + 1).is_some_and(|next| rows[first].end < next.offset);
+    let places = first..rows.len().min(first + 1 + usize::from(has_title));
+    let header = places.rev().find(|&index| rows[index].cells.iter().any(|&cell| is_heading(cell)));
+    Top { header, units: None, data: header.map_or(first, |header| header + 1) }
+}
+
+fn names_quantity(cell: Cell) -> bool {
+    !cell.is_amount()
+        && !cell.text.starts_with(|c: char| c.is_ascii_digit())
+        && Heading::new(cell.text, false).quantity().is_some()
+}
+
+/// A flag that gives a small number means a column's place, which no cell should be taken for.
+fn is_named(cell: Cell, reading: &Reading) -> bool {
+    let names = Quantity::ALL.map(|quantity| reading.args.column(quantity));
+    let names = names.into_iter().chain([reading.args.label_column.as_deref()]).flatten();
+    names
+        .filter(|name| name.parse::<u8>().is_err())
+        .any(|name| super::columns::is_called(cell, name))
+}
+
+fn is_units(row: &Row) -> bool {
+    let is_unit = |cell: &Cell| Heading::new(cell.text, false).is_unit();
+    let is_filler = |cell: &Cell| {
+        ["", "-", "%", "unit", "units"].contains(&&*cell.text.to_lowercase())
+            || cell.text.starts_with(['(', '['])
+    };
+    !row.has_amount()
+        && row.cells.iter().any(is_unit)
+        && row.cells.iter().all(|cell| is_unit(cell) || is_filler(cell))
+}
+
+/// Such as `1O`, `about 5`, `n/a` and `#REF!`, none of which should pass for a heading.
+fn is_damaged_amount(cell: Cell) -> bool {
+    let starts_like_one =
+        |word: &str| word.starts_with(|c: char| c.is_ascii_digit() || "#~<>-".contains(c));
+    BLANKS.contains(&&*cell.text.to_lowercase()) || cell.text.split(' ').any(starts_like_one)
+}
