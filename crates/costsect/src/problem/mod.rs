@@ -131,6 +131,16 @@ impl Problem {
         self.charge(probe, verdict).map(Cost::from)
     }
 
+    /// How likely `candidate` is to be the answer, relative to the others. Equal weights are 1.
+    ///
+    /// # Errors
+    ///
+    /// If the problem has no such candidate, or a weight function fails.
+    pub fn weight(&self, candidate: u64) -> Result<u64> {
+        self.checked_span(candidate..=candidate)?;
+        Ok(self.weight_in(candidate..=candidate)? as u64)
+    }
+
     /// The same problem with fewer candidates, at the same positions. If none of them has any
     /// weight, they become equally likely.
     ///
