@@ -1,8 +1,48 @@
+use crate::bisect;
+use crate::bisect::git::{CheckoutArgs, CostArgs, History, Listing, RangeArgs};
+use crate::bisect::journal::{Candidates, new_id};
+use crate::bisect::options::{OutputArgs, StartArgs};
 use crate::failure::{Failure, Result};
+use crate::input::TableArgs;
 
+/// Find the first bad commit, as git bisect does, but cheaply
 #[derive(Debug, clap::Args)]
-pub struct Args {}
+#[command(mut_arg("cumulative", |arg| arg.hide(true)))]
+#[command(after_help = "\
+Examples:
+  costsect git --good v1.0 --bad HEAD -- ./test.sh
+  costsect git --good v1.0 --cost 1h --costs cached.csv -- ./test.sh
+  costsect git --good v1.0 --path src/net --bad-status crash -- make check")]
+pub struct Args {
+    #[command(flatten)]
+    range: RangeArgs,
 
-pub fn run(_: Args) -> Result<()> {
-    Err(Failure::unfinished("not built yet"))
+    #[command(flatten)]
+    checkout: CheckoutArgs,
+
+    #[command(flatten)]
+    costs: CostArgs,
+
+    #[command(flatten)]
+    start: StartArgs,
+
+    #[command(flatten)]
+    output: OutputArgs,
+
+    #[command(flatten)]
+    layout: TableArgs,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    if args.start.formulas().cumulative {
+        return Err(Failure::input("a commit is built by itself, so drop --cumulative"));
+    }
+    let (id, mut commits) = (new_id(), args.range.resolve()?);
+    if !args.output.dry_run {
+        commits.checkout = args.checkout.choose(&commits, &id, args.start.journal.as_deref())?;
+    }
+    let listing = Listing::of(&commits)?;
+    args.costs.fill(&mut commits, &listing, &args.start, &args.layout)?;
+    let start = args.start.start(id, Candidates::Git(commits.clone()))?;
+    bisect::begin(&History::new(&start, &commits, listing)?, &start, &args.start, &args.output)
 }

@@ -1,8 +1,84 @@
+use std::path::{Path, PathBuf};
+
+use crate::bisect;
+use crate::bisect::journal::{Candidates, new_id};
+use crate::bisect::options::{OutputArgs, StartArgs};
 use crate::failure::{Failure, Result};
+use crate::input::{Role, TableArgs, parse_position};
 
+/// Find the first number or row at which a command fails
 #[derive(Debug, clap::Args)]
-pub struct Args {}
+#[command(mut_arg("export_log", |arg| arg.hide(true)))]
+#[command(after_help = "\
+Examples:
+  costsect run --good 0 --bad 5000 --cost x -- ./simulate --steps {}
+  costsect run --costs versions.csv -- ./check {}
+  costsect run --good 1 --bad 64 --timeout 10m --on-timeout bad -- ./stress --threads {}")]
+pub struct Args {
+    /// A number or label that passes. It may lie above --bad
+    #[arg(
+        long,
+        value_name = "X",
+        required_unless_present = "costs",
+        allow_negative_numbers = true,
+        help_heading = "Candidates"
+    )]
+    good: Option<String>,
 
-pub fn run(_: Args) -> Result<()> {
-    Err(Failure::unfinished("not built yet"))
+    /// A number or label that fails [default: the last row]
+    #[arg(
+        long,
+        value_name = "X",
+        required_unless_present = "costs",
+        allow_negative_numbers = true,
+        help_heading = "Candidates"
+    )]
+    bad: Option<String>,
+
+    /// Search a list: a label a row, and perhaps its price. - is standard input
+    #[arg(long, value_name = "FILE", help_heading = "Candidates")]
+    costs: Option<PathBuf>,
+
+    #[command(flatten)]
+    start: StartArgs,
+
+    #[command(flatten)]
+    output: OutputArgs,
+
+    #[command(flatten)]
+    layout: TableArgs,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let candidates = match &args.costs {
+        Some(path) => args.list(path)?,
+        None => args.range()?,
+    };
+    let start = args.start.start(new_id(), candidates)?;
+    bisect::begin(bisect::space_of(&start)?.as_ref(), &start, &args.start, &args.output)
+}
+
+impl Args {
+    fn range(&self) -> Result<Candidates> {
+        self.layout.forbid()?;
+        let number = |flag, text: &Option<String>| {
+            parse_position(text.as_deref().unwrap_or_default()).map_err(|fault| {
+                Failure::input(format!("{flag}: {fault}. To search labels, list them with --costs"))
+            })
+        };
+        Ok(Candidates::Range {
+            good: number("--good", &self.good)?,
+            bad: number("--bad", &self.bad)?,
+        })
+    }
+
+    fn list(&self, path: &Path) -> Result<Candidates> {
+        self.start.check_table_source(path)?;
+        let table = self.layout.read(path, Role::Labels, self.start.formulas())?;
+        self.start.formulas().report_unused(&table.amounts);
+        let labels: Vec<String> = table.labels.iter().map(String::from).collect();
+        let last = labels.last().cloned().unwrap_or_else(|| table.row_count.to_string());
+        let (good, bad) = (self.good.clone(), self.bad.clone().unwrap_or(last));
+        Ok(Candidates::List { good, bad, labels, amounts: table.amounts })
+    }
 }

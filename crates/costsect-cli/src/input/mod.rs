@@ -4,10 +4,8 @@ mod formula;
 mod number;
 mod pricing;
 mod stated;
-#[allow(dead_code, reason = "the searches are about to use it")]
 mod table;
 
-#[allow(unused_imports, reason = "the searches are about to use them")]
 pub use self::{
     number::{Amount, parse_duration, parse_position, parse_range},
     pricing::{Formulas, Priced, report_rounding},

@@ -158,7 +158,6 @@ impl TryFrom<String> for Amount {
 }
 
 /// A length of time above zero, such as `90s`, `1h30m` or `00:10:00`. A bare number is seconds.
-#[allow(dead_code, reason = "the searches are about to use it")]
 pub fn parse_duration(text: &str) -> Result<Duration, String> {
     const CENTURY: f64 = 100.0 * 365.25 * 86_400.0;
     match text.parse::<Amount>()?.size.to_f64() {

@@ -1,0 +1,166 @@
+//! Putting each commit where the test can get at it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::command::Git;
+use super::loan::Loan;
+use super::scripts::Scripts;
+use super::{submodules, worktree};
+use crate::bisect::journal::{Checkout, Commits, Start};
+use crate::bisect::probe::Launch;
+use crate::bisect::progress;
+use crate::bisect::site::{Fixed, Site};
+use crate::failure::{Failure, Result};
+
+pub fn open(start: &Start, commits: &Commits, command: &[String]) -> Result<Box<dyn Site>> {
+    let (repository, top) = (Git::of(commits), commits.top.as_deref());
+    let (Checkout::Own { path } | Checkout::Borrowed { path }) = &commits.checkout else {
+        let before = repository.resolve("BISECT_HEAD")?;
+        let fixed = Fixed::new(&start.directory, command);
+        return Ok(Box::new(NoCheckout { repository, fixed, before }));
+    };
+    let subfolder =
+        top.and_then(|top| start.directory.strip_prefix(top).ok()).unwrap_or(Path::new(""));
+    let bench = Bench {
+        git: if top == Some(path) { repository.clone() } else { Git::within(path) },
+        path: path.clone(),
+        directory: path.components().chain(subfolder.components()).collect(),
+        is_users_checkout: top == Some(path),
+        users_git_dir: commits.git_dir.clone(),
+    };
+    let is_borrowed = matches!(commits.checkout, Checkout::Borrowed { .. });
+    // A killed search may have left the checkout at a commit that lacks the test script.
+    if is_borrowed && Loan::is_outstanding(&bench.git)? {
+        bench.give_back(Loan::take(bench.git.clone(), path)?)?;
+    }
+    let scripts =
+        Scripts::gather(command, &start.directory, top.map(|top| (&repository, top)), path)?;
+    Ok(if is_borrowed {
+        Box::new(Borrowed { bench, scripts, loan: None })
+    } else {
+        Box::new(Own { bench, scripts, repository, id: start.id.clone(), is_open: false })
+    })
+}
+
+/// A checkout to probe in, whoever owns it.
+struct Bench {
+    git: Git,
+    path: PathBuf,
+    /// Within it, where the user was within their own checkout.
+    directory: PathBuf,
+    is_users_checkout: bool,
+    users_git_dir: PathBuf,
+}
+
+impl Bench {
+    fn update_submodules(&self) -> Result<()> {
+        submodules::update(&self.git, &self.path, &self.users_git_dir)
+    }
+
+    fn give_back(&self, loan: Loan) -> Result<()> {
+        loan.give_back()?;
+        self.update_submodules()
+    }
+
+    fn launch<'a>(&'a self, scripts: &Scripts, commit: &'a str) -> Result<Launch<'a>> {
+        let directory = &self.directory;
+        fs::create_dir_all(directory).map_err(|error| {
+            Failure::unfinished(format!("cannot make {}: {error}", directory.display()))
+        })?;
+        let (words, in_other_worktree) = (scripts.words.clone(), !self.is_users_checkout);
+        Ok(Launch { words, directory, candidate: commit, in_other_worktree })
+    }
+}
+
+/// The worktree is made when it is first needed, so that a finished search makes none.
+struct Own {
+    bench: Bench,
+    scripts: Scripts,
+    repository: Git,
+    id: String,
+    is_open: bool,
+}
+
+impl Site for Own {
+    fn prepare<'a>(&'a mut self, commit: &'a str) -> Result<Launch<'a>> {
+        let Bench { git, path, .. } = &self.bench;
+        if !std::mem::replace(&mut self.is_open, true) {
+            worktree::open(&self.repository, path, &self.id, commit)?;
+            progress::place("Worktree", path);
+        }
+        worktree::check_out(git, commit)?;
+        self.bench.update_submodules()?;
+        for file in self.scripts.missing_from(git, path)? {
+            file.write(path)?;
+        }
+        self.bench.launch(&self.scripts, commit)
+    }
+
+    fn leave(self: Box<Self>, is_over: bool) -> Result<()> {
+        let path = &self.bench.path;
+        if worktree::owner(path)? != Some(self.id) {
+            return Ok(());
+        }
+        if is_over {
+            return worktree::remove(&self.repository, path);
+        }
+        progress::place("The worktree is kept for resuming", path);
+        Ok(())
+    }
+}
+
+struct Borrowed {
+    bench: Bench,
+    scripts: Scripts,
+    loan: Option<Loan>,
+}
+
+impl Site for Borrowed {
+    fn prepare<'a>(&'a mut self, commit: &'a str) -> Result<Launch<'a>> {
+        let Bench { git, path, .. } = &self.bench;
+        let loan = match &mut self.loan {
+            Some(loan) => loan,
+            none => none.insert(Loan::take(git.clone(), path)?),
+        };
+        loan.check_out(commit)?;
+        self.bench.update_submodules()?;
+        for file in self.scripts.missing_from(git, path)? {
+            // Whatever is there is the user's.
+            if path.join(&file.path).symlink_metadata().is_err() {
+                loan.note_copy(&path.join(&file.path))?;
+                file.write(path)?;
+            }
+        }
+        self.bench.launch(&self.scripts, commit)
+    }
+
+    fn leave(self: Box<Self>, _: bool) -> Result<()> {
+        self.loan.map_or(Ok(()), |loan| self.bench.give_back(loan))
+    }
+}
+
+/// Names the commit in `BISECT_HEAD`, where a script for `git bisect --no-checkout` looks for it.
+struct NoCheckout {
+    repository: Git,
+    fixed: Fixed,
+    before: Option<String>,
+}
+
+impl Site for NoCheckout {
+    fn prepare<'a>(&'a mut self, commit: &'a str) -> Result<Launch<'a>> {
+        self.repository.run(&["update-ref", "--no-deref", "BISECT_HEAD", commit])?;
+        self.fixed.prepare(commit)
+    }
+
+    fn leave(self: Box<Self>, _: bool) -> Result<()> {
+        // Outside a `git bisect`, an earlier value can only be the leftover of a killed search.
+        let is_bisecting = self.repository.path_of("BISECT_START")?.exists();
+        match self.before.as_deref().filter(|_| is_bisecting) {
+            Some(before) => {
+                self.repository.run(&["update-ref", "--no-deref", "BISECT_HEAD", before])
+            }
+            None => self.repository.run(&["update-ref", "--no-deref", "-d", "BISECT_HEAD"]),
+        }
+    }
+}

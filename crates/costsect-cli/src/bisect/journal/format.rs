@@ -1,0 +1,177 @@
+//! Version 1 of the journal, as described in docs/journal.md.
+//!
+//! Old journals must stay readable, so no name here may change.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+use serde::{Deserialize, Serialize};
+
+use crate::input::{Amounts, Formulas, Goal};
+
+pub const FORMAT: &str = "costsect-journal";
+pub const VERSION: u64 = 1;
+
+/// The first line.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Start {
+    pub format: String,
+    pub version: u64,
+    pub id: String,
+    /// Where the search was started.
+    pub directory: PathBuf,
+    pub objective: Goal,
+    pub rules: Rules,
+    pub prices: Formulas,
+    pub candidates: Candidates,
+}
+
+/// How to probe, and what to make of it. All of this may change on resuming.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Rules {
+    /// Empty if the user gives the verdicts.
+    pub command: Vec<String>,
+    /// The exit statuses, in decimal, that the user has given a meaning.
+    pub statuses: BTreeMap<String, Meaning>,
+    pub timeout: Option<f64>,
+    pub on_timeout: Meaning,
+    pub kill_after: f64,
+    pub check_ends: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum Meaning {
+    Good,
+    Bad,
+    Skip,
+    Abort,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+#[expect(clippy::large_enum_variant, reason = "there is only ever one")]
+pub enum Candidates {
+    Range {
+        #[serde(with = "decimal")]
+        good: u64,
+        #[serde(with = "decimal")]
+        bad: u64,
+    },
+    List {
+        good: Option<String>,
+        bad: String,
+        /// Empty if the rows go by their numbers.
+        labels: Vec<String>,
+        amounts: Amounts,
+    },
+    Git(Commits),
+}
+
+/// Every commit is a full hash, so that moving a branch changes nothing.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Commits {
+    pub git_dir: PathBuf,
+    /// The top of the user's checkout, unless the repository is bare.
+    pub top: Option<PathBuf>,
+    pub good: Vec<String>,
+    pub bad: String,
+    pub skipped: Vec<String>,
+    pub first_parent: bool,
+    pub paths: Vec<String>,
+    pub checkout: Checkout,
+    /// The commit of each row of `amounts`.
+    pub labels: Vec<String>,
+    pub amounts: Amounts,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Checkout {
+    /// A worktree that is made for the search, and removed after it.
+    Own {
+        path: PathBuf,
+    },
+    /// One of the user's, which is put back as it was.
+    Borrowed {
+        path: PathBuf,
+    },
+    None,
+}
+
+/// Every later line.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+pub enum Event {
+    Probe(Probe),
+    Withdraw {
+        candidate: String,
+    },
+    Rules(Rules),
+    /// The unreadable lines just before this one were cut short by a crash.
+    Torn,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Probe {
+    pub candidate: String,
+    pub verdict: Verdict,
+    pub seconds: f64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub status: Option<u8>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub timed_out: bool,
+    /// Absent if the user gave the verdict.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub log: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    Good,
+    Bad,
+    Skip,
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Verdict::Good => "good",
+            Verdict::Bad => "bad",
+            Verdict::Skip => "skip",
+        })
+    }
+}
+
+impl From<Verdict> for costsect::Verdict {
+    fn from(verdict: Verdict) -> costsect::Verdict {
+        match verdict {
+            Verdict::Good => costsect::Verdict::Pass,
+            Verdict::Bad => costsect::Verdict::Fail,
+            Verdict::Skip => costsect::Verdict::Skip,
+        }
+    }
+}
+
+impl Probe {
+    pub fn new(candidate: &str, verdict: Verdict) -> Probe {
+        let candidate = candidate.into();
+        Probe { candidate, verdict, seconds: 0.0, status: None, timed_out: false, log: None }
+    }
+}
+
+/// Numbers as strings, which no reader of JSON rounds.
+mod decimal {
+    use serde::{Deserialize, Deserializer, Serializer, de};
+
+    pub fn serialize<S: Serializer>(number: &u64, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(number)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
+        crate::input::parse_position(&String::deserialize(deserializer)?).map_err(de::Error::custom)
+    }
+}

@@ -1,0 +1,35 @@
+//! Where probes run.
+
+use std::path::{Path, PathBuf};
+
+use super::probe::Launch;
+use crate::failure::Result;
+
+pub trait Site {
+    /// Makes `candidate` ready to be tested, and says how to test it.
+    fn prepare<'a>(&'a mut self, candidate: &'a str) -> Result<Launch<'a>>;
+
+    /// Tidies up. What would speed up a resumed search is kept unless the search is over.
+    fn leave(self: Box<Self>, _is_over: bool) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// A folder that is the same for every probe.
+pub struct Fixed {
+    directory: PathBuf,
+    command: Vec<String>,
+}
+
+impl Fixed {
+    pub fn new(directory: &Path, command: &[String]) -> Fixed {
+        Fixed { directory: directory.into(), command: command.to_vec() }
+    }
+}
+
+impl Site for Fixed {
+    fn prepare<'a>(&'a mut self, candidate: &'a str) -> Result<Launch<'a>> {
+        let (words, directory) = (self.command.clone(), &self.directory);
+        Ok(Launch { words, directory, candidate, in_other_worktree: false })
+    }
+}
