@@ -3,20 +3,13 @@
 //! A script is copied to its own place in the worktree, rather than run from where it is, so that
 //! one which starts with `cd "$(dirname "$0")"` ends up in the commit under test.
 
-use std::fs::{self, Permissions};
-use std::io;
+use std::fs::{self, File, Metadata};
+use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 
 use super::command::Git;
+use super::words::{inner_commands, script_place};
 use crate::failure::{Failure, Result};
-
-/// Programs whose first argument that names a file is the test itself.
-const INTERPRETERS: &[&str] = &[
-    "sh", "bash", "dash", "zsh", "ksh", "fish", "pwsh", "python", "pypy", "pytest", "node", "deno",
-    "bun", "ruby", "perl", "php", "lua", "julia", "Rscript", "tclsh", "expect", "bats",
-];
-/// Programs that run the command which follows their own options.
-const WRAPPERS: &[&str] = &["env", "timeout", "nice", "time", "nohup", "xvfb-run", "stdbuf"];
 
 pub struct Scripts {
     /// The command, with its paths pointing to the right place from the worktree.
@@ -28,7 +21,7 @@ pub struct Carried {
     /// From the top of the checkout.
     pub path: PathBuf,
     contents: Vec<u8>,
-    permissions: Permissions,
+    metadata: Metadata,
     /// Whether a commit's own version of the file is preferred, as `git bisect run` would have it.
     is_committed: bool,
 }
@@ -63,17 +56,33 @@ impl Scripts {
                 None => {}
             }
         }
-        // A line for a shell is left as it is, but what it names must be there.
-        let lines = command.windows(2).filter(|pair| takes_a_line(&pair[0])).map(|pair| &pair[1]);
-        let is_separator = |c: char| c.is_whitespace() || ";&|()<>'\"".contains(c);
-        for word in lines.flat_map(|line| line.split(is_separator)) {
-            if let Some((path, (git, top))) = locate(directory, word).zip(user)
-                && let Ok(relative) = path.strip_prefix(top)
-            {
-                scripts.files.extend(carry(git, &path, relative, false)?);
+        if let Some((git, top)) = user {
+            for inner in inner_commands(command) {
+                scripts.gather_inner(&inner, directory, git, top)?;
             }
         }
         Ok(scripts)
+    }
+
+    /// A line for a shell is left as it is, but what it names must be there.
+    fn gather_inner(
+        &mut self,
+        command: &[String],
+        directory: &Path,
+        git: &Git,
+        top: &Path,
+    ) -> Result<()> {
+        let script = script_place(command, directory);
+        for (place, word) in command.iter().enumerate() {
+            if let Some(path) = locate(directory, word)
+                && let Ok(relative) = path.strip_prefix(top)
+            {
+                // In `make && ./program`, the program is what is being tested.
+                let is_script = script == Some(place) && fs::read_to_string(&path).is_ok();
+                self.files.extend(carry(git, &path, relative, is_script)?);
+            }
+        }
+        Ok(())
     }
 
     /// The files to copy into the checkout at `top`, since its commit has no version to go by.
@@ -107,8 +116,11 @@ impl Carried {
         let target = top.join(&self.path);
         fs::create_dir_all(top.join(folder))?;
         let _ = fs::remove_file(&target);
-        fs::write(&target, &self.contents)?;
-        fs::set_permissions(&target, self.permissions.clone())
+        let mut copy = File::create_new(&target)?;
+        copy.write_all(&self.contents)?;
+        // Should this be the output of some build after all, it must not look up to date.
+        copy.set_modified(self.metadata.modified()?)?;
+        copy.set_permissions(self.metadata.permissions())
     }
 }
 
@@ -123,10 +135,10 @@ fn carry(git: &Git, path: &Path, relative: &Path, is_script: bool) -> Result<Opt
     let as_in_head =
         ["--literal-pathspecs", "diff", "--quiet", "HEAD", "--", &path.to_string_lossy()];
     let is_committed = is_tracked(git, path)? && git.ask(&as_in_head)?.is_some();
-    let read = || Ok::<_, io::Error>((fs::read(path)?, fs::metadata(path)?.permissions()));
-    let (contents, permissions) = read()
+    let read = || Ok::<_, io::Error>((fs::read(path)?, fs::metadata(path)?));
+    let (contents, metadata) = read()
         .map_err(|error| Failure::input(format!("cannot read {}: {error}", path.display())))?;
-    Ok(Some(Carried { path: relative.into(), contents, permissions, is_committed }))
+    Ok(Some(Carried { path: relative.into(), contents, metadata, is_committed }))
 }
 
 fn is_tracked(git: &Git, path: &Path) -> Result<bool> {
@@ -137,33 +149,6 @@ fn list(git: &Git, which: &[&str], path: &Path) -> Result<String> {
     let path = path.to_string_lossy();
     let args = [&["--literal-pathspecs", "ls-files"], which, &["--", &path]].concat();
     Ok(git.ask(&args)?.unwrap_or_default())
-}
-
-/// Which word of the command is the test script, if one is.
-fn script_place(command: &[String], directory: &Path) -> Option<usize> {
-    let is_one_of = |programs: &[&str], word: &str| {
-        let name = word.rsplit('/').next().unwrap_or(word);
-        programs.contains(&name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'))
-    };
-    let mut program = 0;
-    if is_one_of(WRAPPERS, command.first()?) {
-        let is_program = |word: &String| {
-            is_one_of(INTERPRETERS, word) || word.contains('/') && directory.join(word).is_file()
-        };
-        program = 1 + command[1..].iter().position(is_program)?;
-    }
-    if !is_one_of(INTERPRETERS, &command[program]) {
-        return Some(program);
-    }
-    // After `-c` the script is in the command itself, and any file is its data.
-    let arguments =
-        (program + 1..command.len()).take_while(|&place| !takes_a_line(&command[place]));
-    arguments.into_iter().find(|&place| directory.join(&command[place]).is_file())
-}
-
-/// `-c`, alone or after other flags, as in `bash -ec`.
-fn takes_a_line(word: &str) -> bool {
-    word.starts_with('-') && !word.starts_with("--") && word.ends_with('c')
 }
 
 /// The existing file or folder that `word` names, with no link or `..` on the way to it.

@@ -46,16 +46,27 @@ fn update_one(git: &Git, name: &str, path: &str, own_copy: &Path, folder: &Path)
         let url = format!("submodule.{name}.url={}", own_copy.display());
         let active = format!("submodule.{name}.active=true");
         let settings = ["-c", &url, "-c", &active, "-c", "protocol.file.allow=always"];
-        if git.ask(&[&settings[..], &update, &["--no-fetch", "--", path]].concat())?.is_some() {
+        let updated = git.ask(&[&settings[..], &update, &["--no-fetch", "--", path]].concat())?;
+        share_origin(own_copy, folder)?;
+        if updated.is_some() {
             return Ok(());
-        }
-        // That copy lacks the commit, so turn to where it came from.
-        let config = own_copy.join("config");
-        let origin =
-            git.ask(&["config", "--file", &config.to_string_lossy(), "remote.origin.url"])?;
-        if let Some(origin) = origin.filter(|_| folder.join(".git").exists()) {
-            Git::within(folder).run(&["config", "--", "remote.origin.url", &origin])?;
         }
     }
     git.run(&[&update[..], &["--init", "--", path]].concat())
+}
+
+/// Whatever the user's copy lacks must be fetched from where that came from.
+fn share_origin(own_copy: &Path, folder: &Path) -> Result<()> {
+    if !folder.join(".git").exists() {
+        return Ok(());
+    }
+    let (clone, config) = (Git::within(folder), own_copy.join("config"));
+    let wanted =
+        clone.ask(&["config", "--file", &config.to_string_lossy(), "remote.origin.url"])?;
+    match wanted {
+        Some(url) if clone.ask(&["config", "remote.origin.url"])?.as_ref() != Some(&url) => {
+            clone.run(&["config", "--", "remote.origin.url", &url])
+        }
+        _ => Ok(()),
+    }
 }
