@@ -1,0 +1,177 @@
+use std::fs;
+
+use rustix::process::Signal;
+
+use crate::outcome::WAIT;
+use crate::sandbox::Sandbox;
+
+/// Everything about the user's checkout that a search could disturb.
+const STATE: &str = "cksum .git/index; cat .git/HEAD .git/config n; git for-each-ref; \
+                     git worktree list; GIT_OPTIONAL_LOCKS=0 git status --porcelain --ignored";
+const CLEAN_STATE: &str = "cat .git/HEAD n; git status --porcelain --ignored; git worktree list; ls .git | grep -c costsect || true";
+
+/// Nine commits, and a test that edits a tracked file, fails from 6 on, and can wait at 6.
+fn project() -> (Sandbox, Vec<String>) {
+    let (sandbox, hashes) = Sandbox::with_history(8);
+    let wait = format!(r#"if [ $n = 6 ] && rm "$HOME/once"; then {WAIT}; fi"#);
+    sandbox.script("../test", &format!("n=$(cat n); {wait}; echo edited > n; [ $n -lt 6 ]"));
+    (sandbox, hashes)
+}
+
+#[test]
+fn the_users_checkout_is_untouched_and_the_worktree_goes() {
+    let (sandbox, hashes) = project();
+    sandbox.sh("echo staged > n; git add n; echo edited > n; echo new > untracked");
+    let before = sandbox.sh(STATE);
+    sandbox.costsect("git --good HEAD~8 --json -- ../test").assert_found(&*hashes[6]);
+    // As in a hook or an alias, which must not lead a probe's git to the user's index.
+    let script = "GIT_DIR=$PWD/.git GIT_WORK_TREE=$PWD GIT_INDEX_FILE=$PWD/.git/index \
+                  costsect git --good HEAD~8 --json -- sh -c 'git add -A; git reset -q --hard; $HOME/test'";
+    sandbox.shell(script).assert_found(&*hashes[6]);
+    assert_eq!(sandbox.sh(STATE), before);
+    assert_eq!(sandbox.sh("find .. -name '*.worktree'"), "");
+}
+
+#[test]
+fn a_warm_build_is_kept_between_probes_and_for_resuming() {
+    let (sandbox, hashes) = project();
+    sandbox.write(".git/info/exclude", "built\n");
+    sandbox.write("../once", "");
+    sandbox
+        .script("../build", r#"echo $(cat n) >> built; cp built "$HOME/seen"; exec "$HOME/test""#);
+    let search =
+        sandbox.start_until_waiting("git --good HEAD~8 --cost 1 --journal ../j -- ../build");
+    assert_eq!(search.end_with(Signal::KILL), None);
+
+    let run = sandbox.costsect("resume ../j --abort-status 1");
+    let kept = run
+        .assert_status(1)
+        .stderr
+        .lines()
+        .find_map(|line| line.strip_prefix("The worktree is kept for resuming: "));
+    assert!(fs::exists(kept.unwrap()).unwrap());
+    sandbox.sh("git checkout -q --detach HEAD~7; git branch -qf main");
+    sandbox.costsect("resume ../j --bad-status 1 --json").assert_found(&*hashes[6]);
+    assert_eq!(sandbox.read("../seen"), "4\n6\n6\n6\n5\n");
+    assert!(!fs::exists(kept.unwrap()).unwrap());
+}
+
+#[test]
+fn a_worktree_that_was_deleted_is_made_again() {
+    let (sandbox, hashes) = project();
+    sandbox
+        .costsect("git --good HEAD~8 --worktree ../tree --journal ../j --abort-status 1 -- ../test")
+        .assert_status(1);
+    sandbox
+        .costsect("git --good HEAD~8 --worktree ../tree -- true")
+        .assert_refused(&["unfinished search"]);
+    sandbox.sh("rm -r ../tree");
+    sandbox.costsect("resume ../j --bad-status 1 --json").assert_found(&*hashes[6]);
+    assert!(!sandbox.path("../tree").exists());
+}
+
+#[test]
+fn a_failed_check_of_an_end_mentions_ignored_files() {
+    let (sandbox, _) = project();
+    sandbox.sh("echo .env > .git/info/exclude; touch .env");
+    let run = sandbox.costsect("git --good HEAD~8 -- test -e .env");
+    run.assert_status(1).assert_says(&["the good end", "lacks ignored files, such as .env"]);
+}
+
+#[test]
+fn a_worktree_of_the_users_is_borrowed_and_any_other_folder_refused() {
+    let (sandbox, hashes) = project();
+    sandbox.sh("git worktree add -q -b side ../side HEAD~1; touch ../side/.env; mkdir ../other; touch ../other/file");
+    let run = sandbox.costsect(
+        "git --good HEAD~8 --worktree ../side --json -- sh -c '[ -e .env ] && $HOME/test'",
+    );
+    run.assert_found(&*hashes[6]);
+    assert_eq!(sandbox.sh("cd ../side; git status -sb; cat n"), "## side\n?? .env\n7");
+    sandbox
+        .costsect("git --good HEAD~8 --worktree ../other -- true")
+        .assert_refused(&["neither empty"]);
+}
+
+#[test]
+fn in_place_restores_head_however_the_search_ends() {
+    let (sandbox, hashes) = project();
+    for setup in ["echo mine > untracked", "git checkout -q --detach"] {
+        sandbox.sh(setup);
+        let before = sandbox.sh(CLEAN_STATE);
+        sandbox
+            .costsect("git --good HEAD~8 --in-place --json -- ../test")
+            .assert_found(&*hashes[6]);
+        assert_eq!(sandbox.sh(CLEAN_STATE), before);
+        sandbox
+            .costsect("git --good HEAD~8 --in-place --abort-status 1 -- ../test")
+            .assert_status(1);
+        assert_eq!(sandbox.sh(CLEAN_STATE), before);
+
+        sandbox.sh("touch ../once; rm -f ../waiting");
+        let search = sandbox.start_until_waiting("git --good HEAD~8 --in-place -- ../test");
+        sandbox
+            .costsect(&format!("git --good {} --in-place -- true", hashes[0]))
+            .assert_refused(&["another search"]);
+        assert_eq!(search.end_with(Signal::INT), Some(130));
+        assert_eq!(sandbox.sh(CLEAN_STATE), before);
+    }
+}
+
+#[test]
+fn in_place_is_undone_by_resuming_after_a_kill() {
+    let (sandbox, hashes) = project();
+    sandbox.sh("cp ../test test; git add test; git commit -qm test; touch ../once");
+    let before = sandbox.sh(CLEAN_STATE);
+    let search = sandbox
+        .start_until_waiting("git --good HEAD~9 --bad HEAD~1 --in-place --journal ../j -- ./test");
+    search.end_with(Signal::KILL);
+    sandbox.costsect("resume ../j --json").assert_found(&*hashes[6]);
+    assert_eq!(sandbox.sh(CLEAN_STATE), before);
+}
+
+#[test]
+fn in_place_refuses_to_lose_work() {
+    for (setup, cause) in [
+        ("echo mine > n", "uncommitted changes"),
+        ("echo mine > n; git add n", "uncommitted changes"),
+        ("git update-index --assume-unchanged n; echo mine > n", "assume-unchanged"),
+    ] {
+        let (sandbox, _) = project();
+        sandbox.sh(setup);
+        sandbox.costsect("git --good HEAD~8 --in-place -- ../test").assert_refused(&[cause]);
+        assert_eq!(sandbox.read("n"), "mine\n");
+    }
+
+    let (sandbox, _) = project();
+    sandbox.sh("git rm -q n; git commit -qm gone; echo mine > n");
+    sandbox
+        .costsect("git --good HEAD~9 --in-place -- ../test")
+        .assert_status(1)
+        .assert_says(&["would be overwritten"]);
+    assert_eq!(sandbox.sh("git status -sb; cat n"), "## main\n?? n\nmine");
+}
+
+#[test]
+fn no_checkout_names_the_commit_and_moves_nothing() {
+    let (sandbox, hashes) = project();
+    let before = sandbox.sh(STATE);
+    for commit in ["{}", "$COSTSECT_PROBE", "BISECT_HEAD"] {
+        let test = format!("sh -c '[ $(cat n) = 8 ] && [ $(git show {commit}:n) -lt 6 ]'");
+        sandbox
+            .costsect(&format!("git --good HEAD~8 --no-checkout --json -- {test}"))
+            .assert_found(&*hashes[6]);
+    }
+    assert_eq!(sandbox.sh(STATE), before);
+    assert!(!sandbox.path(".git/BISECT_HEAD").exists());
+}
+
+#[test]
+fn bare_repositories_and_linked_worktrees_can_be_searched() {
+    let (sandbox, hashes) = project();
+    sandbox.sh("git clone -q --bare . ../bare; git worktree add -q --detach ../linked");
+    for folder in ["bare", "linked"] {
+        sandbox
+            .shell(&format!("cd ../{folder}; costsect git --good HEAD~8 --json -- ../test"))
+            .assert_found(&*hashes[6]);
+    }
+}

@@ -1,0 +1,91 @@
+use std::fs;
+
+use rustix::process::Signal;
+
+use crate::outcome::{WAIT, eventually};
+use crate::sandbox::Sandbox;
+
+#[test]
+fn standard_input_is_empty() {
+    let test = "run --good 0 --bad 4 --json -- sh -c '! read line && [ {} -lt 2 ]'";
+    Sandbox::new().costsect_with_input(test, &"line\n".repeat(9)).assert_found(2);
+}
+
+#[test]
+fn a_script_needs_no_interpreter_line() {
+    let sandbox = Sandbox::new();
+    sandbox.sh("echo '[ $COSTSECT_PROBE -lt 3 ]' > test; chmod +x test");
+    sandbox.costsect("run --good 0 --bad 4 --json -- ./test").assert_found(3);
+}
+
+#[test]
+fn output_of_any_size_goes_to_a_log_and_is_shown_on_request() {
+    let sandbox = Sandbox::new();
+    sandbox.script("test", "head -c $2 /dev/zero; echo out $1; echo err $1 >&2; [ $1 -lt 2 ]");
+    let run = sandbox.costsect("run --good 0 --bad 2 --journal j --json -- ./test {} 5000000");
+    assert!(!run.assert_found(2).stderr.contains("err 1"));
+    assert_eq!(sandbox.read("j.logs/001.log"), "\0".repeat(5_000_000) + "out 1\nerr 1\n");
+    assert!(sandbox.read("j.logs/002.log").ends_with("err 2\n"));
+
+    let run = sandbox.costsect("run --good 0 --bad 2 --show-output --json -- ./test {} 1");
+    run.assert_found(2).assert_says(&["out 1\nerr 1\n"]);
+}
+
+#[test]
+fn a_child_that_holds_the_pipes_does_not_hang_the_search() {
+    let sandbox = Sandbox::new();
+    sandbox.write("../hold", "");
+    sandbox.script("test", r#"while [ -e "$HOME/hold" ]; do sleep 0.1; done & [ $1 -lt 3 ]"#);
+    sandbox.costsect("run --good 0 --bad 4 --show-output --json -- ./test {}").assert_found(3);
+}
+
+#[test]
+fn a_time_out_means_what_it_is_told_to() {
+    let sandbox = Sandbox::new();
+    let search = |flags: &str| {
+        sandbox.costsect(&format!(
+            "run --good 0 --bad 2 --no-check-ends --timeout 50ms {flags} --json -- sleep 600"
+        ))
+    };
+    search("--on-timeout bad").assert_found(1).assert_says(&["timed out"]);
+    search("--on-timeout good").assert_found(2);
+    search("--on-timeout skip").assert_status(3);
+    search("--on-timeout abort").assert_status(1);
+    search("").assert_status(1).assert_says(&["timed out", "--on-timeout"]);
+}
+
+/// A test that takes a hint, with a child that does not.
+fn stubborn() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.script("child", &format!("trap '' TERM; {WAIT}"));
+    sandbox.script(
+        "test",
+        "[ $1 = 4 ] && exit 0; trap 'echo asked > asked; exit 0' TERM; ./child & wait",
+    );
+    sandbox
+}
+
+#[test]
+fn a_time_out_ends_the_whole_group_politely_and_then_by_force() {
+    let sandbox = stubborn();
+    let run = sandbox.costsect("run --good 0 --bad 2 --timeout 1.5s --kill-after 0.5s --on-timeout bad --no-check-ends --json -- ./test {}");
+    run.assert_found(1);
+    assert_eq!(sandbox.read("asked"), "asked\n");
+    eventually(|| !sandbox.is_alive("../waiting"));
+}
+
+#[test]
+fn an_interrupt_ends_the_whole_group_and_gives_no_verdict() {
+    for signal in [Signal::INT, Signal::TERM] {
+        let sandbox = stubborn();
+        let search = sandbox
+            .start_until_waiting("run --good 0 --bad 8 --kill-after 0.5s --journal j -- ./test {}");
+        assert_eq!(search.end_with(signal), Some(130));
+        assert_eq!(sandbox.read("asked"), "asked\n");
+        eventually(|| !sandbox.is_alive("../waiting"));
+
+        fs::remove_file(sandbox.path("../waiting")).unwrap();
+        let run = sandbox.costsect("resume j --json -- test {} -lt 5");
+        assert_eq!(run.assert_found(5).probed(), [4, 6, 5]);
+    }
+}

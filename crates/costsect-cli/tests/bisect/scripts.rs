@@ -1,0 +1,74 @@
+use crate::sandbox::Sandbox;
+
+const TEST: &str = "[ $(cat n) -lt 3 ]";
+
+#[test]
+fn a_relative_script_works_wherever_git_has_it() {
+    for setup in
+        ["true", "echo ci > .git/info/exclude", "git add ci", "git add ci; git commit -qm test"]
+    {
+        let (sandbox, hashes) = Sandbox::with_history(6);
+        sandbox.script("ci/test.sh", TEST);
+        sandbox.sh(setup);
+        for command in
+            ["ci/test.sh", "sh -e ci/test.sh", "env A=1 ./ci/test.sh", "sh -c 'true && ci/test.sh'"]
+        {
+            let run = sandbox.costsect(&format!("git --good {} --json -- {command}", hashes[0]));
+            assert_eq!(run.result()["first_bad"], hashes[3], "{setup}; {command}: {}", run.stderr);
+        }
+    }
+}
+
+#[test]
+fn a_script_that_goes_to_its_own_folder_tests_the_probed_commit() {
+    let (sandbox, hashes) = Sandbox::with_history(6);
+    sandbox.script("test.sh", &format!(r#"cd "$(dirname "$0")"; {TEST}"#));
+    sandbox.sh("mkdir sub; ln -s work ../link");
+    for (folder, command) in [
+        (".", "./test.sh"),
+        (".", "$PWD/test.sh"),
+        (".", "sh $PWD/test.sh"),
+        (".", "../work/test.sh"),
+        ("../link", "$PWD/test.sh"),
+        ("sub", "../test.sh"),
+    ] {
+        let run =
+            sandbox.shell(&format!("cd {folder}; costsect git --good HEAD~6 --json -- {command}"));
+        assert_eq!(run.result()["first_bad"], hashes[3], "{command}: {}", run.stderr);
+    }
+}
+
+#[test]
+fn a_committed_script_is_each_commits_own_unless_the_user_has_edited_it() {
+    let sandbox = Sandbox::new();
+    sandbox.script("program", "");
+    sandbox.sh("git init -q; for n in 0 1 2 3 4; do echo $n > n; echo exit $((n / 2)) > program; git add .; git commit -qm $n; done");
+    let search = "git --good HEAD~4 --json -- ./program";
+    sandbox.costsect(search).assert_found(sandbox.sh("git rev-parse HEAD~2"));
+    sandbox.script("program", TEST);
+    sandbox.costsect(search).assert_found(sandbox.sh("git rev-parse HEAD~1"));
+}
+
+#[test]
+fn new_data_is_carried_along_but_a_tracked_file_is_what_is_tested() {
+    let (sandbox, _) = Sandbox::with_history(2);
+    sandbox.sh("touch added; git add added; git commit -qm added; git commit -q --allow-empty -m more; touch input");
+    let run = sandbox.costsect("git --good HEAD~4 --json -- test -e input -a ! -e added");
+    run.assert_found(sandbox.sh("git rev-parse HEAD~1"));
+}
+
+#[test]
+fn the_user_may_remove_the_script_while_the_search_runs() {
+    let (sandbox, hashes) = Sandbox::with_history(6);
+    sandbox.script("test.sh", &format!(r#"rm -f "$HOME/work/test.sh"; git clean -qfdx; {TEST}"#));
+    sandbox.costsect("git --good HEAD~6 --json -- ./test.sh").assert_found(&*hashes[3]);
+}
+
+#[test]
+fn a_program_that_the_user_once_built_does_not_pass_for_a_fresh_one() {
+    let (sandbox, hashes) = Sandbox::with_history(6);
+    sandbox.sh("echo false > program; touch -t 200101010000 program");
+    let build = r#"[ program -nt n ] || echo "[ $(cat n) -lt 3 ]" > program"#;
+    let run = sandbox.costsect(&format!("git --good HEAD~6 --json -- sh -c '{build}; sh program'"));
+    run.assert_found(&*hashes[3]);
+}
