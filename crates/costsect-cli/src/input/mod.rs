@@ -12,3 +12,10 @@ pub use self::{
     stated::{Goal, ProblemArgs, Stated},
     table::{Amounts, Labels, Quantity, Role, Table, TableArgs},
 };
+
+/// So many cases, the same in every run.
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { cases, rng_seed: RngSeed::Fixed(375), failure_persistence: None, ..Config::default() }
+}

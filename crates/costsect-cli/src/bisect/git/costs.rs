@@ -50,7 +50,7 @@ impl CostArgs {
         }
         if let Some(command) = &self.costs_from {
             let table =
-                layout.parse("--costs-from", &ask(command, listing)?, Role::Commits, formulas)?;
+                layout.parse("--costs-from", ask(command, listing)?, Role::Commits, formulas)?;
             rows.extend(matching(&git, listing, "--costs-from", &table)?);
         }
         if self.costs.is_none() && self.costs_from.is_none() {

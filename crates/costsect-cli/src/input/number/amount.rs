@@ -8,7 +8,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{Decimal, Notation, TimeUnit};
 
-const CURRENCIES: [char; 6] = ['$', '€', '£', '¥', '₹', '₩'];
+pub const CURRENCIES: [char; 6] = ['$', '€', '£', '¥', '₹', '₩'];
+
+/// The digits and marks as East Asian keyboards type them.
+const FULL_WIDTH: [char; 12] =
+    ['０', '１', '２', '３', '４', '５', '６', '７', '８', '９', '．', '，'];
 
 /// A plain number or a number of seconds, zero or more. Its text gives it back exactly.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -27,10 +31,12 @@ pub enum Flaw {
     NotFinite,
     #[error("is not a number or a duration: write a value such as 90, 2.5 or 1m30s")]
     Malformed,
-    #[error("is too large: use a larger unit")]
+    #[error("is too large: the limit on a price is 2^120, about 1.3e36, so use a larger unit")]
     TooLarge,
     #[error("could be hours and minutes, or minutes and seconds: write 1:30:00 or 1m30s")]
     AmbiguousClock,
+    #[error("could be minutes or millions: write 5min or 5e6")]
+    AmbiguousM,
 }
 
 impl Amount {
@@ -46,7 +52,17 @@ impl Amount {
 
     /// An amount with a sign, a currency or units.
     fn parse_adorned(text: &str, notation: Notation) -> Result<Amount, Flaw> {
+        if text.contains(FULL_WIDTH.as_slice()) {
+            let narrow = |c| {
+                FULL_WIDTH
+                    .iter()
+                    .position(|&wide| wide == c)
+                    .map_or(c, |index| char::from(b"0123456789.,"[index]))
+            };
+            return Amount::parse(&text.chars().map(narrow).collect::<String>(), notation);
+        }
         let is_ornament = |c: char| CURRENCIES.contains(&c) || c.is_whitespace();
+        let is_money = text.contains(CURRENCIES);
         let text = text.trim_matches(is_ornament);
         let in_brackets = text.strip_prefix('(').and_then(|text| text.strip_suffix(')'));
         let negated = text.strip_prefix(['-', '−']).or(in_brackets);
@@ -54,8 +70,14 @@ impl Amount {
         if ["nan", "inf", "infinity", "∞"].iter().any(|word| word.eq_ignore_ascii_case(bare)) {
             return Err(Flaw::NotFinite);
         }
-        let (amount, rest) = Amount::scan(bare, notation)?;
+        // ISO 8601 writes `PT1M30S`.
+        let iso = bare
+            .strip_prefix("PT")
+            .filter(|time| time.ends_with(['H', 'M', 'S']))
+            .map(str::to_lowercase);
+        let (amount, rest) = Amount::scan(iso.as_deref().unwrap_or(bare), notation)?;
         match rest.trim_start() {
+            _ if is_money && amount.is_time => Err(Flaw::Malformed),
             "" | "%" if negated.is_some() && amount.size.digits != 0 => Err(Flaw::Negative),
             "" => Ok(amount),
             "%" if !amount.is_time => {
@@ -71,6 +93,11 @@ impl Amount {
             let (size, rest) = Decimal::scan(text, notation).ok_or(Flaw::Malformed)?;
             return Ok((Amount { size, is_time: false }, rest));
         };
+        if text[..text.len() - rest.len()].ends_with('M')
+            && !rest.trim_start().starts_with(|c: char| c.is_ascii_digit())
+        {
+            return Err(Flaw::AmbiguousM);
+        }
         loop {
             // Python writes `1 day, 2:00:00`.
             let next = rest.strip_prefix(", ").filter(|_| notation != Notation::Formula);
@@ -87,9 +114,7 @@ impl Amount {
     pub(in crate::input) fn or_in(self, unit: Option<TimeUnit>) -> Amount {
         match unit {
             Some(TimeUnit::SECOND) => Amount { is_time: true, ..self },
-            Some(unit) if !self.is_time => {
-                Amount { size: self.size.times(unit.seconds), is_time: true }
-            }
+            Some(unit) if !self.is_time => Amount { size: unit.times(self.size), is_time: true },
             _ => self,
         }
     }
@@ -103,7 +128,7 @@ fn scan_time(text: &str, notation: Notation) -> Result<Option<Part<'_>>, Flaw> {
     if rest.starts_with(':') {
         return scan_clock(text, notation).map(Some);
     }
-    Ok(TimeUnit::scan(rest).map(|(unit, rest)| (count.times(unit.seconds), unit, rest)))
+    Ok(TimeUnit::scan(rest).map(|(unit, rest)| (unit.times(count), unit, rest)))
 }
 
 /// `1:30:00`, or `1:30.5`, whose fraction shows that it ends in seconds.

@@ -31,7 +31,8 @@ pub enum Notation {
 }
 
 impl Notation {
-    fn decimal_mark(self) -> u8 {
+    #[inline]
+    pub(super) fn decimal_mark(self) -> u8 {
         if self == Notation::Comma { b',' } else { b'.' }
     }
 

@@ -169,7 +169,8 @@ fn divide(dividend: i128, divisor: i128) -> (i128, i128) {
 }
 
 /// `b` may not be negative, and may be zero only if `a` is not negative either.
-fn gcd(mut a: i128, mut b: i128) -> i128 {
+#[inline]
+pub fn gcd(mut a: i128, mut b: i128) -> i128 {
     while b != 0 {
         (a, b) = (b, divide(a, b).1);
     }

@@ -1,16 +1,16 @@
 //! The units of time that a duration or a heading may name.
 
-use super::Decimal;
+use super::{Decimal, Short};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TimeUnit {
-    pub seconds: Decimal,
+    pub seconds: Short,
 }
 
 impl TimeUnit {
     pub const SECOND: TimeUnit = TimeUnit::new(1, 0);
-    pub const MINUTE: TimeUnit = TimeUnit::new(60, 0);
-    pub const HOUR: TimeUnit = TimeUnit::new(3_600, 0);
+    const MINUTE: TimeUnit = TimeUnit::new(60, 0);
+    const HOUR: TimeUnit = TimeUnit::new(3_600, 0);
 
     const NAMES: [(TimeUnit, &[&str]); 8] = [
         (
@@ -29,8 +29,13 @@ impl TimeUnit {
         (TimeUnit::new(604_800, 0), &["w", "week", "weeks"]),
     ];
 
-    const fn new(digits: u128, decimals: i32) -> TimeUnit {
-        TimeUnit { seconds: Decimal { digits, decimals } }
+    const fn new(digits: u64, decimals: usize) -> TimeUnit {
+        TimeUnit { seconds: Short::new(digits, decimals).expect("a unit is short") }
+    }
+
+    /// So many of this unit, in seconds.
+    pub fn times(self, count: Decimal) -> Decimal {
+        count.times(self.seconds.to_amount(true).size)
     }
 
     pub fn named(word: &str) -> Option<TimeUnit> {
@@ -46,7 +51,8 @@ impl TimeUnit {
     }
 
     pub fn is_shorter_than(self, other: TimeUnit) -> bool {
-        let size = |unit: TimeUnit| (-unit.seconds.decimals, unit.seconds.digits);
+        let size =
+            |unit: TimeUnit| (std::cmp::Reverse(unit.seconds.decimals()), unit.seconds.digits());
         size(self) < size(other)
     }
 }

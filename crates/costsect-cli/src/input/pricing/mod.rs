@@ -1,5 +1,6 @@
 //! From formulas and columns to the library's prices and weights, which are whole numbers.
 
+mod groups;
 mod scale;
 mod series;
 mod source;

@@ -31,14 +31,19 @@ impl Scale {
             _ if value.sign().is_eq() => Some(0),
             Scale::Exact(measure) => value.to_ratio()?.count_of(measure).map(|count| count as u128),
             Scale::Rounded { decimals, root } => {
-                let count = value.to_f64() * root * root;
-                Some(if count < SAFE_IN_A_DOUBLE {
-                    ((count + 0.5) as i64).max(1) as u128
-                } else {
-                    wide_count(value, decimals).unwrap_or(count as u128)
-                })
+                let double = value.to_f64();
+                let wide = || wide_count(value, decimals).unwrap_or((double * root * root) as u128);
+                Some(self.round(double).map_or_else(wide, u128::from))
             }
         }
+    }
+
+    /// [`Scale::count`] on a rounded scale, where a double is precise enough for it.
+    #[inline]
+    pub fn round(self, value: f64) -> Option<u64> {
+        let Scale::Rounded { root, .. } = self else { return None };
+        let count = value * root * root;
+        (count < SAFE_IN_A_DOUBLE).then(|| ((count + 0.5) as i64).max((value > 0.0).into()) as u64)
     }
 
     /// The unit, for a scale of prices.

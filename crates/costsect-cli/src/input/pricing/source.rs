@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::Formulas;
+use super::groups::Groups;
 use super::scale::Scale;
 use super::series::Series;
 use super::survey::Survey;
@@ -18,6 +19,8 @@ pub struct Source<'a> {
     quantity: Quantity,
     /// A position takes its value from the first of these that has one.
     columns: Vec<&'a Column>,
+    /// The first column, where it is enough by itself.
+    groups: Option<Groups<'a>>,
     fallback: Option<Flag>,
     positions: Range<u64>,
     is_listed: bool,
@@ -47,8 +50,14 @@ impl<'a> Source<'a> {
         positions: Range<u64>,
         is_listed: bool,
     ) -> Source<'a> {
-        let mut source =
-            Source { quantity, columns: Vec::new(), fallback: None, positions, is_listed };
+        let mut source = Source {
+            quantity,
+            columns: Vec::new(),
+            groups: None,
+            fallback: None,
+            positions,
+            is_listed,
+        };
         for &quantity in quantity.with_fallback() {
             source.columns.extend(Some(&rows[quantity]).filter(|column| !column.is_empty()));
             if let Some(formula) = formulas.get(quantity) {
@@ -56,6 +65,8 @@ impl<'a> Source<'a> {
                 break;
             }
         }
+        let count = (source.positions.end - source.positions.start) as usize;
+        source.groups = source.columns.first().and_then(|column| Groups::of(column, count));
         source
     }
 
@@ -67,7 +78,9 @@ impl<'a> Source<'a> {
     /// Shows `survey` every value, or enough to stand for them.
     pub fn survey(&self, survey: &mut Survey) -> Result<()> {
         let mut include = |x| self.at(x).map(|value| survey.include(value));
-        if let Some(slope) = self.slope() {
+        if let Some(groups) = &self.groups {
+            groups.survey(survey);
+        } else if let Some(slope) = self.slope() {
             self.ends().into_iter().try_for_each(include)?;
             survey.include_slope(slope);
         } else if self.is_listed {
@@ -82,6 +95,9 @@ impl<'a> Source<'a> {
     }
 
     pub fn series(&self, scale: Scale) -> Result<Series> {
+        if let Some(counts) = self.groups.as_ref().and_then(|groups| groups.counts(scale)) {
+            return Ok(Series::List(counts));
+        }
         if let Some(line) = self.slope().and_then(|slope| self.line(slope, scale)) {
             return Ok(line);
         }

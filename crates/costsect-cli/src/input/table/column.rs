@@ -2,13 +2,10 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::input::number::{Amount, Decimal};
+use crate::input::number::{Amount, Decimal, Short};
 
-/// The low bits of a cell hold its count of decimals, and the rest its digits: 17 of them fit,
-/// which is as many as a double is ever printed with.
-const TAG_BITS: u32 = 6;
-/// In place of a count of decimals: the rest of the cell is an index into `wide`.
-const WIDE: u64 = (1 << TAG_BITS) - 1;
+/// A cell is a [`Short`], or else this bit and an index into `wide`.
+const WIDE: u64 = 1 << 63;
 const EMPTY: u64 = u64::MAX;
 
 /// An amount, or none, for each row. If any is a duration, the bare numbers are seconds.
@@ -16,7 +13,7 @@ const EMPTY: u64 = u64::MAX;
 /// It is stored as a list of exact strings and nulls.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Column {
-    cells: Vec<u64>,
+    cells: Vec<Short>,
     wide: Vec<Decimal>,
     is_time: bool,
 }
@@ -32,34 +29,52 @@ impl Column {
 
     /// Whether there are rows, and each has an amount.
     pub fn is_full(&self) -> bool {
-        !self.is_empty() && !self.cells.contains(&EMPTY)
+        !self.is_empty() && !self.cells.contains(&Short(EMPTY))
     }
 
     /// The amount in a row, counted from zero.
     #[inline]
     pub fn get(&self, row: usize) -> Option<Amount> {
-        let cell = *self.cells.get(row)?;
-        let size = match (cell >> TAG_BITS, cell & WIDE) {
-            _ if cell == EMPTY => return None,
-            (index, WIDE) => self.wide[index as usize],
-            (digits, decimals) => Decimal { digits: digits.into(), decimals: decimals as i32 },
-        };
-        Some(Amount { size, is_time: self.is_time })
+        match self.cells.get(row)?.0 {
+            EMPTY => None,
+            cell @ WIDE.. => {
+                Some(Amount { size: self.wide[(cell - WIDE) as usize], is_time: self.is_time })
+            }
+            cell => Some(Short(cell).to_amount(self.is_time)),
+        }
+    }
+
+    /// The first so many amounts, if each is there and is short.
+    pub(in crate::input) fn shorts(&self, rows: usize) -> Option<&[Short]> {
+        let cells = self.cells.get(..rows)?;
+        (cells.iter().fold(0, |any, cell| any | cell.0) < WIDE).then_some(cells)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Option<Amount>> {
         (0..self.cells.len()).map(|row| self.get(row))
     }
 
-    #[inline]
     pub fn push(&mut self, amount: Option<Amount>) {
-        let Some(Amount { size, is_time }) = amount else { return self.cells.push(EMPTY) };
+        let Some(Amount { size, is_time }) = amount else { return self.cells.push(Short(EMPTY)) };
         self.is_time |= is_time;
-        if size.digits <= u128::from(u64::MAX >> TAG_BITS) && (size.decimals as u64) < WIDE {
-            self.cells.push((size.digits as u64) << TAG_BITS | size.decimals as u64);
-        } else {
-            self.cells.push((self.wide.len() as u64) << TAG_BITS | WIDE);
+        self.cells.push(Short::of(size).unwrap_or_else(|| {
             self.wide.push(size);
+            Short(WIDE + self.wide.len() as u64 - 1)
+        }));
+    }
+
+    #[inline]
+    pub(super) fn push_short(&mut self, amount: Short, is_time: bool) {
+        self.is_time |= is_time;
+        self.cells.push(amount);
+    }
+
+    pub(super) fn append(&mut self, mut later: Column) {
+        if later.wide.is_empty() {
+            self.is_time |= later.is_time;
+            self.cells.append(&mut later.cells);
+        } else {
+            later.iter().for_each(|amount| self.push(amount));
         }
     }
 

@@ -34,25 +34,25 @@ pub fn detect(text: &Text, layout: &Layout, reading: &mut Reading) -> Read<Notat
     if !(has_commas && text.has(b',')) && (is_point_usual(text) || !text.has(b'.')) {
         return Ok(Notation::Point);
     }
-    let (mut rows, mut row) = (text.rows_from(layout.start), Row::default());
+    let (mut rows, mut row) = (text.rows(layout.start..text.len()), Row::default());
     // The first doubtful cell with a comma, and the first with a point.
-    let mut doubts = [None, None];
+    let (mut comma, mut point) = (None, None);
     while rows.read(&mut row)? {
         for field in &layout.fields {
             let cell = row.cell(field.column).text;
             match evidence(cell) {
                 Evidence::For(notation) => return Ok(notation),
                 Evidence::Doubt => {
-                    _ = doubts[usize::from(!cell.contains(','))]
-                        .get_or_insert((row.offset, field, cell))
+                    let first = if cell.contains(',') { &mut comma } else { &mut point };
+                    first.get_or_insert((row.offset, field, cell));
                 }
                 Evidence::Nothing => {}
             }
         }
     }
-    let Some((offset, field, cell)) = doubts[0].or(doubts[1]) else { return Ok(Notation::Point) };
+    let Some((offset, field, cell)) = comma.or(point) else { return Ok(Notation::Point) };
     let place = format!("{}, column {}", text.place(offset), field.name);
-    if doubts[0].is_some() || text.separator == Separator::SEMICOLON {
+    if comma.is_some() || text.separator == Separator::SEMICOLON {
         return Err(format!(
             "{place}: the mark in {} could be decimal, or could group thousands: \
              give --decimal-mark point or --decimal-mark comma",

@@ -4,6 +4,7 @@
 //! [layout](layout::Layout), and one pass over the [body] fills the columns.
 
 mod body;
+mod cells;
 mod column;
 mod file;
 mod labels;
@@ -13,6 +14,7 @@ mod quantity;
 #[cfg(test)]
 mod tests;
 mod text;
+mod total;
 
 use std::path::Path;
 
@@ -109,24 +111,23 @@ impl TableArgs {
     pub fn read(&self, path: &Path, role: Role, formulas: &Formulas) -> Result<Table> {
         let name = file::name(path);
         let bytes = file::read(path).map_err(|fault| Failure::Input(format!("{name}: {fault}")))?;
-        self.parse(&name, &bytes, role, formulas)
+        self.parse(&name, bytes, role, formulas)
     }
 
     /// Reads the contents of a file. Messages call it `name`.
     pub fn parse(
         &self,
         name: &str,
-        bytes: &[u8],
+        bytes: impl Into<Vec<u8>>,
         role: Role,
         formulas: &Formulas,
     ) -> Result<Table> {
         let mut reading = Reading { args: self, role, formulas, warnings: Vec::new() };
-        let table =
-            reading.table(bytes).map_err(|fault| Failure::Input(format!("{name}: {fault}")))?;
+        let table = reading.table(bytes.into());
         for warning in reading.warnings {
             terminal::warn(format_args!("{name}: {warning}"));
         }
-        Ok(table)
+        table.map_err(|fault| Failure::Input(format!("{name}: {fault}")))
     }
 
     fn column(&self, quantity: Quantity) -> Option<&str> {
@@ -140,10 +141,10 @@ impl TableArgs {
 }
 
 impl Reading<'_> {
-    fn table(&mut self, bytes: &[u8]) -> Read<Table> {
+    fn table(&mut self, bytes: Vec<u8>) -> Read<Table> {
         let text = Text::of(bytes, self)?;
         let table = match Layout::of(&text, self)? {
-            Some(layout) => body::read(&text, &layout, self)?,
+            Some(layout) => body::read(text, &layout, self)?,
             None => Table::default(),
         };
         if table.row_count == 0 && self.role != Role::Commits {

@@ -60,7 +60,9 @@ impl<'a> Columns<'a> {
     pub fn headed(&self, quantity: Quantity) -> Read<Option<usize>> {
         let mut found = self.free(|column| self.headings[column].is(quantity.heading()));
         if found.is_empty() {
-            found = self.free(|column| self.headings[column].quantity() == Some(quantity));
+            found = self.free(|column| {
+                self.headings[column].quantity() == Some(quantity) && !self.has_dates(column)
+            });
         }
         if found.iter().any(|&column| self.has_amounts(column)) {
             found.retain(|&column| self.has_amounts(column));
@@ -157,6 +159,13 @@ impl<'a> Columns<'a> {
         self.cells(column).next().is_some()
     }
 
+    fn has_dates(&self, column: usize) -> bool {
+        let is_date = |cell: Cell| {
+            matches!(cell.text.as_bytes(), [b'1' | b'2', _, _, _, b'-', _, _, b'-', ..])
+        };
+        self.cells(column).next().is_some_and(is_date)
+    }
+
     /// Whether at least half of the cells are amounts.
     fn has_amounts(&self, column: usize) -> bool {
         let amounts = self.cells(column).filter(|cell| cell.is_amount()).count();
@@ -165,7 +174,9 @@ impl<'a> Columns<'a> {
 }
 
 pub fn is_called(cell: Cell, name: &str) -> bool {
-    !cell.text.is_empty() && cell.unescaped().to_lowercase() == name.trim().to_lowercase()
+    !cell.text.is_empty()
+        && cell.unescaped().as_deref().unwrap_or(cell.text).to_lowercase()
+            == name.trim().to_lowercase()
 }
 
 /// Whether a column numbers its rows, from 0 or 1.
@@ -175,16 +186,15 @@ pub fn counts_up(rows: &[Row], column: usize) -> bool {
         && [0, 1].into_iter().any(|first| numbers().eq((first..first + rows.len()).map(Some)))
 }
 
-/// The count of cells that most rows have, and the lower one in a tie.
+/// The count of cells that most rows have, and the lower one in a tie. Rows with an amount
+/// beside their first cell decide, since the others may have left theirs out.
 fn usual_width(rows: &[Row]) -> usize {
-    let widths = || rows.iter().filter(|row| !row.is_comment()).map(|row| row.cells.len());
-    let popularity = |&width: &usize| {
-        (widths().filter(|&other| other == width).count(), std::cmp::Reverse(width))
+    let is_full = |row: &Row| row.cells[1..].iter().any(|cell| cell.is_amount());
+    let kinds =
+        rows.iter().filter(|row| !row.is_comment()).map(|row| (is_full(row), row.cells.len()));
+    let kinds: Vec<_> = kinds.collect();
+    let popularity = |kind: &&(bool, usize)| {
+        (kind.0, kinds.iter().filter(|other| other == kind).count(), std::cmp::Reverse(kind.1))
     };
-    let has_amount = rows.iter().filter(|row| row.has_amount() && !row.is_comment());
-    has_amount
-        .map(|row| row.cells.len())
-        .max_by_key(popularity)
-        .or_else(|| widths().max_by_key(popularity))
-        .unwrap_or(0)
+    kinds.iter().max_by_key(popularity).map_or(0, |&(_, width)| width)
 }

@@ -1,6 +1,7 @@
 //! Finding the header, and the first row of data, among titles and notes.
 
 use super::heading::Heading;
+use crate::input::number::CURRENCIES;
 use crate::input::table::text::{Cell, Row};
 use crate::input::table::{Quantity, Reading, Role};
 
@@ -22,7 +23,7 @@ impl Top {
             return above_labels(rows, reading);
         }
         let Some(header) = known_header(rows, reading) else {
-            return above_amounts(rows).unwrap_or_else(|| above_labels(rows, reading));
+            return above_amounts(rows, reading).unwrap_or_else(|| above_labels(rows, reading));
         };
         let units = Some(header + 1).filter(|&next| rows.get(next).is_some_and(is_units));
         Top { header: Some(header), units, data: units.unwrap_or(header) + 1 }
@@ -33,9 +34,7 @@ impl Top {
 fn known_header(rows: &[Row], reading: &Reading) -> Option<usize> {
     // The next row with an amount below such a heading.
     let first_amount = |index: usize| {
-        let cells = rows[index].cells.iter().enumerate();
-        let mut known = cells.filter(|&(_, &cell)| is_named(cell, reading) || names_quantity(cell));
-        known.find_map(|(column, _)| {
+        known_columns(rows, index, reading).find_map(|column| {
             (index + 1..rows.len()).find(|&row| rows[row].cell(column).is_amount())
         })
     };
@@ -45,15 +44,38 @@ fn known_header(rows: &[Row], reading: &Reading) -> Option<usize> {
     Some((first + 1..data).rfind(is_header).unwrap_or(first))
 }
 
+/// A cell that merely sounds like a heading, such as `time out`, is none in the midst of amounts.
+fn known_columns(rows: &[Row], index: usize, reading: &Reading) -> impl Iterator<Item = usize> {
+    let row = &rows[index];
+    let above = rows[..index].last().filter(|above| above.end == row.offset);
+    let has_amount = row.has_amount();
+    let has_label =
+        !has_amount && row.cells.iter().any(|cell| Heading::new(cell.text, false).is_label());
+    (0..row.cells.len()).filter(move |&column| {
+        let cell = row.cell(column);
+        let is_apart = || {
+            has_label || !(has_amount || above.is_some_and(|above| above.cell(column).is_amount()))
+        };
+        is_named(cell, reading) || (names_quantity(cell) && (is_own(cell) || is_apart()))
+    })
+}
+
 /// Where no heading is known, the data starts with the first amount, and any damaged rows above it.
-fn above_amounts(rows: &[Row]) -> Option<Top> {
-    let first = rows.iter().position(|row| row.has_amount() && !row.is_comment())?;
-    let width = rows[first].cells.len();
-    let column = rows[first].cells.iter().rposition(|cell| cell.is_amount())?;
+fn above_amounts(rows: &[Row], reading: &Reading) -> Option<Top> {
+    let last_amount = |row: &Row| {
+        let first_cell = row.cells.iter().position(|cell| !cell.text.is_empty());
+        let column = row.cells.iter().rposition(|cell| cell.is_amount());
+        column
+            .filter(|_| !row.is_comment() && (reading.role == Role::Prices || column > first_cell))
+    };
+    let (first, column) =
+        rows.iter().enumerate().find_map(|(index, row)| Some((index, last_amount(row)?)))?;
+    // Where a formula stands in, a label by itself is a whole row.
+    let least_cells = if reading.formulas.has_price() { 1 } else { column + 1 };
     let is_data = |index: usize| {
         let row = &rows[index];
         let is_set_apart = row.end < rows[index + 1].offset && row.cell(column).text.is_empty();
-        row.cells.len() >= width
+        row.cells.len() >= least_cells
             && !row.is_comment()
             && !is_set_apart
             && is_damaged_amount(row.cell(column))
@@ -67,10 +89,8 @@ fn above_amounts(rows: &[Row]) -> Option<Top> {
 /// Any word may be a label, so a header must be known, and come first or after a title and a gap.
 fn above_labels(rows: &[Row], reading: &Reading) -> Top {
     let is_heading = |cell: Cell| {
-        let heading = Heading::new(cell.text, false);
-        let is_own = Quantity::ALL.iter().any(|quantity| heading.is(quantity.heading()));
-        heading.is_label()
-            || is_own
+        Heading::new(cell.text, false).is_label()
+            || is_own(cell)
             || is_named(cell, reading)
             || (reading.role == Role::Prices && names_quantity(cell))
     };
@@ -79,6 +99,12 @@ fn above_labels(rows: &[Row], reading: &Reading) -> Top {
     let places = first..rows.len().min(first + 1 + usize::from(has_title));
     let header = places.rev().find(|&index| rows[index].cells.iter().any(|&cell| is_heading(cell)));
     Top { header, units: None, data: header.map_or(first, |header| header + 1) }
+}
+
+/// Whether it is `cost`, `weight`, `pass_cost` or `fail_cost`.
+pub fn is_own(cell: Cell) -> bool {
+    let heading = Heading::new(cell.text, false);
+    Quantity::ALL.iter().any(|quantity| heading.is(quantity.heading()))
 }
 
 fn names_quantity(cell: Cell) -> bool {
@@ -97,7 +123,10 @@ fn is_named(cell: Cell, reading: &Reading) -> bool {
 }
 
 fn is_units(row: &Row) -> bool {
-    let is_unit = |cell: &Cell| Heading::new(cell.text, false).is_unit();
+    let is_unit = |cell: &Cell| {
+        let is_currency = cell.text.chars().count() == 1 && cell.text.starts_with(CURRENCIES);
+        is_currency || Heading::new(cell.text, false).is_unit()
+    };
     let is_filler = |cell: &Cell| {
         ["", "-", "%", "unit", "units"].contains(&&*cell.text.to_lowercase())
             || cell.text.starts_with(['(', '['])
@@ -110,6 +139,6 @@ fn is_units(row: &Row) -> bool {
 /// Such as `1O`, `about 5`, `n/a` and `#REF!`, none of which should pass for a heading.
 fn is_damaged_amount(cell: Cell) -> bool {
     let starts_like_one =
-        |word: &str| word.starts_with(|c: char| c.is_ascii_digit() || "#~<>-".contains(c));
+        |word: &str| word.starts_with(|c: char| c.is_numeric() || "#~<>-".contains(c));
     BLANKS.contains(&&*cell.text.to_lowercase()) || cell.text.split(' ').any(starts_like_one)
 }

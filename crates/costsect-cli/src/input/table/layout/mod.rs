@@ -1,15 +1,18 @@
 //! Where the data of a table starts, and what its columns mean.
 
+mod choice;
 mod columns;
 mod header;
 mod heading;
 
 pub use columns::counts_up;
+pub use header::is_own;
 pub use heading::Clock;
 
 use super::text::{Row, Text};
-use super::{Quantity, Read, Reading, Role};
+use super::{Quantity, Read, Reading};
 use crate::input::number::TimeUnit;
+use choice::Choice;
 use columns::Columns;
 use header::Top;
 use heading::Heading;
@@ -38,8 +41,9 @@ pub struct Field {
 impl Layout {
     /// `None` if the text holds nothing.
     pub fn of(text: &Text, reading: &mut Reading) -> Read<Option<Layout>> {
+        text.check_sample()?;
         let rows = text.sample(text.separator);
-        let Some(first) = rows.first() else { return text.check_start().map(|()| None) };
+        let Some(first) = rows.first() else { return Ok(None) };
         let top = Top::find(&rows, reading);
         let header = top.header.map(|index| &rows[index]);
         let data = &rows[top.data..];
@@ -55,17 +59,11 @@ impl Layout {
             !row.is_comment() && (has_amount || header.is_none() || choice.is_guess)
         };
         if let Some(row) = above.iter().find(could_be_data) {
-            reading
-                .warnings
-                .push(format!("{} is skipped, as a title or a note", text.place(row.offset)));
+            let place = text.place(row.offset);
+            reading.warnings.push(format!("{place} is skipped, as a title or a note"));
         }
-        if let (true, Some(_), Some(column)) =
-            (choice.is_guess, header, choice.amounts[Quantity::Cost as usize])
-        {
-            reading.warnings.push(format!(
-                "{place} is read as the header, and column {} as the price: --cost-column says so for certain",
-                columns.describe(column)
-            ));
+        if let Some(doubt) = header.and_then(|_| choice.doubt(&columns)) {
+            reading.warnings.push(format!("{place} is read as the header, and {doubt}"));
         }
 
         let field = |quantity: Quantity| {
@@ -88,73 +86,5 @@ impl Layout {
             units: choice.units,
             fields: Quantity::ALL.into_iter().filter_map(field).collect(),
         }))
-    }
-}
-
-/// The column for each purpose.
-#[derive(Default)]
-struct Choice {
-    label: Option<usize>,
-    units: Option<usize>,
-    amounts: [Option<usize>; Quantity::ALL.len()],
-    /// Whether the price was told by its cells alone.
-    is_guess: bool,
-}
-
-impl Choice {
-    /// Flags come first, then headings, and then what the cells look like.
-    fn of(columns: &mut Columns, has_header: bool, reading: &Reading) -> Read<Choice> {
-        let mut choice = Choice::default();
-        if let Some(name) = &reading.args.label_column {
-            choice.label = columns.take(Some(columns.named("--label-column", name)?));
-        }
-        for (quantity, column) in Quantity::ALL.into_iter().zip(&mut choice.amounts) {
-            if let Some(name) = reading.args.column(quantity) {
-                let flag = format!("{}-column", quantity.flag());
-                *column = columns.take(Some(columns.named(&flag, name)?));
-            }
-        }
-        for (quantity, column) in Quantity::ALL.into_iter().zip(&mut choice.amounts) {
-            if column.is_none() {
-                *column = columns.take(columns.headed(quantity)?);
-            }
-        }
-        if reading.role != Role::Prices && choice.label.is_none() {
-            let by_heading = columns.of_labels().filter(|_| has_header);
-            choice.label = columns.take(by_heading.or(columns.first()));
-        }
-        choice.guess_price(columns, has_header, reading)?;
-        choice.units = columns.take(columns.of_units(choice.amounts[Quantity::Cost as usize]));
-        choice.label = choice.label.or_else(|| columns.of_labels());
-        Ok(choice)
-    }
-
-    fn guess_price(
-        &mut self,
-        columns: &mut Columns,
-        has_header: bool,
-        reading: &Reading,
-    ) -> Read<()> {
-        let has_price =
-            Quantity::PRICES.iter().any(|&price| self.amounts[price as usize].is_some());
-        let has_formula = reading.formulas.has_price();
-        if has_price || (has_header && has_formula && reading.role != Role::Commits) {
-            return Ok(());
-        }
-        let is_weighted = self.amounts[Quantity::Weight as usize].is_some();
-        let is_needed = !is_weighted
-            && match reading.role {
-                Role::Prices => !has_formula,
-                Role::Labels => false,
-                Role::Commits => true,
-            };
-        // Reading a column that holds no amounts shows the user a cell that is at fault.
-        let column = columns.of_amounts()?.or_else(|| columns.last().filter(|_| is_needed));
-        if is_needed && column.is_none() && self.label.is_some() {
-            return Err("there is no column of prices: write each row as label,cost".into());
-        }
-        self.amounts[Quantity::Cost as usize] = columns.take(column);
-        self.is_guess = column.is_some();
-        Ok(())
     }
 }

@@ -1,7 +1,5 @@
 //! From bytes to text.
 
-use std::borrow::Cow;
-
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
@@ -23,21 +21,21 @@ const FOREIGN: [(&[u8], &str); 6] = [
     (b"\0\0\xFE\xFF", "in UTF-32"),
 ];
 
-pub fn decode<'a>(bytes: &'a [u8], warnings: &mut Vec<String>) -> Read<Cow<'a, str>> {
+pub fn decode(bytes: Vec<u8>, warnings: &mut Vec<String>) -> Read<String> {
     if let Some((_, kind)) = FOREIGN.iter().find(|(magic, _)| bytes.starts_with(magic)) {
         return Err(format!("this is {kind}: {RESAVE}"));
     }
     let opening = &bytes[..bytes.len().min(OPENING)];
-    let text = match Encoding::for_bom(bytes).or_else(|| Some((unmarked_utf16(opening)?, 0))) {
-        Some((encoding, mark)) => encoding
-            .decode_without_bom_handling_and_without_replacement(&bytes[mark..])
-            .ok_or_else(|| {
-                format!("this is {}, but damaged or cut short: {RESAVE}", encoding.name())
-            })?,
-        None => match str::from_utf8(bytes) {
-            Ok(text) => text.into(),
-            Err(error) => decode_legacy(bytes, error.valid_up_to(), warnings),
-        },
+    let text = match Encoding::for_bom(&bytes).or_else(|| Some((unmarked_utf16(opening)?, 0))) {
+        Some((encoding, mark)) => {
+            let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]);
+            let damaged =
+                || format!("this is {}, but damaged or cut short: {RESAVE}", encoding.name());
+            text.ok_or_else(damaged)?.into_owned()
+        }
+        None => String::from_utf8(bytes).unwrap_or_else(|error| {
+            decode_legacy(error.as_bytes(), error.utf8_error().valid_up_to(), warnings)
+        }),
     };
     match text.trim_start() {
         text if is_binary(text) => Err(format!("this is not text: {RESAVE}")),
@@ -54,7 +52,7 @@ fn unmarked_utf16(opening: &[u8]) -> Option<&'static Encoding> {
     [(0, UTF_16BE), (1, UTF_16LE)].into_iter().find(|&(side, _)| is_high(side)).map(|found| found.1)
 }
 
-fn decode_legacy<'a>(bytes: &'a [u8], fault: usize, warnings: &mut Vec<String>) -> Cow<'a, str> {
+fn decode_legacy(bytes: &[u8], fault: usize, warnings: &mut Vec<String>) -> String {
     let line = memchr::memrchr2(b'\n', b'\r', &bytes[..fault]).unwrap_or(0);
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     let end = bytes.len().min(fault + EVIDENCE);
@@ -64,7 +62,7 @@ fn decode_legacy<'a>(bytes: &'a [u8], fault: usize, warnings: &mut Vec<String>) 
         "this is not UTF-8, so it is read as {}: if labels look wrong, save it as UTF-8",
         encoding.name()
     ));
-    encoding.decode_without_bom_handling(bytes).0
+    encoding.decode_without_bom_handling(bytes).0.into_owned()
 }
 
 fn is_binary(text: &str) -> bool {

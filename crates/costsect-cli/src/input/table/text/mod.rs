@@ -5,7 +5,7 @@ mod rows;
 mod separator;
 mod workbook;
 
-use std::borrow::Cow;
+use std::ops::Range;
 
 pub use rows::{Cell, Row, Rows};
 pub use separator::Separator;
@@ -15,9 +15,12 @@ use super::{Read, Reading, Role, file};
 
 /// How many rows are looked at to learn the form of a table.
 const SAMPLED_ROWS: usize = 200;
+const SAMPLED_CELLS: usize = 1 << 16;
+/// As many as a spreadsheet has.
+const MAX_COLUMNS: usize = 1 << 14;
 
-pub struct Text<'a> {
-    content: Cow<'a, str>,
+pub struct Text {
+    content: String,
     /// Where the rows start: past a `sep=` line, if there is one.
     start: usize,
     pub separator: Separator,
@@ -33,10 +36,10 @@ pub enum Origin {
     OneLine,
 }
 
-impl<'a> Text<'a> {
-    pub fn of(bytes: &'a [u8], reading: &mut Reading) -> Read<Text<'a>> {
-        if is_workbook(bytes) {
-            let content = workbook::to_text(bytes, reading)?.into();
+impl Text {
+    pub fn of(bytes: Vec<u8>, reading: &mut Reading) -> Read<Text> {
+        if is_workbook(&bytes) {
+            let content = workbook::to_text(&bytes, reading)?;
             return Ok(Text {
                 content,
                 start: 0,
@@ -61,7 +64,7 @@ impl<'a> Text<'a> {
         if let Some(separator) = reading.args.separator.or(declared) {
             text.separator = separator;
         } else if let Some(list) = text.one_line_list().filter(|_| reading.role == Role::Prices) {
-            (text.content, text.origin) = (list.into(), Origin::OneLine);
+            (text.content, text.origin) = (list, Origin::OneLine);
         } else {
             text.separator = separator::detect(&text, reading)?;
         }
@@ -72,27 +75,62 @@ impl<'a> Text<'a> {
         memchr::memchr(byte, self.content.as_bytes()).is_some()
     }
 
-    /// The rows from this offset on.
-    pub fn rows_from(&self, offset: usize) -> Rows<'_> {
-        Rows::new(self, self.separator, offset)
+    pub fn len(&self) -> usize {
+        self.content.len()
+    }
+
+    pub fn into_content(self) -> String {
+        self.content
+    }
+
+    /// The rows that start within `span`.
+    pub fn rows(&self, span: Range<usize>) -> Rows<'_> {
+        Rows::new(self, self.separator, span)
+    }
+
+    /// Where the line after `offset` starts.
+    pub fn next_line(&self, offset: usize) -> usize {
+        let rest = &self.content.as_bytes()[offset..];
+        offset + memchr::memchr(b'\n', rest).map_or(rest.len(), |length| length + 1)
+    }
+
+    /// Where one of this text's cells lies.
+    #[inline]
+    pub fn span_of(&self, cell: Cell) -> Range<usize> {
+        let start = cell.text.as_ptr().addr().wrapping_sub(self.content.as_ptr().addr());
+        if cell.text.is_empty() { 0..0 } else { start..start + cell.text.len() }
     }
 
     /// The first rows that hold anything, up to any that cannot be split.
     pub fn sample(&self, separator: Separator) -> Vec<Row<'_>> {
-        let (mut rows, mut row) = (Rows::new(self, separator, self.start), Row::default());
-        let mut sample = Vec::new();
-        while sample.len() < SAMPLED_ROWS && rows.read(&mut row) == Ok(true) {
+        let (mut rows, mut row) =
+            (Rows::new(self, separator, self.start..self.len()), Row::default());
+        let (mut sample, mut cells) = (Vec::new(), 0);
+        while sample.len() < SAMPLED_ROWS
+            && cells < SAMPLED_CELLS
+            && rows.read(&mut row) == Ok(true)
+        {
             if !row.is_ornament() {
+                cells += row.cells.len();
                 sample.push(row.clone());
             }
         }
         sample
     }
 
-    /// Fails as reading the first row would.
-    pub fn check_start(&self) -> Read<()> {
-        let (mut rows, mut row) = (self.rows_from(self.start), Row::default());
-        while rows.read(&mut row)? && row.is_ornament() {}
+    /// Fails if the rows to be sampled cannot be split, or are too wide.
+    pub fn check_sample(&self) -> Read<()> {
+        let (mut rows, mut row) = (self.rows(self.start..self.len()), Row::default());
+        let mut count = 0;
+        while count < SAMPLED_ROWS && rows.read(&mut row)? {
+            if row.cells.len() > MAX_COLUMNS {
+                let place = self.place(row.offset);
+                return Err(format!(
+                    "{place}: it is over the limit of {MAX_COLUMNS} columns: give each candidate a line of its own"
+                ));
+            }
+            count += usize::from(!row.is_ornament());
+        }
         Ok(())
     }
 

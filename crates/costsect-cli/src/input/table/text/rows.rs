@@ -3,7 +3,7 @@
 //! Unlike the `csv` crate, this allows spaces before a quote, and refuses a quote that is never
 //! closed instead of swallowing the rows after it.
 
-use std::borrow::Cow;
+use std::ops::Range;
 
 use super::{Separator, Text};
 use crate::input::number::{Amount, Flaw, Notation};
@@ -16,15 +16,11 @@ pub struct Cell<'a> {
     is_quoted: bool,
 }
 
-impl<'a> Cell<'a> {
-    /// The text, with doubled quotes made single.
+impl Cell<'_> {
+    /// The text with its doubled quotes made single, if it has any.
     #[inline]
-    pub fn unescaped(self) -> Cow<'a, str> {
-        if self.is_quoted && self.text.contains('"') {
-            self.text.replace("\"\"", "\"").into()
-        } else {
-            self.text.into()
-        }
+    pub fn unescaped(self) -> Option<String> {
+        (self.is_quoted && self.text.contains('"')).then(|| self.text.replace("\"\"", "\""))
     }
 
     /// Whether it is a number or a duration, though perhaps not one that is allowed.
@@ -68,24 +64,30 @@ impl<'a> Row<'a> {
     }
 }
 
-#[derive(Clone)]
 pub struct Rows<'a> {
-    text: &'a Text<'a>,
+    text: &'a Text,
     content: &'a str,
     separator: Separator,
     offset: usize,
+    /// No row starts here or later.
+    end: usize,
 }
 
 impl<'a> Rows<'a> {
-    pub(super) fn new(text: &'a Text<'a>, separator: Separator, offset: usize) -> Rows<'a> {
-        Rows { text, content: &text.content, separator, offset }
+    pub(super) fn new(text: &'a Text, separator: Separator, span: Range<usize>) -> Rows<'a> {
+        Rows { text, content: &text.content, separator, offset: span.start, end: span.end }
+    }
+
+    /// Where the next row would start.
+    pub fn offset(&self) -> usize {
+        self.offset
     }
 
     /// Fills `row` with the next row that is not blank, and tells whether there was one.
-    #[inline]
+    #[inline(always)]
     pub fn read(&mut self, row: &mut Row<'a>) -> Read<bool> {
         let bytes = self.content.as_bytes();
-        while self.offset < bytes.len() {
+        while self.offset < self.end {
             row.offset = self.offset;
             row.cells.clear();
             let mut is_blank = true;
@@ -102,14 +104,15 @@ impl<'a> Rows<'a> {
                 self.offset += usize::from(ending.is_some());
                 match ending {
                     Some(b'\r') => {
-                        self.offset += usize::from(bytes.get(self.offset) == Some(&b'\n'))
+                        self.offset += usize::from(bytes.get(self.offset) == Some(&b'\n'));
                     }
                     Some(b'\n') | None => {}
                     Some(_) => continue,
                 }
                 break;
             }
-            if !is_blank {
+            // In a lone column, `""` is how a missing value is written.
+            if !is_blank || matches!(row.cells[..], [Cell { is_quoted: true, .. }]) {
                 row.end = self.offset;
                 return Ok(true);
             }
@@ -118,7 +121,7 @@ impl<'a> Rows<'a> {
     }
 
     /// Reads up to the next separator or line end.
-    #[inline]
+    #[inline(always)]
     fn cell(&mut self) -> Read<Cell<'a>> {
         let rest = &self.content[self.offset..];
         let length = self.plain_length(rest);
@@ -132,14 +135,28 @@ impl<'a> Rows<'a> {
         Ok(Cell { text, is_quoted: false })
     }
 
-    #[inline]
+    /// Looks at eight bytes at a time, so that the length of a short cell takes no guess by the
+    /// processor. Only the lowest bit that marks a match can be trusted, and only that is used.
+    #[inline(always)]
     fn plain_length(&self, rest: &str) -> usize {
-        let separator = self.separator.byte();
-        let ends = |byte: u8| byte == separator || byte == b'\n' || byte == b'\r';
-        rest.bytes().position(ends).unwrap_or(rest.len())
+        const ONES: u64 = u64::MAX / 0xFF;
+        let ends = [self.separator.byte(), b'\n', b'\r'];
+        let (words, tail) = rest.as_bytes().as_chunks::<8>();
+        for (index, &word) in words.iter().enumerate() {
+            let matches = |end: u8| {
+                let difference = u64::from_le_bytes(word) ^ (ONES * u64::from(end));
+                difference.wrapping_sub(ONES) & !difference & (ONES << 7)
+            };
+            let found = matches(ends[0]) | matches(ends[1]) | matches(ends[2]);
+            if found != 0 {
+                return 8 * index + found.trailing_zeros() as usize / 8;
+            }
+        }
+        8 * words.len() + tail.iter().position(|byte| ends.contains(byte)).unwrap_or(tail.len())
     }
 
     /// `None` if the quotes are only part of the text, as in `"this" one`.
+    #[inline(never)]
     fn quoted_cell(&mut self, rest: &'a str) -> Read<Option<Cell<'a>>> {
         let inside = rest.split_once('"').unwrap_or_default().1;
         let mut quotes = memchr::memchr_iter(b'"', inside.as_bytes()).peekable();
@@ -165,13 +182,18 @@ impl<'a> Rows<'a> {
 }
 
 /// Exports also leave NULs, byte-order marks and the end-of-file mark of DOS around cells.
-#[inline]
+#[inline(always)]
 fn trimmed(text: &str) -> &str {
-    match text.as_bytes() {
-        [first, .., last] if first.is_ascii_graphic() && last.is_ascii_graphic() => text,
-        [only] if only.is_ascii_graphic() => text,
-        _ => text.trim_matches(|c: char| {
+    #[inline(never)]
+    fn trim(text: &str) -> &str {
+        text.trim_matches(|c: char| {
             c.is_whitespace() || matches!(c, '\0' | '\u{1a}' | '\u{200b}' | '\u{feff}')
-        }),
+        })
+    }
+    let is_visible = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_graphic);
+    if is_visible(text.as_bytes().first()) && is_visible(text.as_bytes().last()) {
+        text
+    } else {
+        trim(text)
     }
 }

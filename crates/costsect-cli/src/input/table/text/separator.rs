@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use super::{Row, Text};
 use crate::input::number::Notation;
-use crate::input::table::layout::counts_up;
+use crate::input::table::layout::{counts_up, is_own};
 use crate::input::table::{Read, Reading, Role, quoted};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,28 +65,39 @@ impl FromStr for Separator {
 /// The separator that lays bare the most amounts in the first rows.
 pub fn detect(text: &Text, reading: &mut Reading) -> Read<Separator> {
     let lines = text.sample(Separator::None);
-    let lone_amounts = lines.iter().filter(|line| line.has_amount()).count();
+    let is_price = |line: &&Row| reading.role == Role::Prices && line.has_amount();
+    let lone_amounts = lines.iter().filter(is_price).count();
     let (mut best, mut best_score) = (Separator::None, (0, 0));
     for separator in Separator::ALL {
         let rows = text.sample(separator);
         let split = || rows.iter().filter(|row| row.cells.len() > 1 && !row.is_comment());
         let score = (split().filter(|row| row.has_amount()).count(), split().count());
+        let has_header = || split().take(1).any(|row| row.cells.iter().any(|&cell| is_own(cell)));
         let is_plausible = match separator {
             // Labels and durations have spaces in them too.
             Separator::Spaces => {
-                let is_needed = best == Separator::None && reading.role != Role::Labels;
-                is_needed && score.0 > lone_amounts && 2 * score.0 >= rows.len()
+                let is_aligned = lines.iter().all(|line| line.cell(0).text.contains("  "));
+                let needs_prices = match reading.role {
+                    Role::Prices => !reading.formulas.has_price(),
+                    role => role == Role::Commits,
+                };
+                let may_win = match best {
+                    Separator::None => needs_prices || has_header(),
+                    _ => best == Separator::COMMA && needs_prices && is_aligned,
+                };
+                may_win && score.0 > lone_amounts && 2 * score.0 >= rows.len()
             }
-            _ => score.0 >= lone_amounts.max(1) || 3 * score.1 >= 2 * rows.len().max(1),
+            _ => {
+                score.0 >= lone_amounts.max(1)
+                    || 3 * score.1 >= 2 * rows.len().max(1)
+                    || (lone_amounts == 0 && has_header())
+            }
         };
         if is_plausible && score > best_score {
             (best, best_score) = (separator, score);
         }
     }
-    if best == Separator::COMMA
-        && lone_amounts >= best_score.0.max(1)
-        && reading.role == Role::Prices
-    {
+    if best == Separator::COMMA && lone_amounts >= best_score.0.max(1) {
         return comma_or_none(text, &lines, reading);
     }
     Ok(best)

@@ -6,19 +6,17 @@ use std::io::Cursor;
 use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx};
 use costsect::Problem;
 
-use crate::input::number::Notation;
+use super::MAX_COLUMNS;
+use crate::input::number::{Amount, Notation};
 use crate::input::table::{Read, Reading, file, quoted};
 
 type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
-
-/// The last column of any sheet is XFD.
-const MAX_COLUMNS: u32 = 1 << 14;
 
 pub fn is_workbook(bytes: &[u8]) -> bool {
     bytes.starts_with(b"PK\x03\x04")
 }
 
-/// The sheet that was named, or else the first that is visible and holds anything.
+/// The sheet that was named, or else the first visible one, passing over any cover sheet.
 pub fn to_text(bytes: &[u8], reading: &mut Reading) -> Read<String> {
     let mut workbook = Workbook::new(Cursor::new(bytes)).map_err(damaged)?;
     let mut sheets = workbook.sheets_metadata().to_vec();
@@ -31,21 +29,44 @@ pub fn to_text(bytes: &[u8], reading: &mut Reading) -> Read<String> {
             || format!("there is no sheet {}: give --sheet one of {names}", quoted(wanted));
         return sheet_text(&mut workbook, &found.ok_or_else(missing)?.name, mark);
     }
-    sheets.retain(|sheet| {
-        sheet.visible == SheetVisible::Visible && has_cells(&mut workbook, &sheet.name)
-    });
-    if let [first, _, ..] = &sheets[..] {
-        let first = quoted(&first.name);
-        reading.warnings.push(format!("the sheet {first} is read: --sheet chooses among {names}"));
+    sheets.retain(|sheet| sheet.visible == SheetVisible::Visible);
+    let mut filled: Vec<_> =
+        sheets.iter().map(|sheet| (contents(&mut workbook, &sheet.name), &sheet.name)).collect();
+    filled.retain(|&(contents, _)| contents != Contents::Nothing);
+    let Some(&(_, chosen)) = filled.iter().min_by_key(|(contents, _)| contents) else {
+        return Ok(String::new());
+    };
+    if filled.len() > 1 {
+        let chosen = quoted(chosen);
+        reading.warnings.push(format!("the sheet {chosen} is read: --sheet chooses among {names}"));
     }
-    sheets.first().map_or(Ok(String::new()), |sheet| sheet_text(&mut workbook, &sheet.name, mark))
+    sheet_text(&mut workbook, chosen, mark)
 }
 
-/// A damaged sheet counts, so that reading it reports the damage.
-fn has_cells(workbook: &mut Workbook, sheet: &str) -> bool {
-    let Ok(mut cells) = workbook.worksheet_cells_reader(sheet) else { return true };
-    std::iter::from_fn(|| cells.next_cell().transpose())
-        .any(|cell| !cell.is_ok_and(|cell| *cell.get_value() == DataRef::Empty))
+/// From the likeliest to be the table.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Contents {
+    Amounts,
+    Text,
+    Nothing,
+}
+
+/// A damaged sheet has amounts, so that reading it reports the damage.
+fn contents(workbook: &mut Workbook, sheet: &str) -> Contents {
+    let Ok(mut cells) = workbook.worksheet_cells_reader(sheet) else { return Contents::Amounts };
+    let (mut contents, mut amounts) = (Contents::Nothing, 0);
+    while amounts < 2 {
+        let text = match cells.next_cell() {
+            Ok(Some(cell)) => cell_text(cell.get_value(), None),
+            Ok(None) => return contents,
+            Err(_) => break,
+        };
+        if let Some(text) = text {
+            contents = Contents::Text;
+            amounts += usize::from(Amount::parse(text.trim_matches('"'), Notation::Point).is_ok());
+        }
+    }
+    Contents::Amounts
 }
 
 /// Cells are streamed: one stray cell in a far corner would make a grid of billions.
@@ -57,7 +78,7 @@ fn sheet_text(workbook: &mut Workbook, sheet: &str, mark: Option<Notation>) -> R
         let (row, column) = cell.get_position();
         if last >= Some((row, column))
             || u64::from(row) > Problem::MAX_LISTED
-            || column >= MAX_COLUMNS
+            || column as usize >= MAX_COLUMNS
         {
             return Err(damaged("a cell is out of place"));
         }
@@ -78,7 +99,8 @@ fn cell_text(value: &DataRef, mark: Option<Notation>) -> Option<String> {
     let number =
         |text: String| if mark == Some(Notation::Comma) { text.replace('.', ",") } else { text };
     Some(match value {
-        DataRef::Empty => return None,
+        DataRef::Empty | DataRef::SharedString("") => return None,
+        DataRef::String(text) if text.is_empty() => return None,
         DataRef::Int(whole) => whole.to_string(),
         DataRef::Float(double) => number(double.to_string()),
         DataRef::Bool(truth) => truth.to_string(),

@@ -1,0 +1,69 @@
+use rust_xlsxwriter::{ExcelDateTime, Format, Formula, Workbook, Worksheet};
+
+use crate::{assert_read, assert_read_with_warning, read, solve_table};
+
+fn workbook(sheets: impl IntoIterator<Item = Worksheet>) -> Vec<u8> {
+    let mut workbook = Workbook::new();
+    sheets.into_iter().for_each(|sheet| workbook.push_worksheet(sheet));
+    workbook.save_to_buffer().unwrap()
+}
+
+/// A title, and a table from B3 with the labels `a` to `c`.
+fn sheet(heading: &str, prices: [f64; 3], format: &str) -> Worksheet {
+    let mut sheet = Worksheet::new();
+    sheet
+        .write(0, 0, "Timings\nof \"March\"")
+        .unwrap()
+        .write_row(2, 1, ["Test name", heading])
+        .unwrap();
+    sheet.write_column(3, 1, ["a", "b", "c"]).unwrap();
+    sheet.write_column_with_format(3, 2, prices, &Format::new().set_num_format(format)).unwrap();
+    sheet
+}
+
+#[test]
+fn a_sheet_is_read_like_csv() {
+    assert_read(workbook([sheet("cost", [1.234, 1234.0, 0.0], "#,##0")]), "a=1.234 b=1234 c=0");
+    assert_read(workbook([sheet("Duration (min)", [1.5, 2.0, 3.0], "0.0")]), "a=90 b=120 c=180");
+}
+
+#[test]
+fn a_cell_formatted_as_a_time_is_a_duration() {
+    for format in ["hh:mm:ss", "[h]:mm", "mm:ss.0"] {
+        let days = [10.0 / 1_440.0, 1.5 / 86_400.0, 1.25];
+        assert_read(workbook([sheet("Duration (min)", days, format)]), "a=600 b=1.5 c=108000");
+    }
+}
+
+#[test]
+fn text_formulas_and_dates_are_read_as_they_show() {
+    let mut sheet = sheet("cost", [1.0; 3], "0");
+    sheet.write(3, 2, "1m30s").unwrap().write(4, 2, Formula::new("=2*4").set_result("8")).unwrap();
+    let (date, format) =
+        (ExcelDateTime::from_ymd(2024, 3, 1).unwrap(), Format::new().set_num_format("d mmm yy"));
+    sheet.write_with_format(3, 1, &date, &format).unwrap().write(4, 1, "tab\t\"b\"").unwrap();
+    assert_read(workbook([sheet]), "2024-03-01=90 tab\t\"b\"=8 c=1");
+}
+
+#[test]
+fn a_fault_is_named_by_its_row() {
+    solve_table("", workbook([sheet("cost", [1.0, -2.0, 3.0], "0")]))
+        .assert_refused(&["row 5, column 3", "negative"]);
+    solve_table("", workbook([sheet("cost", [45_352.0; 3], "d/m/yy")]))
+        .assert_refused(&["row 4", "2024-03-01"]);
+    let mut stray = sheet("cost", [1.0; 3], "0");
+    stray.write(1_048_575, 16_383, "oops").unwrap();
+    solve_table("", workbook([stray])).assert_refused(&["row 1048576, column 16384"]);
+    solve_table("", workbook([Worksheet::new()])).assert_refused(&["no rows"]);
+}
+
+#[test]
+fn the_first_sheet_with_amounts_is_read_unless_one_is_named() {
+    let mut cover = Worksheet::new();
+    cover.write(0, 0, "Read me").unwrap();
+    let book = workbook([cover, sheet("cost", [1.0; 3], "0"), sheet("cost", [2.0; 3], "0")]);
+    assert_read_with_warning(&book, "a=1 b=1 c=1", "\"Sheet2\" is read: --sheet");
+    assert_eq!(read(&["--sheet", "sheet3"], &book), ("a=2 b=2 c=2".into(), String::new()));
+    solve_table("--sheet March", &book).assert_refused(&["no sheet \"March\"", "\"Sheet3\""]);
+    solve_table("--sheet March", "1\n2\n").assert_refused(&["drop --sheet"]);
+}
