@@ -44,6 +44,9 @@ pub fn go_on(
 
     let mut site = space.site(start, &journal.rules().command)?;
     let finding = search(space, &mut journal, site.as_mut(), output.show_output);
+    if interrupt::is_raised() {
+        progress::clear_of_echo();
+    }
     // Ctrl-C also reaches a git that is at work, whose failure is then no news.
     let finding = finding.map_err(|failure| interrupt::check().err().unwrap_or(failure));
     // Neither of these is worth losing the answer for.

@@ -24,8 +24,10 @@ pub struct Times {
 /// Nothing is known until a command has been timed.
 pub fn times(probes: &[Probe]) -> Option<Times> {
     let timed: Vec<&Probe> = probes.iter().filter(|probe| probe.log.is_some()).collect();
-    // The first probe pays for cold caches, whatever its verdict.
-    let warm = if timed.len() > 1 { &timed[1..] } else { timed.get(..1)? };
+    // The first probe pays for cold caches whatever its verdict, so it counts only if it is quick.
+    let (first, rest) = timed.split_first()?;
+    let is_cold = !rest.is_empty() && rest.iter().all(|probe| probe.seconds < first.seconds);
+    let warm = if is_cold { rest } else { &timed };
     let seconds = |verdict| -> Vec<f64> {
         warm.iter().filter(|probe| probe.verdict == verdict).map(|probe| probe.seconds).collect()
     };

@@ -1,7 +1,7 @@
 //! What a search says on standard error as it goes.
 
 use std::fmt::Display;
-use std::io::Write;
+use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
 use super::journal::{Journal, Probe, Verdict};
@@ -13,6 +13,13 @@ use crate::terminal::style::{self, paint};
 /// The search goes on when nobody is watching any more.
 pub fn say(line: impl Display) {
     let _ = writeln!(anstream::stderr(), "{line}");
+}
+
+/// Moves on from the `^C` that a terminal has echoed.
+pub fn clear_of_echo() {
+    if io::stderr().is_terminal() {
+        say("");
+    }
 }
 
 pub fn place(what: &str, path: &Path) {
@@ -60,6 +67,7 @@ pub fn verdict(probe: &Probe, price: Option<String>) {
 pub fn forecast(forecast: Forecast) -> String {
     match forecast {
         Forecast::Price(price) if price >= 1e9 => format!("{price:.2e}"),
+        Forecast::Price(price) if price >= 100.0 => format!("{price:.0}"),
         Forecast::Price(price) => three_digits(price).to_string(),
         Forecast::Seconds(seconds) => duration(seconds),
         Forecast::Probes(probes) => count(three_digits(probes), "probe"),

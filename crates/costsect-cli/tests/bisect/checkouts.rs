@@ -130,6 +130,16 @@ fn in_place_is_undone_by_resuming_after_a_kill() {
 }
 
 #[test]
+fn in_place_restores_a_file_that_old_commits_generate() {
+    let (sandbox, hashes) = project();
+    sandbox.sh("echo committed > made; git add made; git commit -qm made");
+    let run = sandbox
+        .costsect("git --good HEAD~9 --in-place --json -- sh -c 'echo built > made; ../test'");
+    run.assert_found(&*hashes[6]);
+    assert_eq!(sandbox.sh("git status -sb; cat made"), "## main\ncommitted");
+}
+
+#[test]
 fn in_place_refuses_to_lose_work() {
     for (setup, cause) in [
         ("echo mine > n", "uncommitted changes"),

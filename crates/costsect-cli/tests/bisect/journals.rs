@@ -64,6 +64,18 @@ fn a_journal_cut_at_any_byte_loses_one_verdict_at_most() {
 }
 
 #[test]
+fn a_second_crash_or_a_power_cut_loses_no_more() {
+    let sandbox = counting();
+    sandbox.costsect(SEARCH).assert_found(11);
+    let whole = sandbox.read("j");
+    for tail in ["\0\0\0", "\n{\"event\":\"to", "\n\0\0"] {
+        sandbox.write("torn", format!("{}{tail}", &whole[..whole.len() - 9]));
+        sandbox.costsect("resume torn --json").assert_found(11).assert_says(&["has 3 verdicts"]);
+        sandbox.costsect("resume torn --json").assert_found(11).assert_says(&["has 4 verdicts"]);
+    }
+}
+
+#[test]
 fn damage_is_not_mistaken_for_a_torn_line() {
     let sandbox = counting();
     sandbox.costsect(SEARCH).assert_found(11);
@@ -75,7 +87,8 @@ fn damage_is_not_mistaken_for_a_torn_line() {
         (whole.replace(r#""candidate":"12""#, r#""candidate":"99""#), "no candidate"),
         (whole.replace(r#""version":1"#, r#""version":2"#), "version 2"),
         (format!("{whole}{failed_low}\n"), "contradict"),
-        (whole[..100].into(), "journal"),
+        (whole.replace(".log\"}", ".log\"},"), "line 2 is damaged"),
+        (whole[..100].into(), "first line is damaged"),
         (String::new(), "journal"),
     ] {
         sandbox.write("damaged", &journal);

@@ -89,3 +89,9 @@ fn an_interrupt_ends_the_whole_group_and_gives_no_verdict() {
         assert_eq!(run.assert_found(5).probed(), [4, 6, 5]);
     }
 }
+
+#[test]
+fn a_suspended_probe_is_pointed_out_and_can_still_be_ended() {
+    let run = Sandbox::new().costsect("run --good 0 --bad 2 --timeout 1s -- sh -c 'kill -STOP $$'");
+    run.assert_status(1).assert_says(&["the probe is suspended", "timed out"]);
+}

@@ -53,7 +53,9 @@ fn a_committed_script_is_each_commits_own_unless_the_user_has_edited_it() {
 fn new_data_is_carried_along_but_a_tracked_file_is_what_is_tested() {
     let (sandbox, _) = Sandbox::with_history(2);
     sandbox.sh("touch added; git add added; git commit -qm added; git commit -q --allow-empty -m more; touch input");
-    let run = sandbox.costsect("git --good HEAD~4 --json -- test -e input -a ! -e added");
+    sandbox.write("large", vec![0; 17 << 20]);
+    let run =
+        sandbox.costsect("git --good HEAD~4 --json -- test -e input -a -s large -a ! -e added");
     run.assert_found(sandbox.sh("git rev-parse HEAD~1"));
 }
 

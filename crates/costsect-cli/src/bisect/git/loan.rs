@@ -58,9 +58,7 @@ impl Loan {
     }
 
     pub fn check_out(&mut self, commit: &str) -> Result<()> {
-        for copy in self.note.copies.drain(..) {
-            let _ = fs::remove_file(copy);
-        }
+        self.remove_copies();
         // The first drops a build's edits. The second, unlike it, never overwrites an untracked file.
         self.git.read_tree(&["--reset", "HEAD"])?;
         self.git.read_tree(&["-m", "HEAD", commit])?;
@@ -76,19 +74,27 @@ impl Loan {
     }
 
     pub fn give_back(mut self) -> Result<()> {
-        let home = self.note.home.clone();
-        let mut go_home = || {
-            self.check_out(&home)?;
+        self.remove_copies();
+        let (git, home) = (&self.git, &self.note.home);
+        // Whatever is in the way was made by a probe, since the checkout was clean at home.
+        let gone_home = git.read_tree(&["--reset", home]).and_then(|()| {
             if home.starts_with("refs/") {
-                self.git.run(&["symbolic-ref", "-m", "costsect", "HEAD", &home])?;
+                git.run(&["symbolic-ref", "-m", "costsect", "HEAD", home])
+            } else {
+                git.detach_head(home)
             }
-            Ok(())
-        };
-        go_home().map_err(|cause: Failure| {
+        });
+        gone_home.map_err(|cause| {
             Failure::unfinished(format!("cannot put the checkout back on {home}: {cause}"))
         })?;
         let _ = fs::remove_file(&self.note_path);
         Ok(())
+    }
+
+    fn remove_copies(&mut self) {
+        for copy in self.note.copies.drain(..) {
+            let _ = fs::remove_file(copy);
+        }
     }
 
     fn write_note(&self) -> Result<()> {

@@ -5,11 +5,15 @@
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, Write};
+use std::os::unix::fs::symlink;
 use std::path::{Component, Path, PathBuf};
 
 use super::command::Git;
 use super::words::{inner_commands, script_place};
 use crate::failure::{Failure, Result};
+
+/// The most bytes that are copied. A larger file is linked to.
+const LARGEST_COPY: u64 = 16 << 20;
 
 pub struct Scripts {
     /// The command, with its paths pointing to the right place from the worktree.
@@ -20,10 +24,14 @@ pub struct Scripts {
 pub struct Carried {
     /// From the top of the checkout.
     pub path: PathBuf,
-    contents: Vec<u8>,
-    metadata: Metadata,
+    source: Source,
     /// Whether a commit's own version of the file is preferred, as `git bisect run` would have it.
     is_committed: bool,
+}
+
+enum Source {
+    Copy(Vec<u8>, Metadata),
+    Link(PathBuf),
 }
 
 impl Scripts {
@@ -116,11 +124,16 @@ impl Carried {
         let target = top.join(&self.path);
         fs::create_dir_all(top.join(folder))?;
         let _ = fs::remove_file(&target);
-        let mut copy = File::create_new(&target)?;
-        copy.write_all(&self.contents)?;
-        // Should this be the output of some build after all, it must not look up to date.
-        copy.set_modified(self.metadata.modified()?)?;
-        copy.set_permissions(self.metadata.permissions())
+        match &self.source {
+            Source::Link(original) => symlink(original, target),
+            Source::Copy(contents, metadata) => {
+                let mut copy = File::create_new(&target)?;
+                copy.write_all(contents)?;
+                // Should this be the output of some build after all, it must not look up to date.
+                copy.set_modified(metadata.modified()?)?;
+                copy.set_permissions(metadata.permissions())
+            }
+        }
     }
 }
 
@@ -135,10 +148,13 @@ fn carry(git: &Git, path: &Path, relative: &Path, is_script: bool) -> Result<Opt
     let as_in_head =
         ["--literal-pathspecs", "diff", "--quiet", "HEAD", "--", &path.to_string_lossy()];
     let is_committed = is_tracked(git, path)? && git.ask(&as_in_head)?.is_some();
-    let read = || Ok::<_, io::Error>((fs::read(path)?, fs::metadata(path)?));
-    let (contents, metadata) = read()
+    let source = fs::metadata(path).and_then(|metadata| match metadata.len() {
+        ..=LARGEST_COPY => Ok(Source::Copy(fs::read(path)?, metadata)),
+        _ => Ok(Source::Link(path.into())),
+    });
+    let source = source
         .map_err(|error| Failure::input(format!("cannot read {}: {error}", path.display())))?;
-    Ok(Some(Carried { path: relative.into(), contents, metadata, is_committed }))
+    Ok(Some(Carried { path: relative.into(), source, is_committed }))
 }
 
 fn is_tracked(git: &Git, path: &Path) -> Result<bool> {

@@ -72,7 +72,7 @@ impl Journal {
         let mut repair = String::from(if bytes.ends_with(b"\n") { "" } else { "\n" });
         if contents.is_torn {
             terminal::warn("the journal's last line was cut short, and is ignored");
-            repair += &line(&Event::Torn).map_err(|error| cannot_write(&path, error))?;
+            repair += read::TORN;
         }
         let rules = contents.start.rules.clone();
         let mut journal = Journal { file, path, rules, probes: Vec::new(), repair };
@@ -123,8 +123,9 @@ impl Journal {
 
     fn write(&mut self, value: &impl serde::Serialize) -> Result<()> {
         let repair = std::mem::take(&mut self.repair);
-        line(value)
-            .and_then(|line| self.file.write_all((repair + &line).as_bytes()))
+        serde_json::to_string(value)
+            .map_err(io::Error::from)
+            .and_then(|line| self.file.write_all((repair + &line + "\n").as_bytes()))
             .and_then(|()| self.file.sync_data())
             .map_err(|error| cannot_write(&self.path, error))
     }
@@ -133,11 +134,7 @@ impl Journal {
 pub fn is_journal(path: &Path) -> bool {
     let mut opening = Vec::new();
     let mut read = || File::open(path)?.take(64).read_to_end(&mut opening);
-    path.is_file() && read().is_ok() && String::from_utf8_lossy(&opening).contains(FORMAT)
-}
-
-fn line(value: &impl serde::Serialize) -> io::Result<String> {
-    Ok(serde_json::to_string(value)? + "\n")
+    path.is_file() && read().is_ok() && read::looks_like_start(&opening)
 }
 
 fn lock(file: &File, path: &Path) -> Result<()> {

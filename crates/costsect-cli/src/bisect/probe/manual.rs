@@ -1,64 +1,45 @@
 //! Asking the user for each verdict.
 
-use std::io::{self, Write};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
 use super::interrupt;
 use crate::bisect::journal::Verdict;
-use crate::bisect::progress;
 use crate::failure::{Failure, Result};
+use crate::terminal::{self, prompt};
+
+const REPLIES: &str = "good, bad, skip, undo or quit";
 
 pub enum Reply {
     Verdict(Verdict),
     Undo,
 }
 
-/// Standard input, read on a thread so that Ctrl-C is noticed while waiting for it.
-pub struct Questioner(Receiver<Vec<u8>>);
-
-impl Questioner {
-    pub fn new() -> Questioner {
-        let (sender, lines) = mpsc::sync_channel(0);
-        thread::spawn(move || {
-            let lines = io::BufRead::split(io::stdin().lock(), b'\n');
-            lines.map_while(io::Result::ok).try_for_each(|line| sender.send(line))
-        });
-        Questioner(lines)
-    }
-
-    pub fn ask(&self) -> Result<Reply> {
-        loop {
-            let _ = write!(io::stderr(), "    good, bad, skip, undo or quit? ");
-            let line = self.line();
-            if line.is_err() || !io::IsTerminal::is_terminal(&io::stdin()) {
-                progress::say("");
-            }
-            return Ok(match String::from_utf8_lossy(&line?).trim().to_lowercase().as_str() {
-                "g" | "good" | "pass" | "old" => Reply::Verdict(Verdict::Good),
-                "b" | "bad" | "fail" | "new" => Reply::Verdict(Verdict::Bad),
-                "s" | "skip" => Reply::Verdict(Verdict::Skip),
-                "u" | "undo" => Reply::Undo,
-                "q" | "quit" => return Err(Failure::unfinished("stopped before the answer")),
-                _ => continue,
-            });
+pub fn ask() -> Result<Reply> {
+    loop {
+        let line = read_line()?.ok_or_else(|| {
+            Failure::unfinished("the input ended before the search did: type each verdict, or give a command after --")
+        })?;
+        match line.to_lowercase().as_str() {
+            "g" | "good" | "p" | "pass" | "old" => return Ok(Reply::Verdict(Verdict::Good)),
+            "b" | "bad" | "f" | "fail" | "new" => return Ok(Reply::Verdict(Verdict::Bad)),
+            "s" | "skip" => return Ok(Reply::Verdict(Verdict::Skip)),
+            "u" | "undo" => return Ok(Reply::Undo),
+            "q" | "quit" => return Err(Failure::unfinished("stopped before the answer")),
+            _ => terminal::warn(format!("`{line}` is not a verdict: type {REPLIES}")),
         }
     }
+}
 
-    fn line(&self) -> Result<Vec<u8>> {
-        loop {
-            interrupt::check()?;
-            match self.0.recv_timeout(Duration::from_millis(50)) {
-                Ok(line) => return Ok(line),
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => {
-                    return Err(Failure::unfinished(
-                        "the input ended before the search did: \
-                         type each verdict, or give a command after --",
-                    ));
-                }
-            }
+/// Reads on a thread, so that Ctrl-C is noticed while waiting.
+fn read_line() -> Result<Option<String>> {
+    let (sender, receiver) = mpsc::channel();
+    thread::spawn(move || sender.send(prompt::read_line(&format!("    {REPLIES}? "))).is_ok());
+    loop {
+        interrupt::check()?;
+        if let Ok(line) = receiver.recv_timeout(Duration::from_millis(50)) {
+            return line;
         }
     }
 }

@@ -19,14 +19,13 @@ use super::progress;
 use crate::failure::{Failure, Result};
 use crate::terminal;
 use logs::Logs;
-use manual::{Questioner, Reply};
+use manual::Reply;
 use process::Ending;
 
 pub struct Prober<'a> {
     rules: &'a Rules,
     show_output: bool,
     logs: Logs,
-    questioner: Option<Questioner>,
 }
 
 pub enum Answer {
@@ -47,16 +46,15 @@ impl<'a> Prober<'a> {
         if !rules.command.is_empty() {
             progress::place("Logs", logs.folder());
         }
-        let questioner = rules.command.is_empty().then(Questioner::new);
-        Prober { rules, show_output, logs, questioner }
+        Prober { rules, show_output, logs }
     }
 
     pub fn probe(&mut self, launch: Launch) -> Result<Answer> {
-        let Some(questioner) = &self.questioner else {
+        if !self.rules.command.is_empty() {
             return self.run(launch).map(Answer::Probed);
-        };
+        }
         let asked = Instant::now();
-        Ok(match questioner.ask()? {
+        Ok(match manual::ask()? {
             Reply::Undo => Answer::Undo,
             Reply::Verdict(verdict) => Answer::Probed(Probe {
                 seconds: asked.elapsed().as_secs_f64(),

@@ -8,16 +8,19 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{Errno, ioctl_fionread};
 
+use crate::bisect::progress;
+
 pub struct Output {
     /// Gone once every writer has closed it.
     pipe: Option<PipeReader>,
     log: File,
     show: bool,
+    is_mid_line: bool,
 }
 
 impl Output {
     pub fn new(pipe: PipeReader, log: File, show: bool) -> Output {
-        Output { pipe: Some(pipe), log, show }
+        Output { pipe: Some(pipe), log, show, is_mid_line: false }
     }
 
     /// Waits at most `patience` for some output, and passes it on.
@@ -40,6 +43,9 @@ impl Output {
         while waiting > 0 && self.pipe.is_some() {
             waiting = waiting.saturating_sub(self.copy_some()?);
         }
+        if self.is_mid_line {
+            progress::say("");
+        }
         // A child left in the background, such as a build server, would die of a closed pipe.
         if let Output { pipe: Some(mut pipe), mut log, .. } = self {
             thread::Builder::new().spawn(move || io::copy(&mut pipe, &mut log))?;
@@ -54,7 +60,8 @@ impl Output {
             self.pipe = None;
         }
         self.log.write_all(&buffer[..length])?;
-        if self.show {
+        if let Some(&last) = buffer[..length].last().filter(|_| self.show) {
+            self.is_mid_line = last != b'\n';
             // The search goes on when nobody is watching any more.
             let _ = io::stderr().write_all(&buffer[..length]);
         }

@@ -9,11 +9,14 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use rustix::io::Errno;
-use rustix::process::{Pid, Signal, kill_process_group, test_kill_process_group};
+use rustix::process::{
+    Pid, Signal, WaitId, WaitIdOptions, kill_process_group, test_kill_process_group, waitid,
+};
 
 use super::interrupt;
 use super::output::Output;
 use crate::bisect::git::LOCATION_VARIABLES;
+use crate::terminal;
 
 /// The longest that an exit, a time-out or Ctrl-C goes unnoticed.
 const LONGEST_NAP: Duration = Duration::from_millis(20);
@@ -110,8 +113,18 @@ impl Process {
             if timeout.is_some_and(|timeout| elapsed >= timeout) {
                 return Ok(Ending::TimeOut);
             }
+            if self.has_just_stopped() {
+                terminal::warn(
+                    "the probe is suspended, as happens if it asks for a password: a probe cannot use the terminal",
+                );
+            }
             self.output.relay((elapsed / 16).min(LONGEST_NAP))?;
         }
+    }
+
+    fn has_just_stopped(&self) -> bool {
+        let options = WaitIdOptions::STOPPED | WaitIdOptions::NOHANG;
+        matches!(waitid(WaitId::Pid(self.group()), options), Ok(Some(_)))
     }
 
     /// Politely, and then by force. A signal fails only when the group is already gone.

@@ -27,6 +27,9 @@ impl Report<'_> {
         lines.extend(self.space.advice(end).into_iter().map(String::from));
         let log = probe.and_then(|probe| log_path(self.journal.path(), probe));
         lines.extend(log.map(|log| format!("Its output is in {}", log.display())));
+        lines.push(
+            "Once that is mended, start a new search: resuming would keep these verdicts.".into(),
+        );
         Failure::unfinished(lines.join("\n"))
     }
 
