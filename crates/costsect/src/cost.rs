@@ -101,6 +101,15 @@ impl Cost {
     }
 }
 
+/// The nearest double, by a way that is quick for the numbers that usually come up.
+pub(crate) fn rough(number: u128) -> f64 {
+    #[cold]
+    fn wide(number: u128) -> f64 {
+        number as f64
+    }
+    i64::try_from(number).map_or_else(|_| wide(number), |narrow| narrow as f64)
+}
+
 pub(crate) fn gcd(mut a: u128, mut b: u128) -> u128 {
     while b != 0 {
         (a, b) = (b, a % b);

@@ -65,9 +65,9 @@ impl Plan {
         method: Method,
         solution: Solution,
     ) -> Result<Plan> {
+        let cost = solution.cost(problem)?;
         let Solution { strategy, steps, lower_bound } = solution;
         let whole = Some(problem.whole()).filter(|&span| problem.is_open(span));
-        let cost = whole.map_or(Ok(Cost::ZERO), |span| strategy.cost(problem, span))?;
         let first_probe = whole.map(|span| strategy.probe(problem, span)).transpose()?;
         let (problem, solver) = (problem.clone(), solver.clone());
         Ok(Plan { problem, solver, strategy, method, steps, cost, first_probe, lower_bound })

@@ -15,7 +15,7 @@ pub use prices::Prices;
 pub(crate) use span::Span;
 pub use weights::Weights;
 
-use crate::cost::Total;
+use crate::cost::{Total, rough};
 use crate::{Cost, Error, Plan, Result, Solver};
 
 /// Which cost a plan keeps low.
@@ -224,6 +224,13 @@ impl Problem {
     /// The prices of a probe that leaves the span after it.
     pub(crate) fn higher_prices(&self) -> &Prices {
         self.pass_prices.as_ref().unwrap_or(&self.prices)
+    }
+
+    /// What `probe` costs going lower and going higher, for heuristics.
+    pub(crate) fn rough_prices(&self, probe: u64) -> Result<[f64; 2]> {
+        let lower = self.prices.at(probe)?;
+        let higher = self.pass_prices.as_ref().map_or(Ok(lower), |prices| prices.at(probe))?;
+        Ok([lower, higher].map(rough))
     }
 
     pub(crate) fn depends_on_outcome(&self) -> bool {

@@ -95,11 +95,7 @@ impl Weights {
         matches!(self.0, Form::Equal)
     }
 
-    pub(crate) fn are_sampled(&self) -> bool {
-        matches!(self.0, Form::Function(_))
-    }
-
-    /// The weight of `candidates`: exact, unless the weights [are sampled](Weights::are_sampled).
+    /// The weight of `candidates`: exact, unless they are too many to list.
     pub(crate) fn sum(&self, candidates: Range<u64>) -> Result<u128> {
         match &self.0 {
             Form::Equal => Ok((candidates.end - candidates.start).into()),

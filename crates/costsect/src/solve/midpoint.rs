@@ -1,32 +1,17 @@
 //! Plain halving, which ignores the prices. It is what every plan is compared with.
 
-use super::Solution;
-use crate::plan::{Sampler, Strategy, THOROUGH};
-use crate::problem::Span;
+use super::{Solution, on_demand};
 use crate::{Cost, Evaluation, Problem, Result, Solver};
 
-/// The operations that walking a plan takes for each candidate.
-const WALK: u64 = 100;
-
 pub(super) fn solve(solver: &Solver) -> Solution {
-    Solution::new(Midpoint { longest_walk: (solver.effort / WALK).min(Problem::MAX_LISTED) }, 0)
+    on_demand::solve(solver, 100, |problem, span| Ok(problem.middle(span)))
 }
 
-struct Midpoint {
-    longest_walk: u64,
-}
-
-impl Strategy for Midpoint {
-    fn probe(&self, problem: &Problem, span: Span) -> Result<u64> {
-        Ok(problem.middle(span))
+/// The cost by the problem's objective, from a walk to every candidate.
+pub(super) fn exact_cost(problem: &Problem) -> Result<Cost> {
+    if !problem.is_open(problem.whole()) {
+        return Ok(Cost::ZERO);
     }
-
-    fn cost(&self, problem: &Problem, span: Span) -> Result<Cost> {
-        let middle = |span| self.probe(problem, span);
-        if span.len() <= self.longest_walk {
-            Ok(Evaluation::by_walking(problem, span, middle)?.by(problem.objective()))
-        } else {
-            Sampler::new(problem, THOROUGH, middle).cost(span)
-        }
-    }
+    let walk = Evaluation::by_walking(problem, problem.whole(), |span| Ok(problem.middle(span)))?;
+    Ok(walk.by(problem.objective()))
 }

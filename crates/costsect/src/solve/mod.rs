@@ -1,15 +1,22 @@
 //! From a problem to a plan. `choose` picks the method, and each method has a file or a folder.
 
 mod choose;
+mod flat;
+mod greedy;
 mod listed;
 mod memo;
 mod method;
 mod midpoint;
+mod needs;
+mod on_demand;
 mod queue;
 mod reach;
 mod recursive;
+mod rounded;
+mod sweep;
 mod table;
 mod threshold;
+mod tiles;
 mod trace;
 
 use std::fmt;
@@ -161,5 +168,11 @@ pub(crate) struct Solution {
 impl Solution {
     fn new(strategy: impl Strategy + 'static, steps: u64) -> Solution {
         Solution { strategy: Arc::new(strategy), steps, lower_bound: None }
+    }
+
+    /// The cost of the whole problem.
+    pub fn cost(&self, problem: &Problem) -> Result<Cost> {
+        let whole = problem.whole();
+        if problem.is_open(whole) { self.strategy.cost(problem, whole) } else { Ok(Cost::ZERO) }
     }
 }

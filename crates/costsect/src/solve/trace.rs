@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
+use ethnum::I256;
+
 use super::listed::{Lane, Row};
 use super::recursive::{Observer, minimax};
-use crate::cost::Total;
 use crate::problem::Span;
 use crate::{Cost, Error, Method, Problem, Result, Solver};
 
@@ -66,7 +67,7 @@ impl Solver {
         if candidates > limit {
             return Err(Error::TraceTooLong { method, candidates, limit });
         }
-        let row = Row::<Total>::new(problem)?;
+        let row = Row::<I256>::new(problem)?;
         let mut tracer = Tracer { remembers: method == Method::Memo, ..Tracer::default() };
         minimax(&row, 0, row.len(), &mut tracer)?;
 
@@ -88,11 +89,11 @@ struct Tracer {
     remembers: bool,
     depth: usize,
     calls: Vec<Entry>,
-    solved: HashMap<(usize, usize), Total>,
+    solved: HashMap<(usize, usize), I256>,
 }
 
-impl Observer<Total> for Tracer {
-    fn enter(&mut self, start: usize, end: usize) -> Result<Option<Total>> {
+impl Observer<I256> for Tracer {
+    fn enter(&mut self, start: usize, end: usize) -> Result<Option<I256>> {
         let known = self.solved.get(&(start, end)).copied();
         self.calls.push((self.depth, (start, end), known.is_some()));
         let answer = known.filter(|_| self.remembers);
@@ -100,7 +101,7 @@ impl Observer<Total> for Tracer {
         Ok(answer)
     }
 
-    fn leave(&mut self, start: usize, end: usize, total: Total) {
+    fn leave(&mut self, start: usize, end: usize, total: I256) {
         self.depth -= 1;
         self.solved.insert((start, end), total);
     }

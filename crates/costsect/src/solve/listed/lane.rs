@@ -1,48 +1,57 @@
 //! The narrowest whole numbers in which a problem can be solved exactly.
 
-use std::ops::{Add, Mul, Sub};
+use std::ops::{Add, BitXor, Mul, Shr, Sub};
+
+use ethnum::{AsI256, AsU256, I256};
 
 use crate::cost::Total;
 use crate::{Objective, Problem};
 
 /// A type of whole number that tables are filled with. Narrower ones are faster.
 pub(crate) trait Lane:
-    Copy + Ord + Send + Sync + 'static + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self>
+    Copy
+    + Ord
+    + Send
+    + Sync
+    + 'static
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + BitXor<Output = Self>
+    + Shr<u32, Output = Self>
 {
     const ZERO: Self;
-    /// Above every real total, yet two of it still add up.
+    /// Above every real total, yet four of it still add up.
     const INFINITE: Self;
     fn narrow(value: u128) -> Self;
     fn widen(self) -> Total;
+    /// The place of the highest bit that is set, or 0 if none is.
+    fn top_bit(self) -> u32;
 }
 
-macro_rules! primitive_lanes {
-    ($($lane:ty),*) => {$(
+macro_rules! lanes {
+    ($($lane:ty: $zero:expr, $infinite:expr, $narrow:expr;)*) => {$(
         impl Lane for $lane {
-            const ZERO: Self = 0;
-            const INFINITE: Self = Self::MAX / 2;
+            const ZERO: Self = $zero;
+            const INFINITE: Self = $infinite;
             fn narrow(value: u128) -> Self {
-                value as Self
+                $narrow(value)
             }
             fn widen(self) -> Total {
-                Total::new(self as u128)
+                self.as_u256()
+            }
+            fn top_bit(self) -> u32 {
+                Self::BITS - 1 - (self | 1).leading_zeros()
             }
         }
     )*};
 }
 
-// 64 bits are signed, because AVX2 cannot compare them otherwise.
-primitive_lanes!(u32, i64, u128);
-
-impl Lane for Total {
-    const ZERO: Self = Total::ZERO;
-    const INFINITE: Self = Total::from_words(u128::MAX / 2, 0);
-    fn narrow(value: u128) -> Self {
-        value.into()
-    }
-    fn widen(self) -> Total {
-        self
-    }
+lanes! {
+    i32: 0, i32::MAX / 4, |value| value as i32;
+    i64: 0, i64::MAX / 4, |value| value as i64;
+    i128: 0, i128::MAX / 4, |value| value as i128;
+    I256: I256::ZERO, I256::from_words(i128::MAX / 4, 0), u128::as_i256;
 }
 
 /// The size of a lane, in bytes.
@@ -65,9 +74,9 @@ impl Width {
         };
         let probes = u128::from(problem.candidate_count().ilog2() + 2);
         match Total::from(highest.max(1)) * weight * probes {
-            bound if bound < u32::INFINITE.widen() => Width::Four,
+            bound if bound < i32::INFINITE.widen() => Width::Four,
             bound if bound < i64::INFINITE.widen() => Width::Eight,
-            bound if bound < u128::INFINITE.widen() => Width::Sixteen,
+            bound if bound < i128::INFINITE.widen() => Width::Sixteen,
             _ => Width::ThirtyTwo,
         }
     }
@@ -78,10 +87,10 @@ macro_rules! with_row {
     ($problem:expr, |$row:ident| $body:expr) => {{
         use $crate::solve::listed::{Row, Width};
         match Width::of($problem) {
-            Width::Four => Row::<u32>::new($problem).and_then(|$row| $body),
+            Width::Four => Row::<i32>::new($problem).and_then(|$row| $body),
             Width::Eight => Row::<i64>::new($problem).and_then(|$row| $body),
-            Width::Sixteen => Row::<u128>::new($problem).and_then(|$row| $body),
-            Width::ThirtyTwo => Row::<$crate::cost::Total>::new($problem).and_then(|$row| $body),
+            Width::Sixteen => Row::<i128>::new($problem).and_then(|$row| $body),
+            Width::ThirtyTwo => Row::<ethnum::I256>::new($problem).and_then(|$row| $body),
         }
     }};
 }

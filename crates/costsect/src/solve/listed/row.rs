@@ -41,6 +41,16 @@ impl<T: Lane> Row<T> {
         })
     }
 
+    /// Adds free probes of no weight at the end, up to `len`. No real span's total changes.
+    pub fn pad(&mut self, len: usize) {
+        for prices in [&mut self.lower].into_iter().chain(&mut self.higher) {
+            prices.resize(len, T::ZERO);
+        }
+        if let Some(&weight) = self.weight_before.last() {
+            self.weight_before.resize(len + 1 + self.unprobed, weight);
+        }
+    }
+
     pub fn len(&self) -> usize {
         self.lower.len()
     }
@@ -76,6 +86,33 @@ impl<T: Lane> Row<T> {
     #[inline(always)]
     pub fn paid_going_higher(&self, probe: usize, end: usize) -> T {
         self.weigh(self.higher()[probe], probe + 1, end + self.unprobed)
+    }
+
+    /// [`Row::paid_going_lower`] for `N` starts in a row, in a form that vectorises.
+    #[inline(always)]
+    pub fn paid_from_starts<const N: usize>(&self, first_start: usize, probe: usize) -> [T; N] {
+        let mut paid = [self.lower[probe]; N];
+        if self.objective == Objective::Expected {
+            let to = self.weight_before[probe + self.pays_for_answer];
+            for (paid, &from) in paid.iter_mut().zip(&self.weight_before[first_start..][..N]) {
+                *paid = *paid * (to - from);
+            }
+        }
+        paid
+    }
+
+    /// [`Row::paid_going_higher`] for `N` ends in a row, in a form that vectorises.
+    #[inline(always)]
+    pub fn paid_to_ends<const N: usize>(&self, probe: usize, first_end: usize) -> [T; N] {
+        let mut paid = [self.higher()[probe]; N];
+        if self.objective == Objective::Expected {
+            let from = self.weight_before[probe + 1];
+            let ends = &self.weight_before[first_end + self.unprobed..][..N];
+            for (paid, &to) in paid.iter_mut().zip(ends) {
+                *paid = *paid * (to - from);
+            }
+        }
+        paid
     }
 
     #[inline(always)]

@@ -14,16 +14,15 @@ use self::ramp::Ramp;
 use super::Solution;
 use crate::plan::Strategy;
 use crate::problem::Span;
-use crate::{Cost, Feedback, Objective, Problem, Result};
+use crate::{Cost, Feedback, Problem, Result};
 
-/// The slope of the prices, if this method takes the problem.
+/// The slope of the prices, if they are linear.
 pub(super) fn slope(problem: &Problem) -> Option<i128> {
-    let suits = problem.objective() == Objective::Worst && !problem.depends_on_outcome();
-    problem.lower_prices().slope(problem.whole()).filter(|_| suits)
+    problem.lower_prices().slope(problem.whole())
 }
 
-pub(super) fn solve(problem: &Problem, slope: i128) -> Result<Solution> {
-    let whole = problem.whole();
+pub(super) fn solve(problem: &Problem) -> Solution {
+    let (whole, slope) = (problem.whole(), slope(problem).expect("the prices are linear"));
     let (cheapest, _) = problem.price_extremes().unwrap_or_default();
     let stretch = if problem.feedback() == Feedback::HigherLower { 1 } else { 2 };
     let mut reach = Reach { whole, cheapest, slope, stretch, whole_cost: None };
@@ -31,7 +30,7 @@ pub(super) fn solve(problem: &Problem, slope: i128) -> Result<Solution> {
     if problem.is_open(whole) {
         reach.whole_cost = Some(reach.stretched_cost(&ramp, whole));
     }
-    Ok(Solution::new(reach, ramp.steps()))
+    Solution::new(reach, ramp.steps())
 }
 
 struct Reach {

@@ -1,0 +1,50 @@
+//! An approximate plan for any problem, at any size.
+//!
+//! `rule` picks a probe from a few cheap ones. Where the effort allows, `draft` grows the whole
+//! tree by that rule and improves it with small exact solves, and `ranked` keeps it with its true
+//! cost. Otherwise the rule is asked as the search goes. A step is one probe tried in those solves.
+
+mod draft;
+mod ranked;
+mod rule;
+mod slices;
+mod treelet;
+
+use self::draft::Draft;
+use self::ranked::Ranked;
+use self::rule::Rule;
+use super::{Solution, midpoint, on_demand};
+use crate::problem::Span;
+use crate::{Problem, Result, Solver};
+
+/// The least effort for each candidate at which the whole tree is made. The default effort
+/// covers every problem that can be listed.
+const WHOLE_TREE: u64 = 200;
+
+pub(super) fn solve(problem: &Problem, solver: &Solver) -> Result<Solution> {
+    let rule = Rule::new(problem)?;
+    if problem.is_listable() && problem.candidate_count() <= solver.effort / WHOLE_TREE {
+        return grow(problem, solver, |span| rule.probe(problem, span));
+    }
+    Ok(on_demand::solve(solver, 20 * WHOLE_TREE, move |problem, span| rule.probe(problem, span)))
+}
+
+/// The improved tree of `rule`, or midpoint search if that is cheaper. The problem is listable.
+pub(super) fn grow(
+    problem: &Problem,
+    solver: &Solver,
+    rule: impl Fn(Span) -> Result<u64> + Send,
+) -> Result<Solution> {
+    let by_rule = || {
+        let draft = Draft::new(problem, solver, rule)?;
+        Ok(Solution::new(Ranked::new(problem, draft.nodes())?, draft.steps()))
+    };
+    let (solution, by_halving): (Result<Solution>, _) =
+        rayon::join(by_rule, || midpoint::exact_cost(problem));
+    let solution = solution?;
+    if by_halving? < solution.cost(problem)? {
+        let walker = solver.clone().effort(u64::MAX);
+        return Ok(Solution { strategy: midpoint::solve(&walker).strategy, ..solution });
+    }
+    Ok(solution)
+}

@@ -1,0 +1,110 @@
+//! A span cut into slices, each with one cheap probe that stands for it.
+
+use crate::problem::Span;
+use crate::solve::listed::Minima;
+use crate::{Objective, Problem, Result};
+
+/// The span is cut evenly into this many slices, and those at its ends are halved over and over.
+const EVEN_SLICES: u64 = 16;
+/// A slice that holds more than this share of the weight is halved.
+const HEAVIEST: f64 = 0.15;
+/// Up to this many prices of a function are all read, rather than sampled.
+const READ_IN_FULL: u64 = 8;
+
+pub(super) struct Slice {
+    pub span: Span,
+    pub weight: f64,
+    pub probe: u64,
+    /// What the probe costs going lower, and going higher.
+    pub prices: [f64; 2],
+}
+
+pub(super) struct Slicer {
+    /// For listed prices: each probe's rough price, and below that its place in the list.
+    ranks: Option<Minima<u64>>,
+}
+
+impl Slicer {
+    pub fn new(problem: &Problem) -> Result<Slicer> {
+        if !problem.is_listable() {
+            return Ok(Slicer { ranks: None });
+        }
+        let rank = |(place, probe)| {
+            let [lower, higher] = problem.rough_prices(probe)?;
+            // The bits of floats that are not negative sort as their values do.
+            Ok(u64::from(((lower + higher) as f32).to_bits()) << 32 | place)
+        };
+        let ranks = (0..).zip(problem.whole().probes()).map(rank).collect::<Result<_>>()?;
+        Ok(Slicer { ranks: Some(Minima::new(ranks)) })
+    }
+
+    /// The slices of `span` in order. One of them starts at its middle.
+    pub fn slices(&self, problem: &Problem, span: Span) -> Result<Vec<Slice>> {
+        let weigh = |span: Span| match problem.objective() {
+            Objective::Worst => Ok(span.len() as f64),
+            Objective::Expected => problem.weights().rough_sum(span.probes()).map(|sum| sum as f64),
+        };
+        let edges = edges(span, problem.middle(span));
+        let pieces = edges.windows(2).rev().map(|pair| Span { start: pair[0], end: pair[1] });
+        let mut pieces: Vec<(Span, f64)> =
+            pieces.map(|piece| Ok((piece, weigh(piece)?))).collect::<Result<_>>()?;
+        let heaviest = HEAVIEST * pieces.iter().map(|(_, weight)| weight).sum::<f64>();
+
+        let mut slices = Vec::with_capacity(pieces.len());
+        while let Some((span, weight)) = pieces.pop() {
+            // A sampled peak may prove far heavier than it first looked, hence the cap.
+            if weight > heaviest && span.len() > 1 && slices.len() + pieces.len() < 256 {
+                let middle = span.start.midpoint(span.end);
+                for half in [Span { start: middle, ..span }, span.before(middle)] {
+                    pieces.push((half, weigh(half)?));
+                }
+            } else {
+                let (probe, prices) = self.cheapest(problem, span)?;
+                slices.push(Slice { span, weight, probe, prices });
+            }
+        }
+        Ok(slices)
+    }
+
+    fn cheapest(&self, problem: &Problem, span: Span) -> Result<(u64, [f64; 2])> {
+        if let Some(ranks) = &self.ranks {
+            let origin = problem.whole().start;
+            let probe = origin + u64::from(ranks.least(span.indices(origin)) as u32);
+            return Ok((probe, problem.rough_prices(probe)?));
+        }
+        // What is cached tends to be so at round numbers.
+        let samples = match span.len() {
+            ..=READ_IN_FULL => span.probes().skip(1).collect(),
+            _ => vec![roundest(span, 10), roundest(span, 2)],
+        };
+        let mut best = (span.start, problem.rough_prices(span.start)?);
+        for probe in samples {
+            let prices = problem.rough_prices(probe)?;
+            if prices[0] + prices[1] < best.1[0] + best.1[1] {
+                best = (probe, prices);
+            }
+        }
+        Ok(best)
+    }
+}
+
+fn edges(span: Span, middle: u64) -> Vec<u64> {
+    let half = EVEN_SLICES / 2;
+    let mut edges = Vec::with_capacity(32);
+    for (from, to) in [(span.start, middle), (middle, span.end)] {
+        edges.extend((0..=half).map(|place| from + (to - from) * place / half));
+    }
+    let mut width = span.len() / EVEN_SLICES / 2;
+    while width > 0 {
+        edges.extend([span.start + width, span.end - width]);
+        width /= 2;
+    }
+    edges.sort_unstable();
+    edges.dedup();
+    edges
+}
+
+/// A probe that is a multiple of the greatest power of `base` that the span is long enough for.
+fn roundest(span: Span, base: u64) -> u64 {
+    span.start.next_multiple_of(base.pow(span.len().ilog(base)))
+}

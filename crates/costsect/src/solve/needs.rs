@@ -1,0 +1,76 @@
+//! What each method needs of a problem, and of the machine.
+
+use super::listed::Width;
+use super::{flat, memo, queue, reach, recursive, sweep, table};
+use crate::{Error, Method, Objective, Problem, Result, Solver};
+
+/// What `problem` lacks for `method`, if anything. Its size is another matter.
+pub(super) fn lacking(method: Method, problem: &Problem) -> Option<&'static str> {
+    let for_worst_case = [Method::Queue, Method::Reach, Method::Sweep, Method::Rounded];
+    match method {
+        _ if for_worst_case.contains(&method) && problem.objective() != Objective::Worst => {
+            Some("the worst case as its objective")
+        }
+        Method::Reach | Method::Sweep | Method::Rounded if problem.depends_on_outcome() => {
+            Some("prices that do not depend on the outcome")
+        }
+        Method::Reach if reach::slope(problem).is_none() => Some("prices that are linear"),
+        Method::Queue if problem.is_listable() && !queue::suits(problem) => {
+            Some("prices for pass and fail that differ by a constant")
+        }
+        Method::Flat if !flat::suits(problem) => {
+            Some("prices that are the same at every position, and equal weights for an average")
+        }
+        _ => None,
+    }
+}
+
+/// The most candidates that `method` takes, however much memory there is.
+pub(super) fn most_candidates(method: Method) -> u64 {
+    match method {
+        Method::Recursive => recursive::MAX_CANDIDATES,
+        Method::Memo => memo::MAX_CANDIDATES,
+        Method::Table => table::MAX_CANDIDATES,
+        Method::Queue | Method::Tiles | Method::Sweep | Method::Rounded => Problem::MAX_LISTED,
+        _ => u64::MAX,
+    }
+}
+
+/// The work of an exact method.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Demand {
+    /// In the unit of [`Solver::effort`](crate::Solver::effort).
+    pub operations: u64,
+    pub bytes: u64,
+}
+
+impl Demand {
+    /// The demand of a method that takes the problem.
+    pub fn of(method: Method, problem: &Problem) -> Result<Demand> {
+        let n = problem.candidate_count() as f64;
+        let lane = || f64::from(Width::of(problem) as u8);
+        let (operations, bytes) = match method {
+            Method::Queue => (n * n / 2.0 * (12.0 + 2.0 * lane()), n * n / 2.0 * lane()),
+            Method::Tiles => {
+                // Wide lanes have no vector instructions. At least three probes in four are
+                // usually ruled out.
+                let step =
+                    if lane() > 8.0 { lane() * lane() / 256.0 } else { lane() * lane() / 512.0 };
+                (n * n / 2.0 * (2.0 * lane() + step * (32.0 + n / 12.0)), n * n * 0.57 * lane())
+            }
+            Method::Sweep => return sweep::demand(problem),
+            _ => (0.0, 0.0),
+        };
+        Ok(Demand { operations: operations as u64, bytes: bytes as u64 })
+    }
+
+    pub fn fits(self, solver: &Solver) -> bool {
+        self.operations <= solver.effort && self.bytes <= solver.memory_limit
+    }
+
+    /// Refuses what would not fit in memory.
+    pub fn check(self, method: Method, solver: &Solver) -> Result<()> {
+        let (needed, limit) = (self.bytes, solver.memory_limit);
+        if needed > limit { Err(Error::OutOfMemory { method, needed, limit }) } else { Ok(()) }
+    }
+}

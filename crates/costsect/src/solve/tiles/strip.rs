@@ -1,0 +1,55 @@
+//! One row or column of a tile.
+//!
+//! These loops have a fixed length and no branches, so the compiler turns them into whichever
+//! vector instructions their caller was dispatched for. That needs every call on the way inlined.
+
+use crate::Objective;
+use crate::solve::listed::Lane;
+
+pub(super) const SIDE: usize = 32;
+
+pub(super) type Strip<T> = [T; SIDE];
+
+#[inline(always)]
+pub(super) fn column<T: Lane>(rows: &[Strip<T>; SIDE], index: usize) -> Strip<T> {
+    let mut column = [T::ZERO; SIDE];
+    for lane in 0..SIDE {
+        column[lane] = rows[lane][index];
+    }
+    column
+}
+
+#[inline(always)]
+pub(super) fn sum<T: Lane>(one: &Strip<T>, other: &Strip<T>) -> Strip<T> {
+    let mut sum = *one;
+    for lane in 0..SIDE {
+        sum[lane] = sum[lane] + other[lane];
+    }
+    sum
+}
+
+/// The least amount by which `one` exceeds `other` in any lane.
+#[inline(always)]
+pub(super) fn least_excess<T: Lane>(one: &Strip<T>, other: &Strip<T>) -> T {
+    let mut least = T::INFINITE;
+    for lane in 0..SIDE {
+        least = least.min(one[lane] - other[lane]);
+    }
+    least
+}
+
+/// Tries one probe on spans with one start and many ends.
+#[inline(always)]
+pub(super) fn relax<T: Lane>(
+    objective: Objective,
+    best: &mut Strip<T>,
+    before: T,
+    after: &Strip<T>,
+) {
+    for lane in 0..SIDE {
+        best[lane] = best[lane].min(match objective {
+            Objective::Worst => before.max(after[lane]),
+            Objective::Expected => before + after[lane],
+        });
+    }
+}
