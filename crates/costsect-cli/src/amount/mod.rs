@@ -95,6 +95,13 @@ impl Unit {
         }
     }
 
+    /// The cost as a bare decimal with every whole digit, and decimals to spare for adding it up.
+    pub fn decimal(self, cost: Cost) -> String {
+        let value = self.fraction(cost);
+        let exact = value.decimals().filter(|_| self.is_exact_sum(cost));
+        value.to_decimal(exact.unwrap_or_else(|| self.decimals_worth_writing(value) + 6))
+    }
+
     /// The cost for a program. Durations are in seconds.
     pub fn json(self, cost: Cost) -> Value {
         let value = self.fraction(cost);

@@ -9,7 +9,7 @@ use crate::failure::Result;
 use crate::planning::Planned;
 
 /// The most characters of a label that a picture shows.
-pub const LONGEST_LABEL: usize = 120;
+const LONGEST_LABEL: usize = 120;
 
 /// Names the parts of a plan in plain text, which each format then escapes.
 #[derive(Clone, Copy)]
@@ -45,16 +45,22 @@ impl<'a> Captions<'a> {
         if self.is_pass_fail() { "probe" } else { "guess" }
     }
 
+    pub fn probes_word(self) -> &'static str {
+        if self.is_pass_fail() { "probes" } else { "guesses" }
+    }
+
     pub fn number(self, number: u64) -> String {
         (self.digits)(&number.to_string())
     }
 
+    pub fn label(self, position: u64) -> Option<String> {
+        let label = self.planned.labels.get(position).filter(|label| !label.trim().is_empty())?;
+        Some(label::shortened(label, LONGEST_LABEL))
+    }
+
     /// A candidate's label, or else its position.
     pub fn name(self, position: u64) -> String {
-        match self.planned.labels.get(position).filter(|label| !label.trim().is_empty()) {
-            Some(label) => label::shortened(label, LONGEST_LABEL),
-            None => self.number(position),
-        }
+        self.label(position).unwrap_or_else(|| self.number(position))
     }
 
     pub fn range(self, candidates: &RangeInclusive<u64>) -> String {

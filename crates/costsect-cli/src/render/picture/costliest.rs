@@ -18,8 +18,8 @@ pub struct CostliestPath {
 }
 
 impl CostliestPath {
-    /// Follows the path for at least `depth` probes, or to its end.
-    pub fn of(plan: &Plan, depth: usize) -> Result<CostliestPath> {
+    /// Follows the path to its end, or at least while `goes_on` accepts the number of probes.
+    pub fn of(plan: &Plan, goes_on: impl Fn(usize) -> bool) -> Result<CostliestPath> {
         let problem = plan.problem();
         let is_for_worst = problem.objective() == Objective::Worst;
         if !is_for_worst && problem.candidate_count() <= MOST_WALKED {
@@ -27,7 +27,7 @@ impl CostliestPath {
             return Ok(CostliestPath { end: secret..=secret, is_certain: true });
         }
         let mut end = problem.candidates();
-        for _ in 0..depth {
+        for _ in (0..).take_while(|&level| goes_on(level)) {
             let Some(probe) = plan.probe_in(end.clone())? else { break };
             let choice = plan.choice(end, probe)?;
             end = choice.costliest().candidates();

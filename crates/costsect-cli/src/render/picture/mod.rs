@@ -2,7 +2,11 @@
 
 mod captions;
 mod costliest;
+mod destination;
 mod label;
+pub mod page;
 mod payments;
 mod sides;
 pub mod tree;
+
+pub use destination::Destination;

@@ -6,8 +6,8 @@ use costsect::{Cost, Plan, Search, Status};
 
 use crate::failure::Result;
 
-/// Plays out rising secrets. Each resumes from the last one's path, so shared probes are not
-/// played again, and all the secrets together take time in step with the size of the tree.
+/// Plays out secrets. Each resumes from the last one's path, so shared probes are not played
+/// again, and all the secrets in rising order take time in step with the size of the tree.
 pub struct Payments {
     search: Search,
     probes_left: usize,
@@ -18,7 +18,8 @@ impl Payments {
         Payments { search: Search::new(plan.clone()), probes_left: most_probes }
     }
 
-    /// The sum paid for `secret`, unless the probes have run out. `probe_in` speaks for the plan.
+    /// The sum paid for `secret`, unless the probes run out or `probe_in`, which speaks for the
+    /// plan, names none.
     pub fn paid_for(
         &mut self,
         secret: u64,
@@ -30,7 +31,7 @@ impl Payments {
         while search.status() == Status::Searching {
             let Some(left) = self.probes_left.checked_sub(1) else { return Ok(None) };
             self.probes_left = left;
-            let Some(probe) = probe_in(search.remaining())? else { break };
+            let Some(probe) = probe_in(search.remaining())? else { return Ok(None) };
             search.tell(probe, feedback.verdict(probe, secret))?;
         }
         Ok(Some(search.spent()))

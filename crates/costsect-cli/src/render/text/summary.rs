@@ -102,7 +102,7 @@ fn write_comparison(out: &mut impl Write, words: Words, comparison: Comparison) 
     writeln!(out)
 }
 
-fn saving(plan: Cost, midpoint: Cost) -> Option<String> {
+pub fn saving(plan: Cost, midpoint: Cost) -> Option<String> {
     let percent = 100.0 * (1.0 - plan.to_f64() / midpoint.to_f64());
     let about = if plan.is_estimate() || midpoint.is_estimate() { "about " } else { "" };
     (plan < midpoint).then(|| match percent {

@@ -35,6 +35,6 @@ impl<'a> Tree<'a> {
     }
 
     fn costliest_path(&self) -> Result<CostliestPath> {
-        CostliestPath::of(&self.planned.plan, self.depth)
+        CostliestPath::of(&self.planned.plan, |level| level < self.depth)
     }
 }

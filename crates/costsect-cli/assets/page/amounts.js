@@ -1,0 +1,103 @@
+// Adds, compares and writes amounts without rounding their whole digits.
+
+import { data } from "./data.js";
+
+/** @param {Amount} amount */
+function parts(amount) {
+  const [whole, fraction = ""] = amount.replace("~", "").split(".");
+  return { whole, fraction, isEstimate: amount.startsWith("~") };
+}
+
+/** The amounts as whole numbers of their smallest decimal. @param {Amount[]} amounts */
+function aligned(amounts) {
+  const all = amounts.map(parts);
+  const decimals = Math.max(0, ...all.map(({ fraction }) => fraction.length));
+  const units = all.map(({ whole, fraction }) => BigInt(whole + fraction.padEnd(decimals, "0")));
+  return { units, decimals, isEstimate: all.some(({ isEstimate }) => isEstimate) };
+}
+
+/** @param {Amount[]} amounts */
+export function sum(amounts) {
+  const { units, decimals, isEstimate } = aligned(amounts);
+  const digits = `${units.reduce((total, unit) => total + unit, 0n)}`.padStart(decimals + 1, "0");
+  const point = digits.length - decimals;
+  const fraction = `.${digits.slice(point)}`.replace(/\.?0*$/, "");
+  return `${isEstimate ? "~" : ""}${digits.slice(0, point)}${fraction}`;
+}
+
+/** -1, 0 or 1, as `one` is less than, equal to or more than `other`.
+ * @param {Amount} one @param {Amount} other */
+export function compare(one, other) {
+  const [a, b] = aligned([one, other]).units;
+  return Number(a > b) - Number(a < b);
+}
+
+/** Rounded, and so only for drawing. @param {Amount} amount */
+export function roughly(amount) {
+  return Number(amount.replace("~", ""));
+}
+
+/** @param {string} decimal @param {Intl.NumberFormatOptions} options */
+function formatted(decimal, options) {
+  const text = new Intl.NumberFormat("en", options).format(/** @type {`${number}`} */ (decimal));
+  return text.replace("E", "e");
+}
+
+/** @param {Position} position */
+export function grouped(position) {
+  return position.replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+/** @param {string} seconds */
+function duration(seconds) {
+  const { whole, fraction } = parts(seconds);
+  const [hours, minutes, rest] = [
+    BigInt(whole) / 3600n,
+    (BigInt(whole) / 60n) % 60n,
+    BigInt(whole) % 60n,
+  ];
+  const pieces = [
+    hours > 0 && `${grouped(`${hours}`)}h`,
+    minutes > 0 && `${minutes}m`,
+    (rest > 0 || fraction || whole === "0") && `${rest}${fraction && `.${fraction}`}s`,
+  ];
+  return pieces.filter(Boolean).join(" ");
+}
+
+/** A few digits, for an axis or a small box. @param {number} value */
+export function brief(value, digits = 3) {
+  const [step, unit] = !data.isTime
+    ? [1, ""]
+    : value < 60
+      ? [1, "s"]
+      : value < 3600
+        ? [60, "m"]
+        : [3600, "h"];
+  const size = value / step;
+  const notation = size >= 1e6 || (size > 0 && size < 1e-4) ? "scientific" : "standard";
+  const whole = notation === "standard" ? `${Math.trunc(size)}`.length : 0;
+  return (
+    formatted(`${size}`, { notation, maximumSignificantDigits: Math.max(digits, whole) }) + unit
+  );
+}
+
+/** Every whole digit, and the decimals worth reading. @param {Amount} amount */
+export function money(amount) {
+  const { whole, fraction, isEstimate } = parts(amount);
+  if (isEstimate) return `about ${brief(roughly(amount))}`;
+  if (fraction.length <= 3)
+    return data.isTime ? duration(amount) : amount.replace(whole, grouped(whole));
+  const text = formatted(amount, {
+    maximumSignificantDigits: data.isTime ? 4 : 6,
+    maximumFractionDigits: data.isTime ? 0 : 2,
+    roundingPriority: "morePrecision",
+    useGrouping: !data.isTime,
+  });
+  return data.isTime ? duration(text) : text;
+}
+
+/** The amount in full if that takes at most `room` characters.
+ * @param {Amount} amount @param {number} room */
+export function moneyWithin(amount, room) {
+  return money(amount).length <= room ? money(amount) : `≈${brief(roughly(amount))}`;
+}

@@ -1,0 +1,78 @@
+// The table's controls: choosing a cell, and filling the table in the order that it is solved.
+
+import { board } from "./board.js";
+import { explainCell, sidesOf } from "./cell.js";
+import { data } from "./data.js";
+import { clamp, enable, find, onPress, onWidth, svg } from "./dom.js";
+import { HeatMap } from "./heat-map.js";
+
+/** @type {Record<string, [number, number] | undefined>} */
+const TABLE_KEYS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+
+/** Every cell, the shortest ranges first. @param {number} count */
+function solvingOrder(count) {
+  /** @type {(length: number) => Cell[]} */
+  const diagonal = (length) =>
+    Array.from({ length: count - length }, (_, first) => ({ first, last: first + length }));
+  return Array.from({ length: count }, (_, length) => diagonal(length)).flat();
+}
+
+export function startTable() {
+  const [table, holder] = [data.sampled ?? board, find("#heat-map")];
+  const [order, end] = [solvingOrder(table.positions.length), table.positions.length - 1];
+  const frames = svg("g", {});
+  let [map, filled, selected] = [
+    new HeatMap(table, holder.clientWidth),
+    order.length,
+    { first: 0, last: end },
+  ];
+
+  /** @param {Cell} cell */
+  function select(cell) {
+    const rank = order.findIndex(({ first, last }) => first === cell.first && last === cell.last);
+    if (rank < 0 || rank >= filled) return;
+    selected = cell;
+    frames.replaceChildren(
+      ...sidesOf(cell).map((side) => map.outline(side, "side")),
+      map.outline(cell, "selected"),
+    );
+    find("#table .readout").replaceChildren(...explainCell(table, cell));
+  }
+
+  /** @param {Cell} cell */
+  function draw(cell) {
+    map = new HeatMap(table, holder.clientWidth);
+    holder.replaceChildren(map.draw(order.slice(0, filled), order.slice(filled)));
+    holder.children[0].append(frames);
+    select(cell);
+    if (data.sampled) return;
+    enable("#back", filled > 1);
+    for (const button of ["#step", "#sweep", "#fill"]) enable(button, filled < order.length);
+  }
+
+  /** @param {number} count */
+  function fillTo(count) {
+    filled = clamp(count, 1, order.length);
+    draw(order[filled - 1]);
+  }
+
+  holder.addEventListener("click", ({ clientX, clientY }) => {
+    const { x, y } = holder.children[0].getBoundingClientRect();
+    select(map.cellAt(clientX - x, clientY - y));
+  });
+  holder.addEventListener("keydown", (event) => {
+    const step = TABLE_KEYS[event.key];
+    if (step === undefined || event.altKey) return;
+    event.preventDefault();
+    select({ first: selected.first + step[0], last: selected.last + step[1] });
+  });
+  onWidth(holder, () => draw(selected));
+  if (data.sampled) return;
+  onPress("#empty", () => fillTo(end + 1));
+  onPress("#back", () => fillTo(filled - 1));
+  onPress("#step", () => fillTo(filled + 1));
+  onPress("#sweep", () =>
+    fillTo(1 + order.findIndex(({ last }, rank) => rank >= filled && last === end)),
+  );
+  onPress("#fill", () => fillTo(order.length));
+}

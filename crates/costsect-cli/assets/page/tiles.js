@@ -1,0 +1,56 @@
+// The candidates of the game, as tiles to press. The keyboard types a guess instead.
+
+import { money, moneyWithin } from "./amounts.js";
+import { board, stretchOf } from "./board.js";
+import { data } from "./data.js";
+import { html } from "./dom.js";
+import { START } from "./match.js";
+import { mention, shortener } from "./words.js";
+
+const shortName = shortener(stretchOf(board, START));
+
+/** One price, or two if it depends on the answer. @param {Partial<Record<Verdict, Amount>>} prices */
+export function distinctPrices({ hit, ...misses }) {
+  const amounts = Object.values(misses);
+  return [...new Set(amounts.length > 0 ? amounts : [hit ?? "0"])];
+}
+
+/** @param {import("./match.js").Match} match @param {number | null} hinted
+ * @param {(probe: number) => void} press */
+export function tiles(match, hinted, press) {
+  const { first, last } = match.left;
+  return board.positions.map((position, index) => {
+    const prices = index in board.prices ? distinctPrices(board.prices[index]) : [];
+    const [label, isLeft] = [data.labels[position], first <= index && index <= last];
+    const isFound = isLeft && match.hint === null;
+    const state = isFound ? "found" : index === hinted ? "hinted" : isLeft ? "" : "out";
+    const cost = prices.map((price) => moneyWithin(price, 7)).join(" / ") || "fails";
+    const tile = html(
+      "button",
+      {
+        type: "button",
+        class: `tile ${state}`,
+        tabindex: -1,
+        title: [mention(position), ...prices.map(money)].join(", pay "),
+      },
+      html("b", {}, shortName(position)),
+      label ? html("bdi", {}, label) : "",
+      html("small", {}, isFound ? "✓ found" : index === hinted ? "★ hint" : cost),
+    );
+    tile.toggleAttribute("disabled", !match.allows(index));
+    tile.addEventListener("click", () => press(index));
+    return tile;
+  });
+}
+
+/** The tile that some typing names: by its number, the digits shown on it, or its label.
+ * @param {string} typed */
+export function tileNamed(typed) {
+  const digits = typed.replace(/[\s,_…]/g, "");
+  const byNumber = board.positions.findIndex(
+    (at) => at === digits || shortName(at) === `…${digits}`,
+  );
+  return byNumber >= 0
+    ? byNumber
+    : board.positions.findIndex((at) => data.labels[at] === typed.trim());
+}

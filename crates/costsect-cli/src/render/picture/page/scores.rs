@@ -1,0 +1,58 @@
+//! The plan beside midpoint search, at the top of the page.
+
+use costsect::{Cost, Error, Evaluation, Plan};
+
+use crate::failure::Result;
+use crate::planning::midpoint_plan;
+use crate::render::picture::captions::Captions;
+use crate::render::text::summary::saving;
+
+/// Up to this many candidates, both plans are walked to every secret.
+const MOST_WALKED: u64 = 100_000;
+
+/// One way to measure a plan.
+pub struct Score {
+    pub name: &'static str,
+    /// The plan's, and then midpoint search's.
+    pub bars: [Bar; 2],
+    pub remark: String,
+    pub is_estimate: bool,
+}
+
+pub struct Bar {
+    pub amount: String,
+    /// In percent of the longest bar.
+    pub length: f64,
+}
+
+/// The worst case and the average, unless the plan is too deep to measure.
+pub fn scores(plan: &Plan, captions: Captions) -> Result<Vec<Score>> {
+    let is_small = plan.problem().candidate_count() <= MOST_WALKED;
+    let measure = if is_small { Plan::evaluate } else { Plan::estimate };
+    let ours = match measure(plan) {
+        Err(Error::TooDeep { .. }) => return Ok(Vec::new()),
+        evaluation => evaluation?,
+    };
+    let both = [ours, measure(&midpoint_plan(plan.problem())?)?];
+    let (worst, average) = (both.map(|of| of.worst()), both.each_ref().map(Evaluation::average));
+    let longest = worst.iter().chain(&average).map(|cost| cost.to_f64()).fold(0.0, f64::max);
+
+    let bar = |cost: Cost| Bar {
+        amount: captions.amount(cost),
+        length: 100.0 * cost.to_f64() / longest.max(f64::MIN_POSITIVE),
+    };
+    let score = |name, costs @ [ours, halving]: [Cost; 2], objective: &str, is_aim: bool| Score {
+        name,
+        bars: costs.map(bar),
+        remark: match saving(ours, halving) {
+            Some(saving) => format!("The plan saves {saving}."),
+            None if is_aim || ours.to_f64() <= halving.to_f64() => "The plan saves nothing.".into(),
+            None => format!("The plan gives this up: --objective {objective} keeps it low."),
+        },
+        is_estimate: costs.into_iter().any(Cost::is_estimate),
+    };
+    Ok(vec![
+        score("Worst case", worst, "worst", !captions.is_on_average()),
+        score("Average", average, "expected", captions.is_on_average()),
+    ])
+}
