@@ -20,6 +20,8 @@ mod site;
 pub mod space;
 mod spending;
 mod tariff;
+#[cfg(test)]
+mod tests;
 
 pub use driver::{begin, go_on};
 

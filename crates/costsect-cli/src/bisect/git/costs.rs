@@ -93,7 +93,7 @@ fn matching(
         let row: Row = Quantity::ALL.map(|quantity| table.amounts[quantity].get(index));
         match listing.find(label).or_else(|| listing.find(&resolved.next()??)) {
             Some(position) if rows.insert(position, row).is_some_and(|earlier| earlier != row) => {
-                conflicting.push(label)
+                conflicting.push(label);
             }
             Some(_) => {}
             None => unmatched.push(label),

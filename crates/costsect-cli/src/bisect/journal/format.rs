@@ -52,7 +52,6 @@ pub enum Meaning {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-#[expect(clippy::large_enum_variant, reason = "there is only ever one")]
 pub enum Candidates {
     Range {
         #[serde(with = "decimal")]
