@@ -6,10 +6,11 @@ import { svg } from "./dom.js";
 
 export const CHART = { height: 300, top: 52, bottom: 272, right: 10 };
 const LETTER_WIDTH = 7;
+const MOST_BARS = 50;
 
 /** Round values that enclose `least` to `most`. @param {number} least @param {number} most */
 function ticks(least, most) {
-  const unit = !data.isTime || most < 120 ? 1 : most < 7200 ? 60 : 3600;
+  const unit = !data.isTime || most <= 60 ? 1 : most <= 3600 ? 60 : 3600;
   const wanted = Math.max((most - least) / 5, most * 1e-6) / unit || 1;
   const power = 10 ** Math.floor(Math.log10(wanted));
   const step = unit * power * ([1, 2, 5].find((factor) => factor * power >= wanted) ?? 10);
@@ -23,9 +24,12 @@ export function frameOf({ positions, series, dense }, width) {
   const values = series.flatMap(({ amounts }) => amounts.map(roughly));
   const [first, last] = [BigInt(positions[0]), BigInt(positions[positions.length - 1])];
   const count = Number(last - first) + 1;
-  const hasBars = count === positions.length && count * series.length * 9 < width;
+  const hasBars =
+    count === positions.length && count <= MOST_BARS && count * series.length * 9 < width;
   // A bar must start at zero. A line may close in on what varies.
-  const levels = ticks(hasBars || dense === "dots" ? 0 : Math.min(...values), Math.max(...values));
+  const [least, most] = [Math.min(...values), Math.max(...values)];
+  const floor = hasBars || dense === "dots" ? 0 : Math.max(0, least - (most - least) / 6);
+  const levels = ticks(floor, most);
   const left = 12 + LETTER_WIDTH * Math.max(...levels.map((level) => brief(level, 7).length));
   const slot = (width - left - CHART.right) / count;
   const [low, high] = [levels[0], levels[levels.length - 1]];

@@ -11,7 +11,8 @@ const FORKS = new Map(data.tree.forks.map((fork) => [span(fork), fork]));
 
 /** @param {Position} position */
 function cardName(position) {
-  return html("bdi", { class: "name" }, data.labels[position] ?? grouped(position));
+  const name = data.labels[position] ?? grouped(position);
+  return html("bdi", { class: name.length > 12 ? "name long" : "name" }, name);
 }
 
 /** @param {Stretch} stretch @param {Amount | undefined} rest */

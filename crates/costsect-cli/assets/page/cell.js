@@ -49,7 +49,7 @@ export function explainCell(table, cell) {
   if (data.sampled) return [claim];
   const probe = entry(board.probes, cell);
   if (probe === null) return [claim, html("p", {}, `A lone candidate needs no ${PROBE}.`)];
-  const lead = `${capitalised(PROBE)} ${mention(board.positions[probe])}. What it can leave is in a dashed frame:`;
+  const lead = `${capitalised(PROBE)} ${mention(board.positions[probe])}. The dashed frames mark its sides.`;
   return [
     claim,
     ...(board.trials ? trialList(cell, probe, entry(board.trials, cell)) : []),

@@ -18,16 +18,15 @@ const CHART_KEYS = {
 };
 
 /** @param {Plot} plot @param {import("./axes.js").Frame} frame */
-function flagAbove({ flag, start, series }, { width, xs, y, hasBars }) {
+function flagAt({ flag, start, series }, { width, xs, y, hasBars }) {
   if (flag === undefined) return [];
-  const [x, top] = [xs[start], y(roughly(series[0].amounts[start])) - (hasBars ? 20 : 5)];
+  // A line dips to this point, so it leaves room only below.
+  const [x, way] = [xs[start], hasBars ? -1 : 1];
+  const tip = y(roughly(series[0].amounts[start])) + (hasBars ? -20 : 4);
+  const place = { x: Math.min(x, width - 28), y: tip + 4 + 16 * way, "text-anchor": "middle" };
   return [
-    svg("path", { class: "flag", d: `M${x} ${top}l-5-8h10z` }),
-    svg(
-      "text",
-      { class: "flag", x: Math.min(x, width - 28), y: top - 12, "text-anchor": "middle" },
-      flag,
-    ),
+    svg("path", { class: "flag", d: `M${x} ${tip}l-5 ${8 * way}h10z` }),
+    svg("text", { class: "flag", ...place }, flag),
   ];
 }
 
@@ -76,7 +75,7 @@ export function startChart(section, plot) {
       ...axes(plot, frame),
       ...marks(plot, frame),
       ...legend(plot, frame),
-      ...flagAbove(plot, frame),
+      ...flagAt(plot, frame),
     ];
     chart.replaceChildren(svg("svg", { width: frame.width, height: CHART.height }, ...layers));
     select(selected);

@@ -6,7 +6,7 @@ import { advice, commentary, correction, verdictOf } from "./commentary.js";
 import { data } from "./data.js";
 import { enable, find, findInput, html, onPress } from "./dom.js";
 import { Match, randomSecret } from "./match.js";
-import { tileNamed, tiles } from "./tiles.js";
+import { isRoomy, tileNamed, tiles } from "./tiles.js";
 
 /** @param {Round} round */
 function roundLine(round) {
@@ -69,7 +69,7 @@ export function startGame() {
   find("#opening ol").replaceChildren(...opening.map(roundLine));
   find("#rounds").setAttribute("start", `${opening.length + 1}`);
   find("#tiles").classList.toggle("labelled", Object.keys(data.labels).length > 0);
-  find("#tiles").classList.toggle("many", board.positions.length > 30);
+  find("#tiles").classList.toggle("many", !isRoomy);
   find("#tiles").classList.toggle(
     "wide",
     board.costs[0].some((cost) => money(cost).length > 5),

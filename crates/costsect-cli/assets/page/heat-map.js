@@ -38,7 +38,7 @@ export class HeatMap {
 
   /** A frame around a cell, large enough to see. @param {Cell} cell @param {string} look */
   outline(cell, look) {
-    const [{ x, y }, spare] = [this.#corner(cell), Math.max(0, 9 - this.size) / 2];
+    const [{ x, y }, spare] = [this.#corner(cell), Math.max(0, 13 - this.size) / 2];
     const side = this.size + 2 * spare;
     return svg("rect", {
       class: look,

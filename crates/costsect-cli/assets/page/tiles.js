@@ -8,6 +8,7 @@ import { START } from "./match.js";
 import { mention, shortener } from "./words.js";
 
 const shortName = shortener(stretchOf(board, START));
+export const isRoomy = board.positions.length <= 30;
 
 /** One price, or two if it depends on the answer. @param {Partial<Record<Verdict, Amount>>} prices */
 export function distinctPrices({ hit, ...misses }) {
@@ -24,7 +25,8 @@ export function tiles(match, hinted, press) {
     const [label, isLeft] = [data.labels[position], first <= index && index <= last];
     const isFound = isLeft && match.hint === null;
     const state = isFound ? "found" : index === hinted ? "hinted" : isLeft ? "" : "out";
-    const cost = prices.map((price) => moneyWithin(price, 7)).join(" / ") || "fails";
+    const cost = prices.map((price) => moneyWithin(price, 7)).join(" / ");
+    const note = cost === "" ? "fails" : isRoomy ? `pay ${cost}` : cost;
     const tile = html(
       "button",
       {
@@ -35,7 +37,7 @@ export function tiles(match, hinted, press) {
       },
       html("b", {}, shortName(position)),
       label ? html("bdi", {}, label) : "",
-      html("small", {}, isFound ? "✓ found" : index === hinted ? "★ hint" : cost),
+      html("small", {}, isFound ? "✓ found" : index === hinted ? "★ hint" : note),
     );
     tile.toggleAttribute("disabled", !match.allows(index));
     tile.addEventListener("click", () => press(index));

@@ -50,7 +50,7 @@ type Plot = {
   dense: "line" | "dots";
   /** The point that is selected at first. */
   start: number;
-  /** A word to keep above that point. */
+  /** A word to keep at that point. */
   flag?: string;
   explain: (index: number) => Node[];
 };

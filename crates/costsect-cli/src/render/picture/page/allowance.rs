@@ -38,8 +38,8 @@ impl Allowance {
         self.deadline.is_none_or(|deadline| Instant::now() < deadline)
     }
 
-    /// The positions for a chart: all, or a sample. However early the list is cut short, it has
-    /// both ends and is spread over the range.
+    /// The positions for a chart: all, or a sample. Wherever the list is cut short, it is spread
+    /// over the range.
     pub fn charted(self, positions: RangeInclusive<u64>) -> impl Iterator<Item = u64> {
         /// 2^64 over the golden ratio. Halves and quarters would flatter midpoint search.
         const STRIDE: u64 = 0x9e37_79b9_7f4a_7c15;
@@ -49,8 +49,9 @@ impl Allowance {
             first + ((u128::from(step.wrapping_mul(STRIDE)) * u128::from(count)) >> 64) as u64
         });
         let mut seen = std::collections::HashSet::new();
-        let distinct =
-            [first, last].into_iter().chain(scattered).filter(move |&at| seen.insert(at));
+        // The ends can lie far deeper in a plan than the rest, and must not use up its time.
+        let early = scattered.clone().take(32).chain([last, first]);
+        let distinct = early.chain(scattered).filter(move |&at| seen.insert(at));
         let wanted = if count <= self.chart { count } else { self.chart / 4 };
         let timely = move |&(index, _): &(usize, u64)| index < 3 || self.has_time();
         distinct.take(wanted as usize).enumerate().take_while(timely).map(|(_, at)| at)
@@ -71,8 +72,8 @@ mod tests {
     }
 
     #[test]
-    fn a_chart_that_is_out_of_time_keeps_its_ends_and_a_point_between() {
+    fn a_chart_that_is_out_of_time_keeps_three_points() {
         let late = Allowance { deadline: Some(Instant::now()), ..Allowance::new(1) };
-        assert_eq!(Vec::from_iter(late.charted(1..=1_000_000)), [1, 1_000_000, 618_034]);
+        assert_eq!(Vec::from_iter(late.charted(1..=1_000_000)), [618_034, 236_068, 854_102]);
     }
 }

@@ -80,6 +80,6 @@ impl Data {
     }
 }
 
-fn finish<T>(part: ScopedJoinHandle<T>) -> T {
+pub fn finish<T>(part: ScopedJoinHandle<T>) -> T {
     part.join().unwrap_or_else(|panic| resume_unwind(panic))
 }

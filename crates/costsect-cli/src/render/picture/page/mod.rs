@@ -13,6 +13,8 @@ mod game;
 mod scores;
 mod table;
 
+use std::thread;
+
 use askama::Template;
 use costsect::{Feedback, Plan};
 
@@ -21,7 +23,7 @@ use crate::amount::group_digits;
 use crate::failure::{Failure, Result};
 use crate::planning::Planned;
 use allowance::Allowance;
-use data::Data;
+use data::{Data, finish};
 use scores::Score;
 
 const MOST_BYTES: usize = 3_000_000;
@@ -31,21 +33,25 @@ const MOST_BYTES: usize = 3_000_000;
 struct Page<'a> {
     plan: &'a Plan,
     captions: Captions<'a>,
-    scores: &'a [Score],
+    scores: Vec<Score>,
     data: Data,
 }
 
 pub fn render(planned: &Planned) -> Result<String> {
     let (plan, captions) = (&planned.plan, Captions::new(planned, group_digits));
-    let scores = scores::scores(plan, captions)?;
     let mut allowance = Allowance::new(plan.problem().candidate_count());
+    let (scores, data) = thread::scope(|scope| {
+        let data = scope.spawn(|| Data::of(planned, allowance));
+        (scores::scores(plan, captions), finish(data))
+    });
+    let mut page = Page { plan, captions, scores: scores?, data: data? };
     loop {
-        let page = Page { plan, captions, scores: &scores, data: Data::of(planned, allowance)? };
         let html = page.render().map_err(Failure::unfinished)?;
         if html.len() < MOST_BYTES {
             return Ok(html);
         }
         allowance = allowance.reduced();
+        page.data = Data::of(planned, allowance)?;
     }
 }
 

@@ -47,7 +47,9 @@ pub fn scores(plan: &Plan, captions: Captions) -> Result<Vec<Score>> {
         remark: match saving(ours, halving) {
             Some(saving) => format!("The plan saves {saving}."),
             None if is_aim || ours.to_f64() <= halving.to_f64() => "The plan saves nothing.".into(),
-            None => format!("The plan gives this up: --objective {objective} keeps it low."),
+            None => format!(
+                "The plan does not aim for this. One made with --objective {objective} does."
+            ),
         },
         is_estimate: costs.into_iter().any(Cost::is_estimate),
     };
