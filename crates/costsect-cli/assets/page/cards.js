@@ -40,6 +40,7 @@ function card(stretch, rest) {
     cardName(fork.probe),
     html("small", {}, price),
   );
+  button.dataset.badge = countOf(stretch) < 100_000 ? `+${countOf(stretch)}` : "+";
   if (fork.answers.some(({ verdict }) => verdict !== "hit")) button.ariaExpanded = "false";
   return button;
 }

@@ -52,23 +52,18 @@ export class HeatMap {
 
   #headings() {
     const { names, size, left } = this;
-    const every = [1, 2, 4, 8, 10, 20, 50].find((step) => step * size >= left - 8) ?? 100;
+    const every = [1, 2, 4, 5, 10, 20, 50].find((step) => step * size >= left - 4) ?? 100;
+    // Counting back from the last name keeps it, and gives round numbers in a round range.
     const named = names.flatMap((name, index) => {
+      if ((names.length - 1 - index) % every > 0) return [];
       const { x, y } = this.#corner({ first: index, last: index });
-      const column = svg(
-        "text",
-        { x: x + size / 2, y: MAP_TOP - 7, "text-anchor": "middle" },
-        name,
-      );
-      const row = svg("text", { x: left - 7, y: y + size / 2 + 4, "text-anchor": "end" }, name);
-      return index % every > 0
-        ? []
-        : x + (size + 7 * name.length) / 2 > left + this.length + 8
-          ? [row]
-          : [column, row];
+      const centre = Math.min(x + size / 2, left + this.length + 12 - 3.5 * name.length);
+      return [
+        svg("text", { x: centre, y: MAP_TOP - 9, "text-anchor": "middle" }, name),
+        svg("text", { x: left - 7, y: y + size / 2 + 4, "text-anchor": "end" }, name),
+      ];
     });
-    const to = svg("text", { class: "title", x: left, y: 11 }, "to →");
-    return [...named, to, svg("text", { class: "title", y: MAP_TOP - 7 }, "from")];
+    return [...named, svg("text", { class: "title", y: 11 }, "Cost, from row to column")];
   }
 
   /** The scale of shades, in the corner that no range fills. */

@@ -6,6 +6,7 @@ mod destination;
 mod label;
 pub mod page;
 mod payments;
+mod rough;
 mod sides;
 pub mod tree;
 

@@ -5,6 +5,9 @@ use std::time::{Duration, Instant};
 
 /// A plan that is slow to ask gets fewer samples, rather than a long wait.
 const PATIENCE: Duration = Duration::from_secs(2);
+/// The wait for what a part of the page would be pointless without.
+const LONGEST_WAIT: Duration = Duration::from_secs(8);
+const FEWEST_POINTS: usize = 24;
 
 #[derive(Clone, Copy)]
 pub struct Allowance {
@@ -14,14 +17,15 @@ pub struct Allowance {
     pub chart: u64,
     /// Up to this many candidates, the page holds the whole tree.
     pub tree: u64,
-    deadline: Option<Instant>,
+    /// A small problem is never hurried.
+    started: Option<Instant>,
 }
 
 impl Allowance {
     pub fn new(candidates: u64) -> Allowance {
         let table = 200;
-        let deadline = (candidates > table).then(|| Instant::now() + PATIENCE);
-        Allowance { table, chart: 1000, tree: 4000, deadline }
+        let started = (candidates > table).then(Instant::now);
+        Allowance { table, chart: 1000, tree: 4000, started }
     }
 
     /// For a page that long labels or long numbers have made too large.
@@ -30,12 +34,13 @@ impl Allowance {
             table: self.table * 3 / 4,
             chart: self.chart / 2,
             tree: self.tree / 2,
-            deadline: self.deadline.map(|_| Instant::now() + PATIENCE),
+            started: Some(Instant::now()),
         }
     }
 
-    pub fn has_time(self) -> bool {
-        self.deadline.is_none_or(|deadline| Instant::now() < deadline)
+    pub fn has_time(self, is_essential: bool) -> bool {
+        let limit = if is_essential { LONGEST_WAIT } else { PATIENCE };
+        self.started.is_none_or(|started| started.elapsed() < limit)
     }
 
     /// The positions for a chart: all, or a sample. Wherever the list is cut short, it is spread
@@ -49,11 +54,9 @@ impl Allowance {
             first + ((u128::from(step.wrapping_mul(STRIDE)) * u128::from(count)) >> 64) as u64
         });
         let mut seen = std::collections::HashSet::new();
-        // The ends can lie far deeper in a plan than the rest, and must not use up its time.
-        let early = scattered.clone().take(32).chain([last, first]);
-        let distinct = early.chain(scattered).filter(move |&at| seen.insert(at));
-        let wanted = if count <= self.chart { count } else { self.chart / 4 };
-        let timely = move |&(index, _): &(usize, u64)| index < 3 || self.has_time();
+        let distinct = scattered.filter(move |&at| seen.insert(at));
+        let wanted = if count <= self.chart { count } else { self.chart / 5 };
+        let timely = move |&(index, _): &(usize, u64)| self.has_time(index < FEWEST_POINTS);
         distinct.take(wanted as usize).enumerate().take_while(timely).map(|(_, at)| at)
     }
 }
@@ -72,8 +75,9 @@ mod tests {
     }
 
     #[test]
-    fn a_chart_that_is_out_of_time_keeps_three_points() {
-        let late = Allowance { deadline: Some(Instant::now()), ..Allowance::new(1) };
-        assert_eq!(Vec::from_iter(late.charted(1..=1_000_000)), [618_034, 236_068, 854_102]);
+    fn a_sample_that_is_cut_short_still_reaches_every_tenth_of_the_range() {
+        let charted = Allowance::new(1).charted(0..=999_999).take(FEWEST_POINTS);
+        let tenths: std::collections::BTreeSet<u64> = charted.map(|at| at / 100_000).collect();
+        assert_eq!(tenths.len(), 10);
     }
 }

@@ -1,6 +1,6 @@
 //! The points of the page's two charts.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::ops::RangeInclusive;
 
 use serde::Serialize;
@@ -13,8 +13,10 @@ use crate::render::picture::payments::Payments;
 
 /// The probes that are played out for all the secrets together. A plan can be endlessly deep.
 const MOST_PROBES: usize = 1_000_000;
+/// How many of those may differ, and so have to be worked out.
+const MOST_ASKED: usize = 30_000;
 
-/// What each first probe costs, in order. The plan's own is always among them.
+/// What each first probe costs, in order. The plan's own and both ends are always among them.
 pub fn first_probes(
     Planned { plan, unit, .. }: &Planned,
     allowance: Allowance,
@@ -22,10 +24,11 @@ pub fn first_probes(
     let Some(planned) = plan.first_probe() else { return Ok(Vec::new()) };
     let whole = plan.problem().candidates();
     let probes = plan.problem().probes_in(whole.clone())?;
-    let others = allowance.charted(probes.start..=probes.end - 1).filter(|&at| at != planned);
+    let musts = BTreeSet::from([probes.start, planned, probes.end - 1]);
+    let others = allowance.charted(probes.start..=probes.end - 1).filter(|at| !musts.contains(at));
     let fork = |probe| Ok(Fork::new(*unit, whole.clone(), &plan.choice(whole.clone(), probe)?));
     let mut forks: Vec<Fork> =
-        [planned].into_iter().chain(others).map(fork).collect::<Result<_>>()?;
+        musts.iter().copied().chain(others).map(fork).collect::<Result<_>>()?;
     forks.sort_by_key(|fork| fork.probe);
     Ok(forks)
 }
@@ -45,7 +48,8 @@ pub fn bills(Planned { plan, unit, .. }: &Planned, allowance: Allowance) -> Resu
     // Secrets share their first probes, which are the slowest to work out.
     let mut known = HashMap::new();
     let mut probe_in = |candidates: RangeInclusive<u64>| -> Result<Option<u64>> {
-        if !known.contains_key(&candidates) && allowance.has_time() {
+        if !known.contains_key(&candidates) && known.len() < MOST_ASKED && allowance.has_time(true)
+        {
             known.insert(candidates.clone(), plan.probe_in(candidates.clone())?);
         }
         Ok(known.get(&candidates).copied().flatten())

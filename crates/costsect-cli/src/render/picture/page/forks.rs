@@ -12,8 +12,8 @@ use crate::render::picture::costliest::CostliestPath;
 
 /// A browser can nest only so many boxes.
 const DEEPEST: usize = 200;
-/// This many probes are taken in even if time has run out.
-const FEWEST: usize = 7;
+/// A tree with fewer probes than this is hardly worth unfolding.
+const FEWEST: usize = 80;
 
 #[derive(Serialize)]
 pub struct Forks {
@@ -30,16 +30,14 @@ impl Forks {
     /// Takes the costliest path first, and then the rest level by level.
     pub fn of(Planned { plan, unit, .. }: &Planned, allowance: Allowance) -> Result<Forks> {
         let problem = plan.problem();
-        let path = CostliestPath::of(plan, |level| {
-            level < DEEPEST && (level < FEWEST || allowance.has_time())
-        })?;
+        let path = CostliestPath::of(plan, |level| level < DEEPEST && allowance.has_time(true))?;
         let is_small = problem.candidate_count() <= allowance.tree;
         let most = if is_small { allowance.tree } else { allowance.tree / 4 } as usize;
 
         let (mut forks, mut is_whole) = (Vec::new(), true);
         let mut pending = VecDeque::from([(problem.candidates(), 0)]);
         while let Some((candidates, level)) = pending.pop_front() {
-            let is_late = forks.len() >= FEWEST && !allowance.has_time();
+            let is_late = !forks.is_empty() && !allowance.has_time(forks.len() < FEWEST);
             if level == DEEPEST || forks.len() == most || is_late {
                 is_whole = false;
                 continue;

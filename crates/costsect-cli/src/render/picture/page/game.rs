@@ -52,7 +52,7 @@ fn open(
 ) -> Result<Option<(Vec<Round>, RangeInclusive<u64>)>> {
     let (mut rounds, mut left) = (Vec::new(), plan.problem().candidates());
     while count(&left) > size {
-        if rounds.len() == LONGEST_OPENING || !allowance.has_time() {
+        if rounds.len() == LONGEST_OPENING || !allowance.has_time(true) {
             return Ok(None);
         }
         let Some(probe) = plan.probe_in(left.clone())? else { break };

@@ -19,6 +19,7 @@ use askama::Template;
 use costsect::{Feedback, Plan};
 
 use super::captions::Captions;
+use super::rough::quick_to_ask;
 use crate::amount::group_digits;
 use crate::failure::{Failure, Result};
 use crate::planning::Planned;
@@ -40,6 +41,8 @@ struct Page<'a> {
 pub fn render(planned: &Planned) -> Result<String> {
     let (plan, captions) = (&planned.plan, Captions::new(planned, group_digits));
     let mut allowance = Allowance::new(plan.problem().candidate_count());
+    let labels = planned.labels.clone();
+    let planned = &Planned { plan: quick_to_ask(plan)?, labels, unit: planned.unit };
     let (scores, data) = thread::scope(|scope| {
         let data = scope.spawn(|| Data::of(planned, allowance));
         (scores::scores(plan, captions), finish(data))

@@ -30,7 +30,7 @@ impl Table {
             let costs = triangle(&positions, |from, to| {
                 Ok(match known.entry((from, to)) {
                     Entry::Occupied(cost) => Some(*cost.get()),
-                    Entry::Vacant(_) if gaps > 2 && !allowance.has_time() => None,
+                    Entry::Vacant(_) if gaps > 2 && !allowance.has_time(gaps <= 8) => None,
                     Entry::Vacant(cost) => Some(*cost.insert(plan.cost_in(from..=to)?)),
                 }
                 .map(|cost| Amount::new(*unit, cost)))

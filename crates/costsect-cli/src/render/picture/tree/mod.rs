@@ -10,16 +10,21 @@ pub mod svg;
 pub mod text;
 mod walk;
 
+use costsect::Plan;
+
 pub use extent::Extent;
 use walk::{Kind, Node, Walk};
 
 use super::costliest::CostliestPath;
+use super::rough::quick_to_ask;
 use crate::failure::Result;
 use crate::planning::Planned;
 
 /// The part of a plan that is shown.
 pub struct Tree<'a> {
     planned: &'a Planned,
+    /// Asked about everything below the root.
+    quick: Plan,
     /// The most probes in a row.
     depth: usize,
 }
@@ -27,14 +32,15 @@ pub struct Tree<'a> {
 impl<'a> Tree<'a> {
     /// The plan to the depth that was asked for, or else to one that suits the format.
     pub fn new(planned: &'a Planned, extent: Extent, depth: Option<usize>) -> Result<Tree<'a>> {
-        Ok(Tree { planned, depth: extent.depth(&planned.plan, depth)? })
+        let (quick, depth) = (quick_to_ask(&planned.plan)?, extent.depth(&planned.plan, depth)?);
+        Ok(Tree { planned, quick, depth })
     }
 
-    fn nodes(&self) -> Walk<'a> {
-        Walk::new(&self.planned.plan, self.depth)
+    fn nodes(&self) -> Walk<'_> {
+        Walk::new(&self.quick, self.planned.plan.cost(), self.depth)
     }
 
     fn costliest_path(&self) -> Result<CostliestPath> {
-        CostliestPath::of(&self.planned.plan, |level| level < self.depth)
+        CostliestPath::of(&self.quick, |level| level < self.depth)
     }
 }

@@ -44,13 +44,13 @@ pub struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
-    pub fn new(plan: &'a Plan, depth: usize) -> Walk<'a> {
+    pub fn new(plan: &'a Plan, cost: Cost, depth: usize) -> Walk<'a> {
         let root = Node {
             level: 0,
             answer: None,
             is_last: true,
             candidates: plan.problem().candidates(),
-            cost: plan.cost(),
+            cost,
             kind: if plan.first_probe().is_some() { Kind::Folded } else { Kind::Found },
         };
         Walk { plan, depth, pending: vec![root] }
