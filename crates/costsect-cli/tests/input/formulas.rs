@@ -50,6 +50,19 @@ fn a_line_is_solved_exactly_at_any_size() {
 }
 
 #[test]
+fn a_formula_is_checked_wherever_a_huge_plan_evaluates_it() {
+    let probe = solve("1e18 --cost x^2").json()["first_probe"].to_string().replace('"', "");
+    let faulty = format!("1e18 --cost x^2+0%(x-{probe})");
+    solve(&faulty).assert_refused(&[&format!("division by zero at character 6 when x = {probe}")]);
+}
+
+#[test]
+fn a_long_thin_tail_does_not_outweigh_the_peak() {
+    let average = cost("1e18 --objective expected --cost 1 --weight 0.5^x");
+    assert!(average.as_f64().unwrap() < 2.0, "{average}");
+}
+
+#[test]
 fn cumulative_prices_start_with_the_range() {
     assert_eq!(cost("10 --cost x --cumulative"), cost("10 --cost x*(x+1)/2"));
     assert_eq!(cost("101..110 --cost 1 --cumulative"), 16);

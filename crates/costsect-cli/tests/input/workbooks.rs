@@ -58,6 +58,15 @@ fn a_fault_is_named_by_its_row() {
 }
 
 #[test]
+fn the_limit_on_size_holds_for_the_unpacked_workbook() {
+    let mut book = workbook([sheet("cost", [1.0; 3], "0")]);
+    // The unpacked size of a part is 24 bytes into its entry in the directory.
+    let size = 24 + book.windows(4).rposition(|mark| mark == b"PK\x01\x02").unwrap();
+    book[size..size + 4].copy_from_slice(&3_000_000_000u32.to_le_bytes());
+    solve_table("", book).assert_refused(&["limit of 2 GiB"]);
+}
+
+#[test]
 fn the_first_sheet_with_amounts_is_read_unless_one_is_named() {
     let mut cover = Worksheet::new();
     cover.write(0, 0, "Read me").unwrap();

@@ -150,7 +150,7 @@ fn call(function: Function, value: Value, offset: usize) -> Evaluated {
     })
 }
 
-fn satisfies(order: Ordering, comparison: Comparison) -> bool {
+pub fn satisfies(order: Ordering, comparison: Comparison) -> bool {
     match comparison {
         Comparison::Equal => order.is_eq(),
         Comparison::Unequal => order.is_ne(),

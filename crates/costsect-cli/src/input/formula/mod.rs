@@ -8,10 +8,12 @@ mod shape;
 #[cfg(test)]
 mod tests;
 mod token;
+mod whole;
 
 use std::str::FromStr;
 use std::sync::Arc;
 
+use costsect::Problem;
 use serde::{Deserialize, Serialize};
 
 use super::number::{Ratio, Value};
@@ -29,12 +31,19 @@ const MAX_DEPTH: usize = 200;
 pub struct Formula {
     text: Arc<str>,
     root: Arc<Expression>,
+    is_whole: bool,
 }
 
 impl Formula {
     /// The value at `x`, which is finite and not negative, or a message that points at the fault.
-    #[inline]
+    #[inline(always)]
     pub(super) fn at(&self, x: u64, purpose: Purpose) -> Result<Value, String> {
+        if self.is_whole
+            && let Some(value) = whole::evaluate(&self.root, x)
+            && (0..=Problem::MAX_PRICE as i128).contains(&value)
+        {
+            return Ok(Value::whole(value));
+        }
         evaluate::checked(&self.root, x, purpose)
             .map_err(|fault| fault.explain(&self.text, Some(x)))
     }
@@ -65,7 +74,7 @@ impl FromStr for Formula {
             ));
         }
         let root = parse::parse(text).map_err(|fault| fault.explain(text, None))?;
-        Ok(Formula { text: text.into(), root: Arc::new(root) })
+        Ok(Formula { text: text.into(), is_whole: whole::covers(&root), root: Arc::new(root) })
     }
 }
 

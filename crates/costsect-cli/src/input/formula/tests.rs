@@ -105,6 +105,8 @@ proptest! {
         for (x, value) in (0..).zip(values) {
             let found = formula.at(x, Purpose::Price).ok().and_then(fraction);
             prop_assert_eq!(found, (value >= 0).then_some((value, 1)));
+            let in_full = evaluate::evaluate(&formula.root, x, Purpose::Price);
+            prop_assert_eq!(in_full.ok().and_then(fraction), Some((value, 1)));
             if let Some(slope) = formula.slope() {
                 prop_assert_eq!(values[0] + fraction(slope).unwrap().0 * i128::from(x), value);
             }

@@ -33,6 +33,8 @@ pub enum Flaw {
     Malformed,
     #[error("is too large: the limit on a price is 2^120, about 1.3e36, so use a larger unit")]
     TooLarge,
+    #[error("is too small to tell from zero: write 0, or use a smaller unit")]
+    TooSmall,
     #[error("could be hours and minutes, or minutes and seconds: write 1:30:00 or 1m30s")]
     AmbiguousClock,
     #[error("could be minutes or millions: write 5min or 5e6")]
@@ -47,7 +49,12 @@ impl Amount {
             Some((size, "")) => Amount { size, is_time: false },
             _ => Amount::parse_adorned(text.trim(), notation)?,
         };
-        if amount.size.decimals < -270 { Err(Flaw::TooLarge) } else { Ok(amount) }
+        match amount.size.decimals {
+            // Roughly what a double holds.
+            ..-270 => Err(Flaw::TooLarge),
+            400.. => Err(Flaw::TooSmall),
+            _ => Ok(amount),
+        }
     }
 
     /// An amount with a sign, a currency or units.

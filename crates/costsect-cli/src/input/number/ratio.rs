@@ -112,11 +112,19 @@ impl Ratio {
     }
 
     /// How many times a `measure` above zero goes into this, if it does so exactly.
-    #[inline]
+    #[inline(always)]
     pub fn count_of(self, measure: Ratio) -> Option<i128> {
-        if measure.numerator == 1 && measure.denominator == self.denominator {
-            return Some(self.numerator);
+        if measure.denominator != self.denominator {
+            self.count_of_unlike(measure)
+        } else if measure.numerator == 1 {
+            Some(self.numerator)
+        } else {
+            let (count, rest) = divide(self.numerator, measure.numerator);
+            (rest == 0).then_some(count)
         }
+    }
+
+    fn count_of_unlike(self, measure: Ratio) -> Option<i128> {
         let Some((dividend, divisor)) = self
             .numerator
             .checked_mul(measure.denominator)

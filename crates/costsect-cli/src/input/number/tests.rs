@@ -77,6 +77,7 @@ fn each_flaw_is_told_apart() {
         (Flaw::Negative, &["-1", "−2.5", "(3)", "-1m", "-$4"][..]),
         (Flaw::NotFinite, &["NaN", "inf", "-Infinity", "∞"]),
         (Flaw::TooLarge, &["1e400", "1e99999999999"]),
+        (Flaw::TooSmall, &["1e-500", "66.1e-30066", "0:.1e-300000"]),
         (Flaw::AmbiguousClock, &["1:30"]),
         (Flaw::AmbiguousM, &["5M", "1.5 M"]),
         (Flaw::Malformed, &malformed),

@@ -25,7 +25,7 @@ impl Scale {
     /// How many units a value of zero or more is: at least one, unless it is zero.
     ///
     /// `None` if it should be exact and is not, which takes an overflow that no sample showed.
-    #[inline]
+    #[inline(always)]
     pub fn count(self, value: Value) -> Option<u128> {
         match self {
             _ if value.sign().is_eq() => Some(0),
@@ -36,6 +36,11 @@ impl Scale {
                 Some(self.round(double).map_or_else(wide, u128::from))
             }
         }
+    }
+
+    /// Whether a value is nearer to zero than to one unit.
+    pub fn is_negligible(self, value: Value) -> bool {
+        matches!(self, Scale::Rounded { root, .. } if value.to_f64() * root * root < 0.5)
     }
 
     /// [`Scale::count`] on a rounded scale, where a double is precise enough for it.

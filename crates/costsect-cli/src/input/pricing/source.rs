@@ -34,7 +34,7 @@ struct Flag {
 }
 
 impl Flag {
-    #[inline]
+    #[inline(always)]
     fn at(&self, x: u64) -> std::result::Result<Value, String> {
         let purpose =
             if self.quantity == Quantity::Weight { Purpose::Weight } else { Purpose::Price };
@@ -102,7 +102,11 @@ impl<'a> Source<'a> {
             return Ok(line);
         }
         if let (Some(flag), false) = (self.fallback.clone(), self.is_listed) {
-            let count = move |x| scale.count(flag.at(x)?).ok_or_else(|| inexact(flag.quantity, x));
+            let count = move |x| match flag.at(x)? {
+                // Raised to one unit each, the weights of a long tail would outweigh its peak.
+                weight if flag.quantity == Quantity::Weight && scale.is_negligible(weight) => Ok(0),
+                value => scale.count(value).ok_or_else(|| inexact(flag.quantity, x)),
+            };
             return Ok(Series::Function(Box::new(count)));
         }
         let mut counts = Vec::with_capacity(self.positions.clone().count());
@@ -116,7 +120,7 @@ impl<'a> Source<'a> {
         Ok(Series::List(counts))
     }
 
-    #[inline]
+    #[inline(always)]
     fn at(&self, x: u64) -> Result<Value> {
         let row = (x - self.positions.start) as usize;
         if let Some(amount) = self.columns.iter().find_map(|column| column.get(row)) {

@@ -35,7 +35,7 @@ impl Survey {
     }
 
     /// Takes in a value of zero or more.
-    #[inline]
+    #[inline(always)]
     pub fn include(&mut self, value: Value) {
         let size = value.to_f64();
         if size == 0.0 {

@@ -18,6 +18,9 @@ pub fn is_workbook(bytes: &[u8]) -> bool {
 
 /// The sheet that was named, or else the first visible one, passing over any cover sheet.
 pub fn to_text(bytes: &[u8], reading: &mut Reading) -> Read<String> {
+    if unpacked_size(bytes).map_err(damaged)? > file::MAX_BYTES as u128 {
+        return Err(file::too_large());
+    }
     let mut workbook = Workbook::new(Cursor::new(bytes)).map_err(damaged)?;
     let mut sheets = workbook.sheets_metadata().to_vec();
     sheets.retain(|sheet| sheet.typ == SheetType::WorkSheet);
@@ -41,6 +44,11 @@ pub fn to_text(bytes: &[u8], reading: &mut Reading) -> Read<String> {
         reading.warnings.push(format!("the sheet {chosen} is read: --sheet chooses among {names}"));
     }
     sheet_text(&mut workbook, chosen, mark)
+}
+
+fn unpacked_size(bytes: &[u8]) -> zip::result::ZipResult<u128> {
+    let mut archive = zip::ZipArchive::new(Cursor::new(bytes))?;
+    (0..archive.len()).map(|part| Ok(u128::from(archive.by_index_raw(part)?.size()))).sum()
 }
 
 /// From the likeliest to be the table.
