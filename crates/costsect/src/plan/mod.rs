@@ -73,10 +73,6 @@ impl Plan {
         Ok(Plan { problem, solver, strategy, method, steps, cost, first_probe, lower_bound })
     }
 
-    pub(crate) fn solver(&self) -> &Solver {
-        &self.solver
-    }
-
     /// The problem that this plan solves.
     pub fn problem(&self) -> &Problem {
         &self.problem

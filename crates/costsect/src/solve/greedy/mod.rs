@@ -9,6 +9,7 @@ mod ranked;
 mod rule;
 mod slices;
 mod treelet;
+mod worth;
 
 use self::draft::Draft;
 use self::ranked::Ranked;

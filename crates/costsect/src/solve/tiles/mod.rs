@@ -29,7 +29,14 @@ pub(super) fn solve<T: Lane>(mut row: Row<T>, solver: &Solver) -> Result<Solutio
     for distance in 0..blocks {
         solver.report(1.0 - (1.0 - distance as f64 / blocks as f64).powi(2))?;
         let table = Table { row: &row, tiles: &tiles };
-        let fill = |first| dispatch!(level, _ => table.fill(first, first + distance));
+        let fill = |first| {
+            // No processor has vectors of the wider lanes.
+            if const { size_of::<T>() <= 8 } {
+                dispatch!(level, _ => table.fill(first, first + distance))
+            } else {
+                table.fill(first, first + distance)
+            }
+        };
         let places = 0..blocks - distance;
         // Starting threads takes longer than a small table does.
         let diagonal = if blocks < 8 {

@@ -3,6 +3,8 @@
 //! These loops have a fixed length and no branches, so the compiler turns them into whichever
 //! vector instructions their caller was dispatched for. That needs every call on the way inlined.
 
+use std::ops::Range;
+
 use crate::Objective;
 use crate::solve::listed::Lane;
 
@@ -10,10 +12,17 @@ pub(super) const SIDE: usize = 32;
 
 pub(super) type Strip<T> = [T; SIDE];
 
+/// The lanes of a strip. Numbers too wide for vectors gain nothing from unrolled loops, which would
+/// double the time that this crate takes to compile.
+#[inline(always)]
+fn lanes<T>() -> Range<usize> {
+    0..if size_of::<T>() <= 8 { SIDE } else { std::hint::black_box(SIDE) }
+}
+
 #[inline(always)]
 pub(super) fn column<T: Lane>(rows: &[Strip<T>; SIDE], index: usize) -> Strip<T> {
     let mut column = [T::ZERO; SIDE];
-    for lane in 0..SIDE {
+    for lane in lanes::<T>() {
         column[lane] = rows[lane][index];
     }
     column
@@ -22,7 +31,7 @@ pub(super) fn column<T: Lane>(rows: &[Strip<T>; SIDE], index: usize) -> Strip<T>
 #[inline(always)]
 pub(super) fn sum<T: Lane>(one: &Strip<T>, other: &Strip<T>) -> Strip<T> {
     let mut sum = *one;
-    for lane in 0..SIDE {
+    for lane in lanes::<T>() {
         sum[lane] = sum[lane] + other[lane];
     }
     sum
@@ -32,7 +41,7 @@ pub(super) fn sum<T: Lane>(one: &Strip<T>, other: &Strip<T>) -> Strip<T> {
 #[inline(always)]
 pub(super) fn least_excess<T: Lane>(one: &Strip<T>, other: &Strip<T>) -> T {
     let mut least = T::INFINITE;
-    for lane in 0..SIDE {
+    for lane in lanes::<T>() {
         least = least.min(one[lane] - other[lane]);
     }
     least
@@ -46,7 +55,7 @@ pub(super) fn relax<T: Lane>(
     before: T,
     after: &Strip<T>,
 ) {
-    for lane in 0..SIDE {
+    for lane in lanes::<T>() {
         best[lane] = best[lane].min(match objective {
             Objective::Worst => before.max(after[lane]),
             Objective::Expected => before + after[lane],

@@ -1,0 +1,73 @@
+//! What a bit of information costs in each part of a span.
+
+use std::f64::consts::LN_2;
+
+use libm::{exp2, log2};
+
+use super::slices::Slice;
+
+/// Cutting off too little is paid for again at every step, and cutting off too much only once. So
+/// the adversary is taken to be this much less sure of itself than it should be.
+const CAUTION: f64 = 0.8;
+
+/// For each slice, the least price of a bit within `reach` of it. A thin slice that happens to
+/// hold no cheap probe says little.
+pub(super) fn bit_prices(slices: &[Slice], reach: u64) -> Vec<f64> {
+    let own: Vec<f64> = slices.iter().map(bit_price).collect();
+    let least_nearby = |slice: &Slice| {
+        let from = slices.partition_point(|other| other.span.end + reach <= slice.span.start);
+        let to = slices.partition_point(|other| other.span.start < slice.span.end + reach);
+        own[from..to].iter().copied().fold(f64::INFINITY, f64::min).max(1e-9)
+    };
+    slices.iter().map(least_nearby).collect()
+}
+
+/// What a bit costs if probes like this one can be had anywhere: the `b` for which
+/// `2^(-lower / b) + 2^(-higher / b) = 1`.
+fn bit_price(&Slice { prices: [lower, higher], .. }: &Slice) -> f64 {
+    let (cheap, dear) = (lower.min(higher), lower.max(higher));
+    if cheap == dear {
+        return dear;
+    }
+    // Newton's method on the bits that the dear answer gives.
+    let ratio = (cheap / dear).max(1e-12);
+    let mut dear_bits = 1.0 - 0.7 * log2(ratio);
+    for _ in 0..3 {
+        let (rare, common) = (exp2(-dear_bits), exp2(-dear_bits * ratio));
+        dear_bits += (rare + common - 1.0) / (LN_2 * (rare + common * ratio));
+    }
+    dear / dear_bits
+}
+
+/// A budget `B` buys `B / b` bits where a bit costs `b`, so a candidate there takes up
+/// `2^(-B / b)` of the plan. This finds the budget at which those shares add up to one, and weighs
+/// the slices by them. Unless prices steadily rise or fall, the slices say too little for that.
+pub(super) fn weigh_as_adversary(slices: &mut [Slice]) {
+    let mut prices = bit_prices(slices, 0);
+    let last = prices.len() - 1;
+    // A slice's probe is its cheapest, but its dear end counts most: that is its neighbour's price.
+    if prices.is_sorted() {
+        prices.copy_within(1.., 0);
+    } else if prices.iter().rev().is_sorted() {
+        prices.copy_within(..last, 1);
+    } else {
+        return;
+    }
+    let dearest = prices[0].max(prices[last]);
+    let share = |slice: &Slice, price: f64, bits: f64| {
+        slice.span.len() as f64 * exp2(-bits * dearest / price)
+    };
+    // Newton's method on the logarithm of their sum, with the budget in the dearest bits.
+    let mut bits = 1.0;
+    for _ in 0..4 {
+        let (mut sum, mut slope) = (0.0, 0.0);
+        for (slice, &price) in slices.iter().zip(&prices) {
+            let share = share(slice, price, bits);
+            (sum, slope) = (sum + share, slope + share * dearest / price);
+        }
+        bits += (log2(sum) * sum / slope).max(0.0);
+    }
+    for (slice, &price) in slices.iter_mut().zip(&prices) {
+        slice.weight = share(slice, price, CAUTION * bits);
+    }
+}

@@ -1,0 +1,8 @@
+//! Every method against a brute force that shares no code with it.
+
+mod approximate;
+mod cases;
+mod exact;
+mod game;
+mod limits;
+mod oracle;
