@@ -63,7 +63,15 @@ test("labels stay text", () =>
     await assertApart(page, ".head");
   }));
 
-for (const problem of ["1", "10", "150", "1e18", "10 --cost 0", "1e18 --cost x^2", LABELLED]) {
+for (const problem of [
+  "1",
+  "10",
+  "150",
+  "1e18",
+  "10 --cost 0",
+  "1e18 --cost x^2 --method midpoint",
+  LABELLED,
+]) {
   test(`nothing sticks out of a phone: ${problem}`, () =>
     withReport(
       problem,

@@ -3,6 +3,7 @@
 import { brief, grouped, roughly } from "./amounts.js";
 import { data } from "./data.js";
 import { svg } from "./dom.js";
+import { abridged } from "./words.js";
 
 export const CHART = { height: 300, top: 52, bottom: 272, right: 10 };
 const LETTER_WIDTH = 7;
@@ -48,10 +49,12 @@ export function axes({ positions }, { width, left, slot, hasBars, levels, xs, y 
     svg("path", { class: "rule", d: `M${left} ${y(level)}H${end}` }),
     svg("text", { x: left - 8, y: y(level) + 4, "text-anchor": "end" }, brief(level, 7)),
   ]);
+  const last = positions.length - 1;
+  const fits = 2 * grouped(positions[last]).length * LETTER_WIDTH < end - left;
+  const write = fits ? grouped : abridged;
   /** @param {number} index @param {number} x @param {string} anchor */
   const name = (index, x, anchor) =>
-    svg("text", { x, y: CHART.bottom + 20, "text-anchor": anchor }, grouped(positions[index]));
-  const last = positions.length - 1;
+    svg("text", { x, y: CHART.bottom + 20, "text-anchor": anchor }, write(positions[index]));
   if (hasBars && grouped(positions[last]).length * LETTER_WIDTH + 3 < slot) {
     return [...rules, ...xs.map((x, index) => name(index, x, "middle"))];
   }

@@ -1,6 +1,6 @@
 // The boxes of the tree. Each builds its sides only when it is first unfolded.
 
-import { grouped, money } from "./amounts.js";
+import { grouped, money, moneyWithin } from "./amounts.js";
 import { data } from "./data.js";
 import { html } from "./dom.js";
 import { countOf, leftBy } from "./forks.js";
@@ -26,12 +26,12 @@ function card(stretch, rest) {
       "div",
       { class: "card beyond", title },
       count,
-      html("small", {}, `${money(rest)} to finish`),
+      html("small", {}, `${moneyWithin(rest, 26)} to finish`),
     );
   }
   const prices = distinctPrices(
     Object.fromEntries(fork.answers.map((it) => [it.verdict, it.price])),
-  ).map(money);
+  ).map((price) => moneyWithin(price, 26));
   const price =
     prices.length === 1 ? `pay ${prices[0]}` : `pay ${prices[0]} on fail, ${prices[1]} on pass`;
   const button = html(

@@ -18,12 +18,16 @@ const CHART_KEYS = {
 };
 
 /** @param {Plot} plot @param {import("./axes.js").Frame} frame */
-function flagAt({ flag, start, series }, { width, xs, y, hasBars }) {
+function flagAt({ flag, start, series }, { left, width, xs, y, hasBars }) {
   if (flag === undefined) return [];
   // A line dips to this point, so it leaves room only below.
   const [x, way] = [xs[start], hasBars ? -1 : 1];
   const tip = y(roughly(series[0].amounts[start])) + (hasBars ? -20 : 4);
-  const place = { x: Math.min(x, width - 28), y: tip + 4 + 16 * way, "text-anchor": "middle" };
+  const place = {
+    x: clamp(x, left + 3 * flag.length, width - 3.5 * flag.length),
+    y: tip + 4 + 16 * way,
+    "text-anchor": "middle",
+  };
   return [
     svg("path", { class: "flag", d: `M${x} ${tip}l-5 ${8 * way}h10z` }),
     svg("text", { class: "flag", ...place }, flag),

@@ -6,7 +6,10 @@ import { data } from "./data.js";
 import { Match } from "./match.js";
 import { BY_OBJECTIVE, mention, PROBE, span } from "./words.js";
 
-const PLAYER = data.isOptimal && data.sampled === null ? "Perfect play" : "The plan";
+/** The board of a large problem is solved exactly, even where the whole is not. */
+const HAS_PERFECT_HINTS = data.isOptimal || data.sampled !== null;
+const PERFECT = data.game.opening.length > 0 ? "A perfect finish" : "Perfect play";
+const PLAYER = HAS_PERFECT_HINTS ? PERFECT : "The plan";
 
 /** @param {Round} round */
 export function verdictOf({ probe, verdict }) {

@@ -3,7 +3,7 @@
 import { brief, moneyWithin, roughly } from "./amounts.js";
 import { entry, stretchOf } from "./board.js";
 import { clamp, svg } from "./dom.js";
-import { shortener } from "./words.js";
+import { abridged, shortener } from "./words.js";
 
 const SHADES = 16;
 const MAP_TOP = 36;
@@ -15,9 +15,7 @@ export class HeatMap {
     const count = table.positions.length;
     const short = shortener(stretchOf(table, { first: 0, last: count - 1 }));
     this.table = table;
-    this.names = table.positions.map((at) =>
-      short(at).length <= 7 ? short(at) : Number(at).toPrecision(2).replace("+", ""),
-    );
+    this.names = table.positions.map((at) => (short(at).length <= 7 ? short(at) : abridged(at)));
     this.left = 14 + 7 * Math.max(3, ...this.names.map((name) => name.length));
     this.size = Math.min((width - this.left - 4) / count, LARGEST_CELL);
     this.length = this.size * count;
@@ -90,7 +88,7 @@ export class HeatMap {
   /** @param {Cell[]} filled @param {Cell[]} empty */
   draw(filled, empty) {
     const { size, table } = this;
-    const [gap, room] = [size > 12 ? 1 : 0, size < 18 ? 0 : Math.floor((size - 3) / 6.5)];
+    const [gap, room] = [size > 12 ? 1 : 0, size < 18 ? 0 : Math.floor((size - 2) / 7.2)];
     /** @param {Cell} cell */
     const square = (cell) => {
       const { x, y } = this.#corner(cell);

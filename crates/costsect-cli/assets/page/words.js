@@ -23,6 +23,13 @@ export function span({ from, to }) {
   return from === to ? grouped(from) : `${grouped(from)} to ${grouped(to)}`;
 }
 
+/** A position in at most seven characters. @param {Position} position */
+export function abridged(position) {
+  return position.length <= 6
+    ? grouped(position)
+    : Number(position).toPrecision(2).replace("+", "");
+}
+
 /** Writes neighbours short, by leaving out the leading digits that they all share.
  * @param {Stretch} stretch @returns {(position: Position) => string} */
 export function shortener({ from, to }) {

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 /// A plan that is slow to ask gets fewer samples, rather than a long wait.
 const PATIENCE: Duration = Duration::from_secs(2);
 /// The wait for what a part of the page would be pointless without.
-const LONGEST_WAIT: Duration = Duration::from_secs(8);
+const LONGEST_WAIT: Duration = Duration::from_secs(5);
 const FEWEST_POINTS: usize = 24;
 
 #[derive(Clone, Copy)]

@@ -12,6 +12,8 @@ use crate::render::picture::costliest::CostliestPath;
 
 /// A browser can nest only so many boxes.
 const DEEPEST: usize = 200;
+/// Each step of an estimated path is slow, and less certain than the last.
+const DEEPEST_ESTIMATED: usize = 4;
 /// A tree with fewer probes than this is hardly worth unfolding.
 const FEWEST: usize = 80;
 
@@ -30,7 +32,8 @@ impl Forks {
     /// Takes the costliest path first, and then the rest level by level.
     pub fn of(Planned { plan, unit, .. }: &Planned, allowance: Allowance) -> Result<Forks> {
         let problem = plan.problem();
-        let path = CostliestPath::of(plan, |level| level < DEEPEST && allowance.has_time(true))?;
+        let deepest = if plan.cost().is_estimate() { DEEPEST_ESTIMATED } else { DEEPEST };
+        let path = CostliestPath::of(plan, |level| level < deepest && allowance.has_time(true))?;
         let is_small = problem.candidate_count() <= allowance.tree;
         let most = if is_small { allowance.tree } else { allowance.tree / 4 } as usize;
 

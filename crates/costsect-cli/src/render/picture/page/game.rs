@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use costsect::{Outcome, Plan};
+use costsect::Plan;
 use serde::Serialize;
 
 use super::allowance::Allowance;
@@ -10,6 +10,7 @@ use super::board::Board;
 use super::figures::{Amount, Position};
 use crate::failure::Result;
 use crate::planning::Planned;
+use crate::render::picture::sides::open_sides;
 
 /// The most probes that the plan plays before the reader takes over.
 const LONGEST_OPENING: usize = 400;
@@ -56,20 +57,24 @@ fn open(
             return Ok(None);
         }
         let Some(probe) = plan.probe_in(left.clone())? else { break };
-        let answer = hard_answer(plan, left, probe)?;
-        let (verdict, price) = (answer.verdict().to_string(), Amount::new(*unit, answer.price()));
-        rounds.push(Round { probe: Position(probe), verdict, price });
-        left = answer.candidates();
+        left = hard_side(plan, left, probe)?;
+        let verdict = plan.problem().feedback().verdict(probe, *left.start());
+        let price = Amount::new(*unit, plan.problem().price(probe, verdict)?);
+        rounds.push(Round { probe: Position(probe), verdict: verdict.to_string(), price });
     }
     Ok(Some((rounds, left)))
 }
 
-/// The costliest answer if it leaves a game, and otherwise the one that leaves the most.
-fn hard_answer(plan: &Plan, left: RangeInclusive<u64>, probe: u64) -> Result<Outcome> {
-    let choice = plan.choice(left, probe)?;
-    let widest = choice.outcomes().iter().max_by_key(|side| count(&side.candidates()));
-    let is_brief = count(&choice.costliest().candidates()) < FEWEST_LEFT;
-    Ok(widest.filter(|_| is_brief).unwrap_or(choice.costliest()).clone())
+/// The costliest side of a probe if that is known and leaves a game, and otherwise the widest.
+fn hard_side(plan: &Plan, left: RangeInclusive<u64>, probe: u64) -> Result<RangeInclusive<u64>> {
+    if !plan.cost().is_estimate() {
+        let costliest = plan.choice(left.clone(), probe)?.costliest().candidates();
+        if count(&costliest) >= FEWEST_LEFT {
+            return Ok(costliest);
+        }
+    }
+    let widest = open_sides(plan.problem(), &left, probe).max_by_key(count);
+    Ok(widest.expect("a probe among many candidates leaves some to search"))
 }
 
 fn count(range: &RangeInclusive<u64>) -> u64 {

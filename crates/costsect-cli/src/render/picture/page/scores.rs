@@ -15,7 +15,9 @@ pub struct Score {
     pub name: &'static str,
     /// The plan's, and then midpoint search's.
     pub bars: [Bar; 2],
-    pub remark: String,
+    pub saving: Option<String>,
+    /// The flag to use, where midpoint search is cheaper.
+    pub remedy: Option<&'static str>,
     pub is_estimate: bool,
 }
 
@@ -41,20 +43,19 @@ pub fn scores(plan: &Plan, captions: Captions) -> Result<Vec<Score>> {
         amount: captions.amount(cost),
         length: 100.0 * cost.to_f64() / longest.max(f64::MIN_POSITIVE),
     };
-    let score = |name, costs @ [ours, halving]: [Cost; 2], objective: &str, is_aim: bool| Score {
+    let score = |name, costs @ [ours, halving]: [Cost; 2], is_aim: bool, objective| Score {
         name,
         bars: costs.map(bar),
-        remark: match saving(ours, halving) {
-            Some(saving) => format!("The plan saves {saving}."),
-            None if is_aim || ours.to_f64() <= halving.to_f64() => "The plan saves nothing.".into(),
-            None => format!(
-                "The plan does not aim for this. One made with --objective {objective} does."
-            ),
-        },
+        saving: saving(ours, halving),
+        remedy: (ours.to_f64() > halving.to_f64()).then_some(if is_aim {
+            "--method midpoint"
+        } else {
+            objective
+        }),
         is_estimate: costs.into_iter().any(Cost::is_estimate),
     };
     Ok(vec![
-        score("Worst case", worst, "worst", !captions.is_on_average()),
-        score("Average", average, "expected", captions.is_on_average()),
+        score("Worst case", worst, !captions.is_on_average(), "--objective worst"),
+        score("Average", average, captions.is_on_average(), "--objective expected"),
     ])
 }
