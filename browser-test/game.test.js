@@ -13,6 +13,7 @@ async function type(page, guess) {
 /** @param {Page} page */
 async function followHints(page) {
   while (!(await page.isVisible(".tile.found"))) {
+    assert.doesNotMatch(await page.innerText("#commentary"), /was enough/);
     await page.click("#hint");
     await page.click(".tile.hinted");
   }
@@ -30,6 +31,7 @@ for (const problem of [
   "1e18 --feedback pass-fail",
   "1 --pay-hit",
   "20 --cost 0.1*x",
+  "20 --cost x/3",
   "12 --feedback pass-fail --pass-cost 10m --fail-cost 90s",
   LABELLED,
 ]) {

@@ -28,8 +28,12 @@ export function sum(amounts) {
 /** -1, 0 or 1, as `one` is less than, equal to or more than `other`.
  * @param {Amount} one @param {Amount} other */
 export function compare(one, other) {
-  const [a, b] = aligned([one, other]).units;
-  return Number(a > b) - Number(a < b);
+  const { units, decimals } = aligned([one, other]);
+  const [a, b] = units;
+  const gap = a > b ? a - b : b - a;
+  // Thirds come rounded to six spare decimals, and their sums must still tie.
+  const isRounding = gap * 10n ** 4n < 10n ** BigInt(decimals) && gap * 10n ** 8n < a;
+  return isRounding ? 0 : Number(a > b) - Number(a < b);
 }
 
 /** Rounded, and so only for drawing. @param {Amount} amount */

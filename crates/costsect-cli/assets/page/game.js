@@ -6,7 +6,7 @@ import { advice, commentary, correction, verdictOf } from "./commentary.js";
 import { data } from "./data.js";
 import { enable, find, findInput, html, onPress } from "./dom.js";
 import { Match, randomSecret } from "./match.js";
-import { isRoomy, tileNamed, tiles } from "./tiles.js";
+import { isRoomy, PRICE_TAGS, tileNamed, tiles } from "./tiles.js";
 
 /** @param {Round} round */
 function roundLine(round) {
@@ -70,9 +70,9 @@ export function startGame() {
   find("#rounds").setAttribute("start", `${opening.length + 1}`);
   find("#tiles").classList.toggle("labelled", Object.keys(data.labels).length > 0);
   find("#tiles").classList.toggle("many", !isRoomy);
-  find("#tiles").classList.toggle(
-    "wide",
-    board.costs[0].some((cost) => money(cost).length > 5),
+  find("#tiles").style.setProperty(
+    "--letters",
+    `${Math.max(...PRICE_TAGS.map((tag) => tag.length))}`,
   );
   show();
 }

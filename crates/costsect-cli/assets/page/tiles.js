@@ -16,28 +16,37 @@ export function distinctPrices({ hit, ...misses }) {
   return [...new Set(amounts.length > 0 ? amounts : [hit ?? "0"])];
 }
 
+/** @param {number} index */
+function pricesAt(index) {
+  return index in board.prices ? distinctPrices(board.prices[index]) : [];
+}
+
+export const PRICE_TAGS = board.positions.map((_, index) => {
+  const prices = pricesAt(index)
+    .map((price) => moneyWithin(price, 7))
+    .join(" / ");
+  return prices === "" ? "fails" : isRoomy ? `pay ${prices}` : prices;
+});
+
 /** @param {import("./match.js").Match} match @param {number | null} hinted
  * @param {(probe: number) => void} press */
 export function tiles(match, hinted, press) {
   const { first, last } = match.left;
   return board.positions.map((position, index) => {
-    const prices = index in board.prices ? distinctPrices(board.prices[index]) : [];
     const [label, isLeft] = [data.labels[position], first <= index && index <= last];
     const isFound = isLeft && match.hint === null;
     const state = isFound ? "found" : index === hinted ? "hinted" : isLeft ? "" : "out";
-    const cost = prices.map((price) => moneyWithin(price, 7)).join(" / ");
-    const note = cost === "" ? "fails" : isRoomy ? `pay ${cost}` : cost;
     const tile = html(
       "button",
       {
         type: "button",
         class: `tile ${state}`,
         tabindex: -1,
-        title: [mention(position), ...prices.map(money)].join(", pay "),
+        title: [mention(position), ...pricesAt(index).map(money)].join(", pay "),
       },
       html("b", {}, shortName(position)),
       label ? html("bdi", {}, label) : "",
-      html("small", {}, isFound ? "✓ found" : index === hinted ? "★ hint" : note),
+      html("small", {}, isFound ? "✓ found" : index === hinted ? "★ hint" : PRICE_TAGS[index]),
     );
     tile.toggleAttribute("disabled", !match.allows(index));
     tile.addEventListener("click", () => press(index));

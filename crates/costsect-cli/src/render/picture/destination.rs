@@ -16,7 +16,7 @@ pub enum Destination {
 impl Destination {
     /// Fails now if writing is bound to fail, so that no long work is done in vain.
     pub fn new(path: &Path) -> io::Result<Destination> {
-        if path == Path::new("-") {
+        if ["-", "/dev/stdout", "/dev/fd/1"].map(Path::new).contains(&path) {
             return Ok(Destination::Stdout);
         }
         let names_folder = path.to_string_lossy().ends_with(std::path::is_separator);
