@@ -37,7 +37,7 @@ impl<'a> Captions<'a> {
     }
 
     pub fn has_labels(self) -> bool {
-        self.planned.labels.get(*self.problem().candidates().start()).is_some()
+        self.planned.labels.iter().len() > 0
     }
 
     /// What a question is called, and the verb for asking it.
