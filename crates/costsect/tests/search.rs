@@ -76,6 +76,15 @@ fn a_run_of_skips_is_left_quickly() {
 }
 
 #[test]
+fn skips_do_not_make_a_search_creep_up_from_its_cheap_end() {
+    let problem = builds(1..=10_000).prices(Prices::linear(0, 1)).build().unwrap();
+    let search = Search::new(Solver::new().method(Method::Midpoint).solve(&problem).unwrap());
+    let search = play(search, 9000, |x| (3000..=7000).contains(&x));
+    assert_eq!(search.status(), Status::Found(9000));
+    assert!(search.rounds().len() <= 25, "{}", search.rounds().len());
+}
+
+#[test]
 fn the_edge_of_a_run_that_covers_nearly_everything_is_found() {
     let last = Problem::MAX_POSITION;
     let plan = Solver::new().method(Method::Midpoint).solve(&builds(1..=last).build().unwrap());

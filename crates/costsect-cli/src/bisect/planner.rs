@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use costsect::{Method, Plan, Search, Solver};
+use costsect::{Guarantee, Method, Plan, Problem, Search, Solver};
 
 use super::learning::Times;
 use super::line::Line;
@@ -14,6 +14,9 @@ use crate::failure::{Failure, Result};
 /// About a fifth of a second. The plan is made anew after each verdict, so it becomes exact as
 /// soon as the line is short enough.
 const EFFORT: u64 = 200_000_000;
+/// On a line longer than this, only the next probe is worked out, and the forecast is sampled.
+const LONG_LINE: u64 = 50_000;
+const LONG_LINE_EFFORT: u64 = 5_000_000;
 /// The price of the quicker verdict, where prices are learned.
 const BASE_RATE: f64 = 20.0;
 
@@ -51,7 +54,7 @@ impl<'a> Planner<'a> {
         let rates = self.rates(times);
         let plan = match self.last.take().filter(|last| last.0 == *line && last.1 == rates) {
             Some((_, _, plan)) => plan,
-            None => solver().solve(&self.tariff.problem(line, rates)?)?,
+            None => cheapest_plan(&self.tariff.problem(line, rates)?)?,
         };
         let mut search = Search::new(plan.clone());
         for &place in skips {
@@ -71,7 +74,7 @@ impl<'a> Planner<'a> {
         if problem.candidate_count() != line.candidate_count() {
             return Ok(None);
         }
-        let plan = solver().method(Method::Midpoint).solve(&problem)?;
+        let plan = solve(&problem, Method::Midpoint)?;
         Ok(Some(self.forecast(plan.cost().to_f64(), times)))
     }
 
@@ -95,8 +98,19 @@ impl<'a> Planner<'a> {
     }
 }
 
-fn solver() -> Solver {
-    Solver::new().effort(EFFORT).watch(|_| {
+/// An approximate plan is followed only if it beats halving.
+fn cheapest_plan(problem: &Problem) -> Result<Plan> {
+    let plan = solve(problem, Method::Auto)?;
+    if plan.guarantee() == Guarantee::Optimal {
+        return Ok(plan);
+    }
+    Ok(std::cmp::min_by_key(plan, solve(problem, Method::Midpoint)?, Plan::cost))
+}
+
+fn solve(problem: &Problem, method: Method) -> Result<Plan> {
+    let effort = if problem.candidate_count() > LONG_LINE { LONG_LINE_EFFORT } else { EFFORT };
+    let solver = Solver::new().method(method).effort(effort).watch(|_| {
         if interrupt::is_raised() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    })
+    });
+    Ok(solver.solve(problem)?)
 }

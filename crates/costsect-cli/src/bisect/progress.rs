@@ -67,10 +67,9 @@ pub fn verdict(probe: &Probe, price: Option<String>) {
 pub fn forecast(forecast: Forecast) -> String {
     match forecast {
         Forecast::Price(price) if price >= 1e9 => format!("{price:.2e}"),
-        Forecast::Price(price) if price >= 100.0 => format!("{price:.0}"),
-        Forecast::Price(price) => three_digits(price).to_string(),
+        Forecast::Price(price) => to_digits(price, 4).to_string(),
         Forecast::Seconds(seconds) => duration(seconds),
-        Forecast::Probes(probes) => count(three_digits(probes), "probe"),
+        Forecast::Probes(probes) => count(to_digits(probes, 3), "probe"),
     }
 }
 
@@ -88,6 +87,6 @@ pub fn count(number: impl Display, noun: &str) -> String {
     format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
 }
 
-fn three_digits(number: f64) -> f64 {
-    format!("{number:.2e}").parse().unwrap_or(number)
+fn to_digits(number: f64, digits: usize) -> f64 {
+    format!("{number:.*e}", digits - 1).parse().unwrap_or(number)
 }

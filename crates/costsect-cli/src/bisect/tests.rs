@@ -99,6 +99,16 @@ fn the_largest_range_can_be_searched_in_either_direction() {
     }
 }
 
+#[test]
+fn a_long_line_with_rising_prices_costs_no_more_than_halving_it() {
+    let (finding, probes) = play(&start(0, 200_000, "--cost x"), |x| {
+        (if x < 100_001 { Verdict::Good } else { Verdict::Bad }, x as f64)
+    });
+    assert_eq!(finding, Finding::Found(100_001));
+    // Halving takes 18 probes near the answer.
+    assert!(probes.iter().map(|probe| probe.seconds).sum::<f64>() <= 1.1 * 18.0 * 100_000.0);
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 500,

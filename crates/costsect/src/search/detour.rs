@@ -7,7 +7,7 @@
 use std::ops::{Range, RangeInclusive};
 
 use crate::problem::Span;
-use crate::{Error, Feedback, Method, Plan, Prices, Problem, Result, Solver, Verdict, Weights};
+use crate::{Error, Feedback, Plan, Prices, Problem, Result, Verdict, Weights};
 
 /// How many probes are weighed up, of those near a skip and of the others alike.
 const SHORTLIST: u64 = 100;
@@ -64,7 +64,7 @@ fn bids_by_solving(
     probes: &[u64],
 ) -> Result<Vec<Bid>> {
     let merged = merged(problem, candidates, probes)?;
-    let plan = Solver::new().method(Method::Table).solve(&merged)?;
+    let plan = merged.solve()?;
     let bid = |index: u64| {
         Ok((probes[index as usize], plan.choice(merged.candidates(), index)?.cost().to_f64()))
     };
