@@ -63,6 +63,11 @@ fn a_long_thin_tail_does_not_outweigh_the_peak() {
 }
 
 #[test]
+fn a_slope_that_is_lost_in_a_double_makes_no_line() {
+    assert_eq!(cost("9 --cost pi-x/1e20-pi"), 0);
+}
+
+#[test]
 fn cumulative_prices_start_with_the_range() {
     assert_eq!(cost("10 --cost x --cumulative"), cost("10 --cost x*(x+1)/2"));
     assert_eq!(cost("101..110 --cost 1 --cumulative"), 16);

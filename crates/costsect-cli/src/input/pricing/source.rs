@@ -143,7 +143,17 @@ impl<'a> Source<'a> {
             .formula
             .slope()
             .filter(|slope| slope.to_f64().is_finite() && !self.positions.is_empty())?;
-        (self.quantity != Quantity::Weight || slope.sign().is_eq()).then_some(slope)
+        let is_wanted = self.quantity != Quantity::Weight || slope.sign().is_eq();
+        (is_wanted && self.ends_agree_with(slope)).then_some(slope)
+    }
+
+    /// They may not, where a formula cancels its own terms in doubles.
+    fn ends_agree_with(&self, slope: Value) -> bool {
+        let [first, last] = self.ends();
+        let (Ok(start), Ok(end)) = (self.at(first), self.at(last)) else { return true };
+        let (start, end, rise) =
+            (start.to_f64(), end.to_f64(), slope.to_f64() * (last - first) as f64);
+        (end - start - rise).abs() <= 1e-9 * start.max(end)
     }
 
     fn ends(&self) -> [u64; 2] {
