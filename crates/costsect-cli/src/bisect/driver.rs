@@ -1,5 +1,7 @@
 //! The loop that probes until the verdicts settle the matter.
 
+use std::path::PathBuf;
+
 use super::course::{self, Caution, Finding, Step};
 use super::journal::{Event, Journal, Probe, Rules, Start, Verdict};
 use super::options::{OutputArgs, StartArgs};
@@ -9,7 +11,7 @@ use super::report::{Preview, Report};
 use super::site::Site;
 use super::space::{Left, Space};
 use super::{learning, progress};
-use crate::failure::Result;
+use crate::failure::{Failure, Result};
 use crate::terminal;
 
 /// Starts a search.
@@ -43,7 +45,7 @@ pub fn go_on(
     progress::opening(&journal);
 
     let mut site = space.site(start, &journal.rules().command)?;
-    let finding = search(space, &mut journal, site.as_mut(), output.show_output);
+    let finding = search(space, start, &mut journal, site.as_mut(), output.show_output);
     if interrupt::is_raised() {
         progress::clear_of_echo();
     }
@@ -58,6 +60,7 @@ pub fn go_on(
 
 fn search(
     space: &dyn Space,
+    start: &Start,
     journal: &mut Journal,
     site: &mut dyn Site,
     show_output: bool,
@@ -65,6 +68,7 @@ fn search(
     let rules = journal.rules().clone();
     let mut prober = Prober::new(&rules, journal.path(), show_output);
     let mut planner = Planner::new(space.tariff());
+    let lost = lost_script(start, &rules);
     loop {
         let probes = journal.probes();
         let (position, purpose) = match next_step(space, probes, &rules)? {
@@ -75,6 +79,12 @@ fn search(
                 (choice.probe, progress::outlook(&choice))
             }
         };
+        if let Some(script) = &lost {
+            return Err(Failure::unfinished(format!(
+                "the test script {} is gone: put it back, or resume with another command after --",
+                script.display()
+            )));
+        }
         interrupt::check()?;
         let name = space.name(position);
         let launch = site.prepare(&name)?;
@@ -95,6 +105,15 @@ fn search(
             },
         }
     }
+}
+
+/// An interpreter that cannot find its script fails, which would pass for a verdict.
+fn lost_script(start: &Start, rules: &Rules) -> Option<PathBuf> {
+    let mut paths = start
+        .scripts
+        .iter()
+        .map(|script| start.directory.join(script).components().collect::<PathBuf>());
+    paths.find(|path| rules.command == start.rules.command && !path.exists())
 }
 
 /// Shows the next probe and the forecast, and runs nothing.

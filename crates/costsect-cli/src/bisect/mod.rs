@@ -22,6 +22,7 @@ mod spending;
 mod tariff;
 #[cfg(test)]
 mod tests;
+mod words;
 
 pub use driver::{begin, go_on};
 

@@ -9,6 +9,7 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use super::journal::{self, Candidates, Meaning, Probe, Rules, Start};
 use super::probe::{Statuses, parse_statuses};
 use super::space::Space;
+use super::words;
 use crate::failure::{Failure, Result};
 use crate::input::{Formulas, Goal, parse_duration};
 
@@ -108,13 +109,15 @@ impl StartArgs {
             kill_after: 5.0,
             check_ends: true,
         };
+        let (directory, rules) = (current_directory()?, self.probing.applied_to(defaults)?);
         Ok(Start {
             format: journal::FORMAT.into(),
             version: journal::VERSION,
             id,
-            directory: current_directory()?,
+            scripts: words::scripts(&rules.command, &directory),
+            directory,
             objective: self.objective,
-            rules: self.probing.applied_to(defaults)?,
+            rules,
             prices: self.formulas.clone(),
             candidates,
         })

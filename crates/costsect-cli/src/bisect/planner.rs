@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use costsect::{Guarantee, Method, Plan, Problem, Search, Solver};
+use costsect::{Method, Plan, Problem, Search, Solver};
 
 use super::learning::Times;
 use super::line::Line;
@@ -54,7 +54,7 @@ impl<'a> Planner<'a> {
         let rates = self.rates(times);
         let plan = match self.last.take().filter(|last| last.0 == *line && last.1 == rates) {
             Some((_, _, plan)) => plan,
-            None => cheapest_plan(&self.tariff.problem(line, rates)?)?,
+            None => solve(&self.tariff.problem(line, rates)?, Method::Auto)?,
         };
         let mut search = Search::new(plan.clone());
         for &place in skips {
@@ -96,15 +96,6 @@ impl<'a> Planner<'a> {
             (None, None) => Forecast::Probes(cost / BASE_RATE),
         }
     }
-}
-
-/// An approximate plan is followed only if it beats halving.
-fn cheapest_plan(problem: &Problem) -> Result<Plan> {
-    let plan = solve(problem, Method::Auto)?;
-    if plan.guarantee() == Guarantee::Optimal {
-        return Ok(plan);
-    }
-    Ok(std::cmp::min_by_key(plan, solve(problem, Method::Midpoint)?, Plan::cost))
 }
 
 fn solve(problem: &Problem, method: Method) -> Result<Plan> {

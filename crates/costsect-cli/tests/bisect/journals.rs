@@ -140,6 +140,23 @@ fn the_cost_file_is_not_needed_again() {
 }
 
 #[test]
+fn a_script_that_has_gone_is_not_taken_for_a_failure() {
+    for command in ["sh test {}", "sh -c './test {}'"] {
+        let sandbox = Sandbox::new();
+        sandbox.script("test", "[ $1 = 10 ] && exit 255; [ $1 -lt 11 ]");
+        sandbox
+            .costsect(&format!("run --good 0 --bad 16 --cost 1 --journal j -- {command}"))
+            .assert_status(1);
+        sandbox.sh("mv test moved");
+        sandbox
+            .costsect("resume j --good-status 255")
+            .assert_status(1)
+            .assert_says(&["work/test is gone"]);
+        sandbox.costsect("resume j --json -- ./moved {}").assert_found(11);
+    }
+}
+
+#[test]
 fn a_wrong_verdict_can_be_withdrawn() {
     let sandbox = counting();
     let flaky =

@@ -12,7 +12,6 @@ mod scripts;
 mod site;
 mod submodules;
 mod takeover;
-mod words;
 mod worktree;
 
 pub use command::LOCATION_VARIABLES;

@@ -9,7 +9,7 @@ use std::os::unix::fs::symlink;
 use std::path::{Component, Path, PathBuf};
 
 use super::command::Git;
-use super::words::{inner_commands, script_place};
+use crate::bisect::words::{inner_commands, is_text, script_place};
 use crate::failure::{Failure, Result};
 
 /// The most bytes that are copied. A larger file is linked to.
@@ -86,7 +86,7 @@ impl Scripts {
                 && let Ok(relative) = path.strip_prefix(top)
             {
                 // In `make && ./program`, the program is what is being tested.
-                let is_script = script == Some(place) && fs::read_to_string(&path).is_ok();
+                let is_script = script == Some(place) && is_text(&path);
                 self.files.extend(carry(git, &path, relative, is_script)?);
             }
         }

@@ -24,6 +24,9 @@ pub struct Start {
     pub directory: PathBuf,
     pub objective: Goal,
     pub rules: Rules,
+    /// The scripts that the command of `rules` runs.
+    #[serde(default)]
+    pub scripts: Vec<String>,
     pub prices: Formulas,
     pub candidates: Candidates,
 }

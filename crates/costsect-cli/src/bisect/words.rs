@@ -1,5 +1,7 @@
 //! Telling from the words of a command which of them is the test script.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
 /// Programs whose first argument that names a file is the test itself.
@@ -10,6 +12,22 @@ const INTERPRETERS: &[&str] = &[
 /// Programs that run the command which follows their own options.
 const WRAPPERS: &[&str] =
     &["env", "exec", "!", "timeout", "nice", "time", "nohup", "xvfb-run", "stdbuf"];
+
+/// The scripts that a command runs, as it names them.
+pub fn scripts(command: &[String], directory: &Path) -> Vec<String> {
+    let commands = [command.to_vec()].into_iter().chain(inner_commands(command));
+    let scripts =
+        commands.filter_map(|words| Some(words[script_place(&words, directory)?].clone()));
+    scripts.filter(|script| is_text(&directory.join(script))).collect()
+}
+
+/// Whether `path` is a file that is no compiled program.
+pub fn is_text(path: &Path) -> bool {
+    let mut opening = Vec::new();
+    path.is_file()
+        && File::open(path).and_then(|file| file.take(1024).read_to_end(&mut opening)).is_ok()
+        && !opening.contains(&0)
+}
 
 /// Which word of the command is the test script, if one is.
 pub fn script_place(command: &[String], directory: &Path) -> Option<usize> {
