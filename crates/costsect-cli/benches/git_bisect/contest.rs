@@ -10,6 +10,7 @@ pub struct Contest {
     history: Parents,
     hashes: Vec<String>,
     commits: HashMap<String, usize>,
+    random: fastrand::Rng,
 }
 
 impl Contest {
@@ -21,7 +22,7 @@ impl Contest {
             r#"! git rev-parse HEAD | tee -a "$HOME/probed" | grep -qFf "$HOME/bad""#,
         );
         let commits = hashes.iter().cloned().zip(0..).collect();
-        Contest { sandbox, history, hashes, commits }
+        Contest { sandbox, history, hashes, commits, random: fastrand::Rng::with_seed(375) }
     }
 
     pub fn list_cached(&self, is_cached: impl Fn(usize) -> bool) {
@@ -31,14 +32,18 @@ impl Contest {
     }
 
     /// What costsect and git spend on average, on culprits drawn at random.
-    pub fn averages(&self, searches: u32, flags: &str, price: impl Fn(usize) -> f64) -> (f64, f64) {
+    pub fn averages(
+        &mut self,
+        searches: u32,
+        flags: &str,
+        price: impl Fn(usize) -> f64,
+    ) -> (f64, f64) {
         let good = &self.hashes[0];
         let costsect = format!("costsect git --good {good} --bad main {flags} -- ../test");
         let git = format!("git bisect start main {good}; git bisect run ../test; git bisect reset");
-        let mut random = fastrand::Rng::with_seed(375);
         let (mut ours, mut gits) = (0.0, 0.0);
         for _ in 0..searches {
-            let culprit = random.usize(1..self.history.len());
+            let culprit = self.random.usize(1..self.history.len());
             let failures = repository::failures(&self.history, culprit);
             let bad = self.hashes.iter().zip(failures).filter(|(_, fails)| *fails);
             self.sandbox

@@ -24,15 +24,24 @@ fn main() {
     }
 }
 
+/// Git's luck depends on which tenth is cached: its first probes are 1,000, then 500 or 1,500.
 fn cached() {
-    let contest = Contest::new(repository::straight(2000));
-    contest.list_cached(|commit| commit % 10 == 0);
-    let minutes = |commit| if commit % 10 == 0 { 1.0 } else { 60.0 };
-    let (ours, gits) = contest.averages(200, "--cost 1h --costs ../cached.csv", minutes);
-    println!(
-        "2,000 commits, every tenth cached: {ours:.0} min against git's {gits:.0} min, {:.2} times cheaper",
-        gits / ours
-    );
+    let mut contest = Contest::new(repository::straight(2000));
+    let (mut all_ours, mut all_gits) = (0.0, 0.0);
+    let show = |which: &str, ours: f64, gits: f64| {
+        println!(
+            "2,000 commits, {which} cached: {ours:.0} min against git's {gits:.0} min, {:.2} times cheaper",
+            gits / ours
+        );
+    };
+    for digit in 0..10 {
+        contest.list_cached(|commit| commit % 10 == digit);
+        let minutes = |commit| if commit % 10 == digit { 1.0 } else { 60.0 };
+        let (ours, gits) = contest.averages(20, "--cost 1h --costs ../cached.csv", minutes);
+        show(&format!("those ending in {digit}"), ours, gits);
+        (all_ours, all_gits) = (all_ours + ours, all_gits + gits);
+    }
+    show("any tenth", all_ours / 10.0, all_gits / 10.0);
 }
 
 fn merged() {
