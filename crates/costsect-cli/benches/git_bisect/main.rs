@@ -1,6 +1,6 @@
 //! `costsect git` beside `git bisect run`, on the same histories, culprits and test script.
 //!
-//! `cargo bench -p costsect-cli --bench git_bisect -- [cached] [merged] [huge]`
+//! `cargo bench -p costsect-cli --bench git_bisect -- [cached] [merged] [huge] [million]`
 
 mod contest;
 #[path = "../../tests/bisect/repository.rs"]
@@ -17,7 +17,9 @@ use sandbox::Sandbox;
 fn main() {
     let chosen: Vec<String> =
         std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
-    for (name, bench) in [("cached", cached as fn()), ("merged", merged), ("huge", huge)] {
+    for (name, bench) in
+        [("cached", cached as fn()), ("merged", merged), ("huge", huge), ("million", million)]
+    {
         if chosen.is_empty() || chosen.iter().any(|choice| choice == name) {
             bench();
         }
@@ -91,4 +93,17 @@ fn huge() {
         "500,000 commits: first probe after {ours:.2} s against git's {gits:.2} s, {:.2} times as long",
         ours / gits
     );
+}
+
+/// How long the first probe among a million candidates takes to choose, start-up included.
+fn million() {
+    let sandbox = Sandbox::new();
+    for prices in ["", "--cost x", "--cost 'if(x%10==0,1m,1h)'", "--cost 'x*log2(x)' --weight x"] {
+        let search = format!("costsect run --good 0 --bad 1e6 {prices}");
+        let started = Instant::now();
+        sandbox.sh(&format!("{search} --dry-run"));
+        let seconds = started.elapsed().as_secs_f64();
+        assert!(sandbox.sh(&format!("{search} -- test {{}} -lt 314159")).starts_with("314159 is"));
+        println!("{search}: first probe after {seconds:.2} s");
+    }
 }

@@ -80,6 +80,7 @@ fn an_interrupt_ends_the_whole_group_and_gives_no_verdict() {
         let sandbox = stubborn();
         let search = sandbox
             .start_until_waiting("run --good 0 --bad 8 --kill-after 0.5s --journal j -- ./test {}");
+        assert!(sandbox.is_alive("../waiting"));
         assert_eq!(search.end_with(signal), Some(130));
         assert_eq!(sandbox.read("asked"), "asked\n");
         eventually(|| !sandbox.is_alive("../waiting"));
