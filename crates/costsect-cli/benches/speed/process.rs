@@ -1,0 +1,71 @@
+//! Timing whole processes.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use serde_json::Value;
+use wait4::Wait4;
+
+pub struct Run {
+    /// The least time of several runs.
+    pub seconds: f64,
+    pub megabytes: f64,
+    pub output: String,
+}
+
+impl Run {
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.output).unwrap()
+    }
+
+    pub fn number(&self) -> f64 {
+        self.output.trim().parse().unwrap()
+    }
+
+    pub fn time(&self) -> String {
+        match self.seconds {
+            ..0.01 => format!("{:.1} ms", self.seconds * 1e3),
+            ..1.0 => format!("{:.0} ms", self.seconds * 1e3),
+            _ => format!("{:.1} s", self.seconds),
+        }
+    }
+}
+
+/// `input` goes in place of `FILE`.
+pub fn costsect(arguments: &str, input: Option<&Path>) -> Run {
+    let path = |word| input.filter(|_| word == "FILE").map_or(Path::new(word), |input| input);
+    fastest(Command::new(env!("CARGO_BIN_EXE_costsect")).args(arguments.split(' ').map(path)), None)
+}
+
+/// Runs this very program as a baseline.
+pub fn baseline(name: &str, size: usize, input: Option<&Path>) -> Run {
+    let mut command = Command::new(std::env::current_exe().unwrap());
+    fastest(command.args(["--baseline", name, &size.to_string()]), input)
+}
+
+/// Runs up to 50 times, while that takes under five seconds.
+fn fastest(command: &mut Command, stdin: Option<&Path>) -> Run {
+    let started = Instant::now();
+    let mut best = once(command, stdin);
+    for _ in (1..50).take_while(|_| started.elapsed().as_secs() < 5) {
+        let run = once(command, stdin);
+        assert_eq!(run.output, best.output, "{command:?} is not repeatable");
+        best.seconds = best.seconds.min(run.seconds);
+    }
+    best
+}
+
+fn once(command: &mut Command, stdin: Option<&Path>) -> Run {
+    command.stdin(stdin.map_or(Stdio::null(), |path| File::open(path).unwrap().into()));
+    let (started, mut output) = (Instant::now(), String::new());
+    #[expect(clippy::zombie_processes, reason = "wait4 reaps it")]
+    let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
+    child.stdout.take().unwrap().read_to_string(&mut output).unwrap();
+    let usage = child.wait4().unwrap();
+    let seconds = started.elapsed().as_secs_f64();
+    assert!(usage.status.success(), "{command:?} failed");
+    Run { seconds, megabytes: usage.rusage.maxrss as f64 / 1e6, output }
+}
