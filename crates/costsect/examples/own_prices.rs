@@ -15,7 +15,11 @@ fn main() -> Result<(), Error> {
     ] {
         let problem = builds.clone().objective(objective).build()?;
         let minutes = Solver::new().method(method).solve(&problem)?.evaluate()?;
-        println!("{name}: {} at worst, {:.1} on average", minutes.worst(), minutes.average().to_f64());
+        println!(
+            "{name}: {} at worst, {:.1} on average",
+            minutes.worst(),
+            minutes.average().to_f64()
+        );
     }
     Ok(())
 }

@@ -86,7 +86,8 @@ fn triple_loop(prices: &[i64]) -> i64 {
     for low in (0..last).rev() {
         for high in low + 1..=last {
             let payers = (high - low + 1) as i64;
-            let by = |probe: usize| prices[probe] * payers + total[low][probe] + total[probe + 1][high];
+            let by =
+                |probe: usize| prices[probe] * payers + total[low][probe] + total[probe + 1][high];
             total[low][high] = (low..high).map(by).fold(i64::MAX, i64::min);
         }
     }

@@ -21,7 +21,8 @@ fn main() {
     {
         return println!("{}", baselines::run(name, size.parse().unwrap()));
     }
-    let parts = [("game", game as fn()), ("worst", worst), ("average", average), ("growth", growth)];
+    let parts =
+        [("game", game as fn()), ("worst", worst), ("average", average), ("growth", growth)];
     for (name, part) in parts {
         if arguments.is_empty() || arguments.iter().any(|argument| argument == name) {
             println!("\n{name}");
@@ -32,7 +33,12 @@ fn main() {
 
 fn show(work: &str, run: &Run, baseline: &Run) {
     let ratio = run.seconds / baseline.seconds;
-    println!("| {work} | {} | {:.0} MB | {} | {ratio:.2} |", run.time(), run.megabytes, baseline.time());
+    println!(
+        "| {work} | {} | {:.0} MB | {} | {ratio:.2} |",
+        run.time(),
+        run.megabytes,
+        baseline.time()
+    );
 }
 
 fn game() {
@@ -48,7 +54,12 @@ fn game() {
 
     for exponent in (3..=18).step_by(3) {
         let run = costsect(&format!("solve 1e{exponent} --json"), None);
-        println!("| 10^{exponent} | {} | {} | {} |", run.json()["cost"], run.json()["steps"], run.time());
+        println!(
+            "| 10^{exponent} | {} | {} | {} |",
+            run.json()["cost"],
+            run.json()["steps"],
+            run.time()
+        );
     }
 
     let sequence = costsect("sequence 200000", None);

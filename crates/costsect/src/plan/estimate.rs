@@ -109,12 +109,13 @@ impl<'a, F: FnMut(Span) -> Result<u64>> Sampler<'a, F> {
             if deeper.is_empty() {
                 return Ok(Cost::estimated(worst));
             }
+            let width = if self.known.len() < self.budget { (self.budget / 256).max(1) } else { 1 };
+            // Where one answer is far dearer, the outlook misleads. So the paths that have paid
+            // the most stay too.
             deeper.sort_by(|a, b| b.0.total_cmp(&a.0));
-            deeper.truncate(if self.known.len() < self.budget {
-                (self.budget / 128).max(2)
-            } else {
-                2
-            });
+            let kept = width.min(deeper.len());
+            deeper[kept..].sort_by(|a, b| b.2.total_cmp(&a.2));
+            deeper.truncate(2 * width);
             beam = deeper.into_iter().map(|(_, span, paid)| (span, paid)).collect();
         }
         Err(Error::TooDeep { limit: deepest_path(self.problem) })

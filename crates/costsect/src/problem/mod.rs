@@ -237,14 +237,10 @@ impl Problem {
         self.pass_prices.is_some()
     }
 
-    /// The least and the greatest price of any outcome, unless that takes calling a function.
-    pub(crate) fn price_extremes(&self) -> Option<(u128, u128)> {
-        let lower = self.prices.extremes(self.whole())?;
-        let higher = self
-            .pass_prices
-            .as_ref()
-            .map_or(Some(lower), |prices| prices.extremes(self.whole()))?;
-        Some((lower.0.min(higher.0), lower.1.max(higher.1)))
+    /// No price of any outcome is above this.
+    pub(crate) fn price_ceiling(&self) -> u128 {
+        let ceiling = |prices: &Prices| prices.ceiling(self.whole());
+        ceiling(self.lower_prices()).max(ceiling(self.higher_prices()))
     }
 
     /// [`Problem::price`], for a probe and verdict that are known to exist.

@@ -22,8 +22,15 @@ pub struct Prices(Form);
 #[derive(Clone, Debug)]
 enum Form {
     Line { base: i128, slope: i128 },
-    List { origin: u64, prices: Arc<Vec<u128>> },
+    List { origin: u64, prices: Arc<Vec<u128>>, highest: u128 },
     Function(Function),
+}
+
+impl Form {
+    fn list(prices: Vec<u128>) -> Form {
+        let highest = prices.iter().copied().max().unwrap_or(0);
+        Form::List { origin: 0, prices: Arc::new(prices), highest }
+    }
 }
 
 impl Prices {
@@ -34,10 +41,7 @@ impl Prices {
 
     /// One price for each candidate, in order. With pass-fail feedback the last may be left out.
     pub fn list(prices: impl IntoIterator<Item = impl Into<u128>>) -> Prices {
-        Prices(Form::List {
-            origin: 0,
-            prices: Arc::new(prices.into_iter().map(Into::into).collect()),
-        })
+        Prices(Form::list(prices.into_iter().map(Into::into).collect()))
     }
 
     /// Probing `x` costs `price(x)`, which must give the same value each time.
@@ -57,27 +61,29 @@ impl Prices {
 
     /// Checks the prices of `probes`, and puts them in the form that solves best.
     pub(super) fn settle(self, probes: Span, candidates: u64) -> Result<Prices> {
-        let prices = match &self.0 {
-            Form::List { prices, .. } => {
+        match self.0 {
+            Form::List { prices, highest, .. } => {
                 let needed =
                     if prices.len() as u64 == probes.len() { probes.len() } else { candidates };
                 check_length(prices.len(), needed)?;
-                Arc::clone(prices)
+                if highest > Problem::MAX_PRICE {
+                    for (position, &price) in probes.probes().zip(prices.iter()) {
+                        within_limit(price, position)?;
+                    }
+                }
+                let highest = highest.min(Problem::MAX_PRICE);
+                Ok(Prices(Form::List { origin: probes.start, prices, highest }))
             }
             Form::Function(function) if candidates <= Problem::MAX_LISTED => {
-                Arc::new(function.list(probes.probes())?)
+                Prices(Form::list(function.list(probes.probes())?)).settle(probes, candidates)
             }
             Form::Line { .. } | Form::Function(_) => {
                 for position in probes.probes().take(1).chain(probes.probes().next_back()) {
                     self.at(position)?;
                 }
-                return Ok(self);
+                Ok(self)
             }
-        };
-        for (position, &price) in probes.probes().zip(prices.iter()) {
-            within_limit(price, position)?;
         }
-        Ok(Prices(Form::List { origin: probes.start, prices }))
     }
 
     pub(crate) fn at(&self, position: u64) -> Result<u128> {
@@ -91,7 +97,7 @@ impl Prices {
                     position,
                 )
             }
-            Form::List { origin, prices } => Ok(prices[(position - origin) as usize]),
+            Form::List { origin, prices, .. } => Ok(prices[(position - origin) as usize]),
             Form::Function(function) => within_limit(function.at(position)?, position),
         }
     }
@@ -99,28 +105,26 @@ impl Prices {
     /// The prices of `probes`, each passed through `convert`.
     pub(crate) fn collect<T>(&self, probes: Span, convert: impl Fn(u128) -> T) -> Result<Vec<T>> {
         match &self.0 {
-            Form::List { origin, prices } => {
+            Form::List { origin, prices, .. } => {
                 Ok(prices[probes.indices(*origin)].iter().map(|&price| convert(price)).collect())
             }
             _ => probes.probes().map(|position| self.at(position).map(&convert)).collect(),
         }
     }
 
-    /// The least and the greatest price of `probes`, unless that takes calling a function.
-    pub(crate) fn extremes(&self, probes: Span) -> Option<(u128, u128)> {
-        let widen =
-            |(least, most): (u128, u128), &price: &u128| (least.min(price), most.max(price));
+    /// No price of `probes` is above this.
+    pub(super) fn ceiling(&self, probes: Span) -> u128 {
         match &self.0 {
-            _ if probes.len() == 0 => Some((0, 0)),
-            Form::Line { .. } => {
-                let ends = [self.at(probes.start).ok()?, self.at(probes.end - 1).ok()?];
-                Some(ends.iter().fold((u128::MAX, 0), widen))
-            }
-            Form::List { origin, prices } => {
-                Some(prices[probes.indices(*origin)].iter().fold((u128::MAX, 0), widen))
-            }
-            Form::Function(_) => None,
+            Form::Line { .. } => self.at_ends(probes).into_iter().max().unwrap_or(0),
+            Form::List { highest, .. } => *highest,
+            Form::Function(_) => Problem::MAX_PRICE,
         }
+    }
+
+    /// The first and the last price of `probes`, which are linear. Zero if there is none.
+    pub(crate) fn at_ends(&self, probes: Span) -> [u128; 2] {
+        [probes.probes().next(), probes.probes().next_back()]
+            .map(|probe| probe.and_then(|probe| self.at(probe).ok()).unwrap_or(0))
     }
 
     /// The step from each price of `probes` to the next, if it is always the same.
@@ -128,7 +132,7 @@ impl Prices {
         match &self.0 {
             _ if probes.len() < 2 => Some(0),
             Form::Line { slope, .. } => Some(*slope),
-            Form::List { origin, prices } => {
+            Form::List { origin, prices, .. } => {
                 let listed = &prices[probes.indices(*origin)];
                 let mut steps = listed.windows(2).map(|pair| pair[1] as i128 - pair[0] as i128);
                 steps.next().filter(|&first| steps.all(|step| step == first))

@@ -98,6 +98,12 @@ fn a_range_too_large_to_list_gets_a_plan_that_finds_its_secrets() {
     for (builder, share_of_halving) in [
         (Problem::builder(1..=LAST).prices(square()), 0.97),
         (Problem::builder(1..=LAST).prices(cached()).feedback(Feedback::PassFail), 0.3),
+        (
+            Problem::builder(1..=LAST)
+                .feedback(Feedback::PassFail)
+                .pass_prices(Prices::linear(1, 0)),
+            0.5,
+        ),
         (on_average(), 1.005),
         (on_average().prices(cached()), 0.3),
         (on_average().feedback(Feedback::PassFail).pass_prices(Prices::linear(0, 0)), 0.5),
@@ -112,6 +118,8 @@ fn a_range_too_large_to_list_gets_a_plan_that_finds_its_secrets() {
         assert!(plan.cost().is_estimate());
         let share = plan.cost().to_f64() / by(Method::Midpoint, &problem).cost().to_f64();
         assert!(share < share_of_halving, "{share} for {problem:?}");
+        let estimate = plan.estimate().unwrap();
+        assert!(estimate.average().to_f64() <= estimate.worst().to_f64(), "{problem:?}");
         for secret in [1, LAST / 7, LAST] {
             let mut search = Search::new(plan.clone());
             search.play_out(secret).unwrap();

@@ -131,6 +131,24 @@ fn the_sweep_agrees_with_the_queue_on_thousands_of_candidates() {
 }
 
 #[test]
+fn a_sweep_in_several_windows_costs_what_its_plan_and_its_parts_do() {
+    let mut random = Rng::with_seed(7);
+    let prices = (0..80_000).map(|_| random.u128(1..=9)).collect();
+    let case = cases::plain(Feedback::PassFail, Objective::Worst, prices);
+    let plan = solve(Method::Sweep, &case).unwrap();
+    assert_eq!(plan.evaluate().unwrap().worst(), plan.cost());
+    for part in [31_000..=35_000, 64_000..=68_000] {
+        let queue = Solver::new().method(Method::Queue);
+        let queue = queue.solve(&plan.problem().narrowed(part.clone()).unwrap()).unwrap();
+        for _ in 0..1000 {
+            let from = random.u64(part.clone());
+            let range = from..=random.u64(from..=*part.end());
+            assert_eq!(plan.cost_in(range.clone()).unwrap(), queue.cost_in(range).unwrap());
+        }
+    }
+}
+
+#[test]
 fn the_number_of_threads_changes_nothing() {
     let prices = std::iter::repeat_with({
         let mut random = Rng::with_seed(6);

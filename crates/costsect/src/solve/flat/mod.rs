@@ -26,7 +26,7 @@ pub(super) fn suits(problem: &Problem) -> bool {
 
 pub(super) fn solve(problem: &Problem) -> Solution {
     let [lower, higher] = [problem.lower_prices(), problem.higher_prices()]
-        .map(|prices| prices.extremes(problem.whole()).unwrap_or_default().0);
+        .map(|prices| prices.at_ends(problem.whole())[0]);
     let offsets = vec![OnceLock::new(); REMEMBERED];
     Solution::new(Flat { lower, higher, nodes: Nodes::new(lower, higher), offsets }, 0)
 }

@@ -67,13 +67,12 @@ impl Width {
     /// The narrowest lane that holds any probe followed by a best plan. No best plan costs more
     /// than halving would at the highest price.
     pub fn of(problem: &Problem) -> Width {
-        let highest = problem.price_extremes().map_or(Problem::MAX_PRICE, |(_, highest)| highest);
         let weight = match problem.objective() {
             Objective::Worst => 1,
             Objective::Expected => problem.weight_in(problem.candidates()).unwrap_or(u128::MAX),
         };
         let probes = u128::from(problem.candidate_count().ilog2() + 2);
-        match Total::from(highest.max(1)) * weight * probes {
+        match Total::from(problem.price_ceiling().max(1)) * weight * probes {
             bound if bound < i32::INFINITE.widen() => Width::Four,
             bound if bound < i64::INFINITE.widen() => Width::Eight,
             bound if bound < i128::INFINITE.widen() => Width::Sixteen,

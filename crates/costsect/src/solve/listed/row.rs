@@ -101,6 +101,21 @@ impl<T: Lane> Row<T> {
         paid
     }
 
+    /// [`Row::paid_going_lower`] for `N` probes in a row, in a form that vectorises.
+    #[inline(always)]
+    pub fn paid_to_probes<const N: usize>(&self, start: usize, first_probe: usize) -> [T; N] {
+        let mut paid = [T::ZERO; N];
+        paid.copy_from_slice(&self.lower[first_probe..][..N]);
+        if self.objective == Objective::Expected {
+            let from = self.weight_before[start];
+            let probes = &self.weight_before[first_probe + self.pays_for_answer..][..N];
+            for (paid, &to) in paid.iter_mut().zip(probes) {
+                *paid = *paid * (to - from);
+            }
+        }
+        paid
+    }
+
     /// [`Row::paid_going_higher`] for `N` ends in a row, in a form that vectorises.
     #[inline(always)]
     pub fn paid_to_ends<const N: usize>(&self, probe: usize, first_end: usize) -> [T; N] {

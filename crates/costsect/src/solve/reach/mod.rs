@@ -23,7 +23,7 @@ pub(super) fn slope(problem: &Problem) -> Option<i128> {
 
 pub(super) fn solve(problem: &Problem) -> Solution {
     let (whole, slope) = (problem.whole(), slope(problem).expect("the prices are linear"));
-    let (cheapest, _) = problem.price_extremes().unwrap_or_default();
+    let cheapest = problem.lower_prices().at_ends(whole)[usize::from(slope < 0)];
     let stretch = if problem.feedback() == Feedback::HigherLower { 1 } else { 2 };
     let mut reach = Reach { whole, cheapest, slope, stretch, whole_cost: None };
     let ramp = reach.ramp();

@@ -1,78 +1,67 @@
 //! A set of positions that finds the nearest member on either side of any position.
 
-/// One bit for each position, then one for each word of those that is not zero, and so on.
-pub(super) struct Bits(Vec<Vec<u64>>);
+pub(super) struct Bits {
+    words: Vec<u64>,
+    /// The places of the words that are not zero, if there is more than one word.
+    used: Option<Box<Bits>>,
+}
 
 impl Bits {
     /// The set of all positions below `len`.
-    pub fn full(mut len: usize) -> Bits {
-        let mut levels = Vec::new();
-        loop {
-            let mut words = vec![u64::MAX; len / 64];
-            words.push((1 << (len % 64)) - 1);
-            levels.push(words);
-            if len < 64 {
-                return Bits(levels);
-            }
-            len = len.div_ceil(64);
-        }
+    pub fn full(len: usize) -> Bits {
+        let mut words = vec![u64::MAX; len / 64];
+        words.push((1 << (len % 64)) - 1);
+        Bits { words, used: (len >= 64).then(|| Box::new(Bits::full(len.div_ceil(64)))) }
     }
 
     #[inline(always)]
-    pub fn insert(&mut self, mut index: usize) {
-        for words in &mut self.0 {
-            let before = words[index / 64];
-            words[index / 64] |= 1 << (index % 64);
-            if before != 0 {
-                return;
-            }
-            index /= 64;
+    pub fn insert(&mut self, index: usize) {
+        let word = &mut self.words[index / 64];
+        if let (0, Some(used)) = (*word, &mut self.used) {
+            rarely(|| used.insert(index / 64));
         }
+        *word |= 1 << (index % 64);
     }
 
     #[inline(always)]
-    pub fn remove(&mut self, mut index: usize) {
-        for words in &mut self.0 {
-            words[index / 64] &= !(1 << (index % 64));
-            if words[index / 64] != 0 {
-                return;
-            }
-            index /= 64;
+    pub fn remove(&mut self, index: usize) {
+        let word = &mut self.words[index / 64];
+        *word &= !(1 << (index % 64));
+        if let (0, Some(used)) = (*word, &mut self.used) {
+            rarely(|| used.remove(index / 64));
         }
     }
 
     /// The greatest member that is at most `index`.
     #[inline(always)]
-    pub fn at_or_before(&self, mut index: usize) -> Option<usize> {
-        let highest = |word: u64| word.ilog2() as usize;
-        for (level, words) in self.0.iter().enumerate() {
-            let word = words[index / 64] & (u64::MAX >> (63 - index % 64));
-            if word != 0 {
-                return Some(self.descend(level, index / 64 * 64 + highest(word), highest));
-            }
-            index = (index / 64).checked_sub(1)?;
+    pub fn at_or_before(&self, index: usize) -> Option<usize> {
+        match self.words[index / 64] << (63 - index % 64) {
+            0 => rarely(|| {
+                let place = self.used.as_ref()?.at_or_before((index / 64).checked_sub(1)?)?;
+                Some(place * 64 + self.words[place].ilog2() as usize)
+            }),
+            word => Some(index - word.leading_zeros() as usize),
         }
-        None
     }
 
     /// The least member that is at least `index`.
     #[inline(always)]
-    pub fn at_or_after(&self, mut index: usize) -> Option<usize> {
-        let lowest = |word: u64| word.trailing_zeros() as usize;
-        for (level, words) in self.0.iter().enumerate() {
-            let word = words.get(index / 64)? & (u64::MAX << (index % 64));
-            if word != 0 {
-                return Some(self.descend(level, index / 64 * 64 + lowest(word), lowest));
-            }
-            index = index / 64 + 1;
+    pub fn at_or_after(&self, index: usize) -> Option<usize> {
+        match self.words.get(index / 64)? >> (index % 64) {
+            0 => rarely(|| {
+                let place = self.used.as_ref()?.at_or_after(index / 64 + 1)?;
+                Some(place * 64 + self.words[place].trailing_zeros() as usize)
+            }),
+            word => Some(index + word.trailing_zeros() as usize),
         }
-        None
     }
+}
 
-    #[inline(always)]
-    fn descend(&self, level: usize, index: usize, pick: impl Fn(u64) -> usize) -> usize {
-        self.0[..level].iter().rfold(index, |index, words| index * 64 + pick(words[index]))
-    }
+/// Keeps the recursion out of line, so that the usual case can be inlined.
+#[cold]
+#[inline(never)]
+fn rarely<R>(work: impl FnOnce() -> R) -> R {
+    work()
 }
 
 #[cfg(test)]

@@ -9,14 +9,14 @@ use crate::solve::listed::Width;
 use crate::solve::needs::Demand;
 use crate::{Problem, Result};
 
-/// The operations that a step takes, most of them spent waiting for memory.
-pub(super) const STEP: u64 = 25;
+/// The operations that a step takes, on two cores.
+pub(super) const STEP: u64 = 16;
 /// The longer of the two lengths.
 const STRETCH: u64 = 1024;
 
 /// What even the easiest prices take.
 pub(in crate::solve) fn least_operations(problem: &Problem) -> u64 {
-    8 * STEP * problem.whole().len()
+    12 * STEP * problem.whole().len()
 }
 
 pub(in crate::solve) fn demand(problem: &Problem) -> Result<Demand> {
@@ -33,27 +33,25 @@ pub(in crate::solve) fn demand(problem: &Problem) -> Result<Demand> {
     Ok(Demand { operations: steps.saturating_mul(STEP), bytes })
 }
 
-/// The bytes that a sweep holds, with its history and the spans that are not yet due.
+/// The bytes that a sweep holds, with its logs and their indexes.
 pub(super) fn memory(lane: u64, probes: u64, spans: u64) -> u64 {
-    (probes * (48 + 4 * lane)).saturating_add(spans.saturating_mul(16 + 2 * lane))
+    (probes * (48 + 4 * lane)).saturating_add(spans.saturating_mul(14 + 3 * lane))
 }
 
 /// The steps taken and the spans kept for each probe, in stretches of this length.
 fn per_probe(problem: &Problem, len: u64) -> Result<[f64; 2]> {
     const PLACES: [u64; 4] = [1, 3, 5, 7];
-    let (whole, spare) = (problem.whole(), problem.feedback().spare_probes() as usize);
+    let (whole, spare) = (problem.whole(), problem.feedback().spare_probes() as u32);
     let mut counts = [0, 0];
     for eighths in PLACES {
         let start = whole.start + (whole.len() - len) * eighths / 8;
-        // Eleven probes at the highest price still fit.
+        // Twelve probes at the highest price still fit.
         let stretch = Span { start, end: start + len };
         let prices = problem.lower_prices().collect(stretch, |price| price as i128)?;
-        let mut sweep = Sweep::new(&prices, spare);
+        let mut sweep = Sweep::from_nothing(&prices, spare);
         // A stretch that runs past this is no case for the sweep, however it goes on.
-        while !sweep.is_done() && sweep.steps < len * len {
-            sweep.advance();
-        }
-        counts = [counts[0] + sweep.steps, counts[1] + sweep.history.len() as u64];
+        sweep.run(len as u32, len * len / 4);
+        counts = [counts[0] + sweep.steps, counts[1] + sweep.log.len() as u64];
     }
     Ok(counts.map(|count| count as f64 / (PLACES.len() as u64 * len) as f64))
 }

@@ -32,6 +32,11 @@ impl Frontier {
         }
     }
 
+    pub fn spans(&self) -> impl Iterator<Item = Extent> {
+        let starts = std::iter::successors(Some(0), |start| self.starts.at_or_after(start + 1));
+        starts.map(|start| Extent { start: start as u32, end: self.end_by_start[start] })
+    }
+
     /// Of the spans that start at or before `edge`, the one that reaches furthest.
     #[inline(always)]
     pub fn furthest_from(&self, edge: u32) -> Extent {
@@ -61,6 +66,7 @@ impl Frontier {
         {
             self.starts.remove(inner);
             self.ends.remove(self.end_by_start[inner] as usize);
+            self.end_by_start[inner] = 0;
             from = inner + 1;
         }
         self.starts.insert(start);
@@ -71,7 +77,7 @@ impl Frontier {
     /// Whether a span that was added has not been replaced since.
     #[inline(always)]
     pub fn holds(&self, span: Extent) -> bool {
-        self.furthest_from(span.start) == span
+        self.end_by_start[span.start as usize] == span.end
     }
 
     /// The end of the span before a held one, if there is one.

@@ -10,26 +10,48 @@ mod bits;
 mod forecast;
 mod frontier;
 mod history;
+mod log;
 mod run;
+mod windows;
 
 use std::ops::Range;
 
 use self::forecast::STEP;
 pub(super) use self::forecast::{demand, least_operations};
 use self::history::History;
-use self::run::Sweep;
+use self::windows::Windows;
 use super::Solution;
 use super::listed::{Lane, Minima, Row, Totals};
 use super::needs::Demand;
 use crate::plan::Strategy;
 use crate::problem::Span;
-use crate::{Cost, Error, Method, Problem, Result, Solver};
+use crate::{Cost, Method, Problem, Result, Solver};
 
 /// A span of a row, in half the memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Extent {
     start: u32,
     end: u32,
+}
+
+impl Extent {
+    fn len(self) -> u32 {
+        self.end - self.start
+    }
+}
+
+/// A span, and a budget that is enough for it.
+#[derive(Clone, Copy)]
+struct Entry<T> {
+    budget: T,
+    span: Extent,
+}
+
+impl<T> Entry<T> {
+    fn moved_by(self, offset: u32) -> Entry<T> {
+        let span = Extent { start: self.span.start + offset, end: self.span.end + offset };
+        Entry { span, ..self }
+    }
 }
 
 /// Gives nothing if the sweep takes more than `most_operations`.
@@ -39,27 +61,19 @@ pub(super) fn solve<T: Lane>(
     most_operations: u64,
     solver: &Solver,
 ) -> Result<Option<Solution>> {
-    let memory = |spans| forecast::memory(size_of::<T>() as u64, row.len() as u64, spans);
-    // A place in the history has 32 bits.
-    let limit = solver.memory_limit.min(memory(3 << 30));
-    let mut sweep = Sweep::new(&row.lower, row.spare_probes);
-    let mut next_check = 0;
-    while !sweep.is_done() {
-        if sweep.steps >= next_check {
-            next_check = sweep.steps + (1 << 18);
-            solver.report((sweep.steps * STEP) as f64 / demand.operations.max(1) as f64)?;
-            let needed = memory(sweep.history.len() as u64);
-            if needed > limit {
-                return Err(Error::OutOfMemory { method: Method::Sweep, needed, limit });
-            }
-            if sweep.steps * STEP > most_operations {
-                return Ok(None);
-            }
+    // The error is nothing if the sweep is given up.
+    let check = |steps: u64, spans: u64| {
+        solver.report((steps * STEP) as f64 / demand.operations.max(1) as f64)?;
+        let bytes = forecast::memory(size_of::<T>() as u64, row.len() as u64, spans);
+        Demand { bytes, ..demand }.check(Method::Sweep, solver)?;
+        if steps * STEP > most_operations { Err(None) } else { Ok(()) }
+    };
+    match Windows::TUNED.sweep(&row, check) {
+        Ok((history, steps)) => {
+            Ok(Some(Solution::new(Swept { prices: Minima::new(row.lower), history }, steps)))
         }
-        sweep.advance();
+        Err(error) => error.map_or(Ok(None), Err),
     }
-    let Sweep { history, steps, .. } = sweep;
-    Ok(Some(Solution::new(Swept { prices: Minima::new(row.lower), history }, steps)))
 }
 
 struct Swept<T> {

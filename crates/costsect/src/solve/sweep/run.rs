@@ -1,9 +1,10 @@
-//! Raising the budget until it affords the whole row.
+//! Raising the budget, one step at a time.
 
-use super::Extent;
+use fearless_simd::{Level, dispatch};
+
 use super::agenda::Agenda;
 use super::frontier::Frontier;
-use super::history::History;
+use super::{Entry, Extent};
 use crate::solve::listed::Lane;
 
 pub(super) struct Sweep<'a, T> {
@@ -11,10 +12,15 @@ pub(super) struct Sweep<'a, T> {
     /// For each probe, the nearest one before it that is cheaper.
     cheaper_before: Vec<u32>,
     cheaper_after: Vec<u32>,
+    /// What each probe last offered.
+    offered: Vec<Extent>,
     frontier: Frontier,
     agenda: Agenda<T>,
-    batch: Vec<(T, Extent)>,
-    pub history: History<T>,
+    batch: Vec<Entry<T>>,
+    /// Each span that has been among the widest.
+    pub log: Vec<Entry<T>>,
+    /// The length of the longest span that is affordable.
+    pub longest: u32,
     pub steps: u64,
 }
 
@@ -22,49 +28,80 @@ pub(super) struct Sweep<'a, T> {
 const NONE: u32 = u32::MAX;
 
 impl<'a, T: Lane> Sweep<'a, T> {
-    pub fn new(prices: &'a [T], spare_probes: usize) -> Sweep<'a, T> {
-        let (len, spare) = (prices.len() as u32, spare_probes as u32);
-        let mut agenda = Agenda::new();
-        for (probe, &price) in (0u32..).zip(prices) {
-            let (start, end) = (probe.saturating_sub(spare), len.min(probe + 1 + spare));
-            agenda.add(price, Extent { start, end });
-        }
+    /// Starts from each probe alone, with the spans that need no asking on either side.
+    pub fn from_nothing(prices: &'a [T], spare: u32) -> Sweep<'a, T> {
+        let len = prices.len() as u32;
+        let alone = |(probe, &budget): (u32, &T)| {
+            let span =
+                Extent { start: probe.saturating_sub(spare), end: len.min(probe + 1 + spare) };
+            Entry { budget, span }
+        };
+        let mut sweep = Sweep::new(prices, spare);
+        sweep.seed((0..).zip(prices).map(alone));
+        sweep
+    }
+
+    /// A sweep that awaits nothing until it is seeded.
+    pub fn new(prices: &'a [T], spare: u32) -> Sweep<'a, T> {
+        let len = prices.len() as u32;
         Sweep {
             prices,
             cheaper_before: nearest_cheaper(prices, 0..len),
             cheaper_after: nearest_cheaper(prices, (0..len).rev()),
+            offered: vec![Extent { start: 0, end: 0 }; prices.len()],
             frontier: Frontier::new(len, spare),
-            agenda,
+            agenda: Agenda::new(),
             batch: Vec::new(),
-            history: History::new(len, spare),
+            log: Vec::new(),
+            longest: spare,
             steps: 0,
         }
     }
 
-    pub fn is_done(&self) -> bool {
-        self.frontier.covers(Extent { start: 0, end: self.prices.len() as u32 })
+    pub fn seed(&mut self, seeds: impl IntoIterator<Item = Entry<T>>) {
+        seeds.into_iter().for_each(|seed| self.agenda.add(seed));
+    }
+
+    /// What another sweep needs to go on from here: the spans that are held, and those awaited.
+    pub fn seeds(&self) -> impl Iterator<Item = Entry<T>> {
+        let held = self.frontier.spans().map(|span| Entry { budget: self.agenda.now(), span });
+        held.chain(self.agenda.entries().filter(|entry| !self.frontier.covers(entry.span)))
+    }
+
+    /// Goes on until some span of `len` probes is affordable, or the steps pass `most_steps`.
+    pub fn run(&mut self, len: u32, most_steps: u64) {
+        // Processors with wide vectors also have quicker instructions for finding bits.
+        dispatch!(Level::new(), _ => while self.longest < len && self.steps < most_steps {
+            self.advance();
+        });
     }
 
     /// Raises the budget to the next at which some span falls due.
-    pub fn advance(&mut self) {
+    #[inline(always)]
+    fn advance(&mut self) {
         let mut batch = std::mem::take(&mut self.batch);
         self.agenda.take_next(&mut batch);
         self.steps += batch.len() as u64;
         // All are added before any makes an offer, so that only the widest do.
-        batch.retain(|&(_, span)| {
-            let is_new = !self.frontier.covers(span);
-            if is_new {
-                self.frontier.add(span);
-            }
-            is_new
-        });
-        for &(budget, span) in &batch {
-            if batch.len() == 1 || self.frontier.holds(span) {
-                self.history.record(budget, span);
-                self.offer_as_lower_side(span);
-                self.offer_as_higher_side(span);
+        let first_new = self.log.len();
+        for &entry in &batch {
+            if !self.frontier.covers(entry.span) {
+                self.frontier.add(entry.span);
+                self.log.push(entry);
             }
         }
+        let mut kept = first_new;
+        for place in first_new..self.log.len() {
+            let entry = self.log[place];
+            if batch.len() == 1 || self.frontier.holds(entry.span) {
+                self.offer_as_lower_side(entry.span);
+                self.offer_as_higher_side(entry.span);
+                self.longest = self.longest.max(entry.span.len());
+                self.log[kept] = entry;
+                kept += 1;
+            }
+        }
+        self.log.truncate(kept);
         self.batch = batch;
     }
 
@@ -106,7 +143,10 @@ impl<'a, T: Lane> Sweep<'a, T> {
 
     #[inline(always)]
     fn offer(&mut self, probe: u32, span: Extent) {
-        self.agenda.add(self.agenda.now() + self.prices[probe as usize], span);
+        if std::mem::replace(&mut self.offered[probe as usize], span) != span {
+            let budget = self.agenda.now() + self.prices[probe as usize];
+            self.agenda.add(Entry { budget, span });
+        }
     }
 }
 

@@ -48,12 +48,9 @@ impl<T: Lane> Table<'_, T> {
                 befores[place] = self.before(starts, probe);
                 afters[place] = self.after(probe, ends);
             }
-            for (start, stored) in totals.iter_mut().enumerate() {
-                let mut best = *stored;
-                for (before, after) in befores.iter().zip(&afters).take(batch.len()) {
-                    strip::relax(objective, &mut best, before[start], after);
-                }
-                *stored = best;
+            for (start, best) in totals.iter_mut().enumerate() {
+                let befores = strip::column(&befores, start);
+                *best = strip::relax(objective, *best, &befores[..batch.len()], &afters);
             }
         }
 
@@ -84,26 +81,27 @@ impl<T: Lane> Table<'_, T> {
         let (row, first_start, first_end) = (self.row, starts * SIDE, ends * SIDE);
         let mut late_afters = [[T::INFINITE; SIDE]; SIDE];
         for (place, after) in late_afters[..SIDE - 1].iter_mut().enumerate() {
-            *after = self.after(first_end + place, ends);
+            after[place + 1..].copy_from_slice(&self.after(first_end + place, ends)[place + 1..]);
         }
         afters[SIDE - 1] = self.after(first_start + SIDE - 1, ends);
 
         for place in (0..SIDE).rev() {
             let start = first_start + place;
-            let mut best = totals[place];
             let early_totals = &self.tiles.at(starts, starts).totals[place];
-            for probe in place..SIDE {
-                let before = early_totals[probe] + row.paid_going_lower(start, first_start + probe);
-                strip::relax(objective, &mut best, before, &afters[probe]);
-            }
+            let early = strip::sum(early_totals, &row.paid_to_probes(start, first_start));
+            let best = &mut totals[place];
+            *best = strip::relax(objective, *best, &early[place..], &afters[place..]);
             if !row.is_open(start, first_end) {
                 best[0] = T::ZERO;
             }
-            // Each lane is final, and is saved, before a probe to its right spoils it.
-            for probe in 0..SIDE {
-                totals[place][probe] = best[probe];
-                let before = best[probe] + row.paid_going_lower(start, first_end + probe);
-                strip::relax(objective, &mut best, before, &late_afters[probe]);
+            // These probes build on the very strip that they improve, so they are tried until it
+            // settles. They are so lopsided that it seldom changes at all.
+            let paid = row.paid_to_probes(start, first_end);
+            loop {
+                let better = strip::relax(objective, *best, &strip::sum(best, &paid), &late_afters);
+                if std::mem::replace(best, better) == better {
+                    break;
+                }
             }
             if place > 0 {
                 let paid = row.paid_to_ends(start - 1, first_end);

@@ -3,6 +3,7 @@
 //! These loops have a fixed length and no branches, so the compiler turns them into whichever
 //! vector instructions their caller was dispatched for. That needs every call on the way inlined.
 
+use std::hint::black_box;
 use std::ops::Range;
 
 use crate::Objective;
@@ -16,7 +17,7 @@ pub(super) type Strip<T> = [T; SIDE];
 /// double the time that this crate takes to compile.
 #[inline(always)]
 fn lanes<T>() -> Range<usize> {
-    0..if size_of::<T>() <= 8 { SIDE } else { std::hint::black_box(SIDE) }
+    0..if size_of::<T>() <= 8 { SIDE } else { black_box(SIDE) }
 }
 
 #[inline(always)]
@@ -47,18 +48,23 @@ pub(super) fn least_excess<T: Lane>(one: &Strip<T>, other: &Strip<T>) -> T {
     least
 }
 
-/// Tries one probe on spans with one start and many ends.
+/// Tries probes on the spans with one start and many ends. Each probe has one number for the side
+/// before it, and a strip for the side after it.
 #[inline(always)]
 pub(super) fn relax<T: Lane>(
     objective: Objective,
-    best: &mut Strip<T>,
-    before: T,
-    after: &Strip<T>,
-) {
-    for lane in lanes::<T>() {
-        best[lane] = best[lane].min(match objective {
-            Objective::Worst => before.max(after[lane]),
-            Objective::Expected => before + after[lane],
-        });
+    mut best: Strip<T>,
+    befores: &[T],
+    afters: &[Strip<T>],
+) -> Strip<T> {
+    // With the count in sight, the compiler vectorises across probes instead, and badly.
+    for (&before, after) in befores.iter().zip(afters).take(black_box(SIDE)) {
+        for lane in lanes::<T>() {
+            best[lane] = best[lane].min(match objective {
+                Objective::Worst => before.max(after[lane]),
+                Objective::Expected => before + after[lane],
+            });
+        }
     }
+    best
 }

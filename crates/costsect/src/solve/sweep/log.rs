@@ -1,0 +1,90 @@
+//! The spans that one sweep found, searchable by what they contain.
+
+use std::sync::OnceLock;
+
+use super::{Entry, Extent};
+use crate::solve::listed::Lane;
+
+pub(super) struct Log<T> {
+    /// The part of the row that was swept. The entries count from its start.
+    pub window: Extent,
+    /// By rising budget.
+    entries: Vec<Entry<T>>,
+    longest: u32,
+    /// Built when it is first needed, which for most logs is never.
+    index: OnceLock<Index<T>>,
+}
+
+impl<T: Lane> Log<T> {
+    pub fn new(window: Extent, mut entries: Vec<Entry<T>>, longest: u32) -> Log<T> {
+        entries.shrink_to_fit();
+        Log { window, entries, longest, index: OnceLock::new() }
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = Entry<T>> {
+        self.entries.iter().map(|entry| entry.moved_by(self.window.start))
+    }
+
+    /// The least budget of an entry that contains `span`, which starts within the window.
+    /// Infinite if none does.
+    pub fn least_budget(&self, span: Extent) -> T {
+        if span.len() > self.longest {
+            return T::INFINITE;
+        }
+        let index = self.index.get_or_init(|| Index::new(&self.entries, self.window.len()));
+        index.least_budget(
+            span.start - self.window.start,
+            span.end - self.window.start,
+            self.longest,
+        )
+    }
+}
+
+/// A Fenwick tree over starts. A node lists each span from its block of starts that reached
+/// further than all before it.
+struct Index<T> {
+    /// Where each node's list begins in `records`.
+    offsets: Vec<usize>,
+    /// A span's end and its budget.
+    records: Vec<(u32, T)>,
+}
+
+impl<T: Lane> Index<T> {
+    fn new(entries: &[Entry<T>], probes: u32) -> Index<T> {
+        let mut offsets = vec![0; probes as usize + 2];
+        for_each_record(entries, probes, |node, _| offsets[node + 2] += 1);
+        for node in 1..offsets.len() {
+            offsets[node] += offsets[node - 1];
+        }
+        let mut records = vec![(0, T::ZERO); offsets[probes as usize + 1]];
+        for_each_record(entries, probes, |node, entry| {
+            records[offsets[node + 1]] = (entry.span.end, entry.budget);
+            offsets[node + 1] += 1;
+        });
+        Index { offsets, records }
+    }
+
+    fn least_budget(&self, start: u32, end: u32, longest: u32) -> T {
+        let mut least = T::INFINITE;
+        let mut next = Some(start as usize);
+        while let Some(node) = next.filter(|&node| node as u32 + longest >= end) {
+            let records = &self.records[self.offsets[node]..self.offsets[node + 1]];
+            let far_enough = records.partition_point(|&(reached, _)| reached < end);
+            least = records.get(far_enough).map_or(least, |&(_, budget)| budget.min(least));
+            next = (node & (node + 1)).checked_sub(1);
+        }
+        least
+    }
+}
+
+fn for_each_record<T>(entries: &[Entry<T>], probes: u32, mut visit: impl FnMut(usize, &Entry<T>)) {
+    let mut furthest = vec![0; probes as usize];
+    for entry in entries {
+        let mut node = entry.span.start as usize;
+        while furthest.get(node).is_some_and(|&end| end < entry.span.end) {
+            furthest[node] = entry.span.end;
+            visit(node, entry);
+            node |= node + 1;
+        }
+    }
+}
