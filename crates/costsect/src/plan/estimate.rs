@@ -100,7 +100,7 @@ impl<'a, F: FnMut(Span) -> Result<u64>> Sampler<'a, F> {
                     let paid = paid + branch.price as f64;
                     match branch.next {
                         Some(next) => {
-                            deeper.push((paid + step * libm::log2(size(&branch)), next, paid))
+                            deeper.push((paid + step * libm::log2(size(&branch)), next, paid));
                         }
                         None => worst = worst.max(paid),
                     }

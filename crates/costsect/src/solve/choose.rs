@@ -20,14 +20,11 @@ pub(super) fn solve(problem: &Problem, solver: &Solver) -> Result<(Method, Solut
 
 fn within_effort(problem: &Problem, solver: &Solver) -> Result<(Method, Solution)> {
     for (method, demand) in exact_methods(problem, solver.effort)? {
-        if !demand.fits(solver) {
-            continue;
-        }
-        // A sweep's demand is only a forecast, so it may have to be given up.
-        match run(method, problem, demand, solver.effort.saturating_mul(2), solver) {
-            Ok(Some(solution)) => return Ok((method, solution)),
-            Ok(None) | Err(Error::OutOfMemory { .. }) => {}
-            Err(error) => return Err(error),
+        if demand.fits(solver)
+            && let Some(solution) =
+                attempt(method, problem, demand, solver.effort.saturating_mul(2), solver)?
+        {
+            return Ok((method, solution));
         }
     }
     let rough = greedy::solve(problem, solver)?;
@@ -41,14 +38,25 @@ fn within_effort(problem: &Problem, solver: &Solver) -> Result<(Method, Solution
 
 fn exactly(problem: &Problem, solver: &Solver) -> Result<(Method, Solution)> {
     let methods = exact_methods(problem, u64::MAX)?;
-    let fitting = methods.iter().find(|(_, demand)| demand.bytes <= solver.memory_limit);
-    let Some(&(method, demand)) = fitting.or(methods.iter().min_by_key(|(_, demand)| demand.bytes))
-    else {
-        let reason = "past 2^24 candidates, that needs constant prices and equal weights, \
-                      or linear prices and the worst case";
-        return Err(Error::NotExact { reason });
-    };
-    Ok((method, to_the_end(method, problem, demand, solver)?))
+    let fitting = methods.iter().filter(|(_, demand)| demand.bytes <= solver.memory_limit);
+    let mut fitting = fitting.peekable();
+    while let Some(&(method, demand)) = fitting.next() {
+        let Some((_, next)) = fitting.peek() else {
+            return Ok((method, to_the_end(method, problem, demand, solver)?));
+        };
+        if let Some(solution) = attempt(method, problem, demand, next.operations, solver)? {
+            return Ok((method, solution));
+        }
+    }
+    Err(match methods.into_iter().min_by_key(|(_, demand)| demand.bytes) {
+        Some((method, demand)) => {
+            Error::OutOfMemory { method, needed: demand.bytes, limit: solver.memory_limit }
+        }
+        None => Error::NotExact {
+            reason: "past 2^24 candidates, that needs constant prices and equal weights, \
+                     or linear prices and the worst case",
+        },
+    })
 }
 
 fn by_name(method: Method, problem: &Problem, solver: &Solver) -> Result<Solution> {
@@ -93,6 +101,20 @@ fn exact_methods(problem: &Problem, effort: u64) -> Result<Vec<(Method, Demand)>
     }
     methods.sort_by_key(|(_, demand)| demand.operations);
     Ok(methods)
+}
+
+/// A sweep's demand is only a forecast, so it may run out of work or memory, and give nothing.
+fn attempt(
+    method: Method,
+    problem: &Problem,
+    demand: Demand,
+    most_operations: u64,
+    solver: &Solver,
+) -> Result<Option<Solution>> {
+    match run(method, problem, demand, most_operations, solver) {
+        Err(Error::OutOfMemory { .. }) => Ok(None),
+        result => result,
+    }
 }
 
 fn to_the_end(

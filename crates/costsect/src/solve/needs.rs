@@ -48,15 +48,13 @@ impl Demand {
     /// The demand of a method that takes the problem.
     pub fn of(method: Method, problem: &Problem) -> Result<Demand> {
         let n = problem.candidate_count() as f64;
-        let lane = || f64::from(Width::of(problem) as u8);
+        let (spans, lane) = (n * n / 2.0, f64::from(Width::of(problem) as u8));
         let (operations, bytes) = match method {
-            Method::Queue => (n * n / 2.0 * (12.0 + 2.0 * lane()), n * n / 2.0 * lane()),
+            Method::Queue => (spans * (20.0 + 2.0 * lane), spans * lane),
             Method::Tiles => {
-                // Wide lanes have no vector instructions. At least three probes in four are
-                // usually ruled out.
-                let step =
-                    if lane() > 8.0 { lane() * lane() / 256.0 } else { lane() * lane() / 512.0 };
-                (n * n / 2.0 * (2.0 * lane() + step * (32.0 + n / 12.0)), n * n * 0.57 * lane())
+                // Fitted to measurements. Wide lanes have no vector instructions.
+                let slowness = if lane > 8.0 { lane * lane / 5.0 } else { lane };
+                (spans * slowness * (3.0 + n / 2000.0), spans * lane * 1.14)
             }
             Method::Sweep => return sweep::demand(problem),
             _ => (0.0, 0.0),

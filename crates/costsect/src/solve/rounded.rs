@@ -10,8 +10,8 @@ use super::{Solution, greedy, sweep};
 use crate::{Cost, Error, Method, Prices, Problem, Result, Solver};
 
 /// How many units the worst case is cut into, from the finest. Each probe of a path loses up to
-/// a unit, so 20 probes at 2,048 units lose about 1%.
-const RESOLUTIONS: [u128; 6] = [8192, 4096, 2048, 1536, 1024, 512];
+/// a unit, so 20 probes at 1,536 units lose about 1.3%.
+const RESOLUTIONS: [u128; 3] = [6144, 1536, 512];
 
 /// Improves on `rough`, a whole plan for the same problem, if some resolution fits the effort.
 pub(super) fn solve(

@@ -2,7 +2,7 @@
 
 use super::treelet::Treelet;
 use crate::problem::Span;
-use crate::{Problem, Result, Solver};
+use crate::{Problem, Result};
 
 /// The top of a subtree is rearranged once it has this many probes that only the rule has placed.
 const UNPOLISHED: usize = 3;
@@ -10,13 +10,18 @@ const UNPOLISHED: usize = 3;
 /// In place of a probe, where none is needed.
 const NONE: u32 = u32::MAX;
 
+/// Both sides of a probe must be this long, and a hundredth of the row, to be grown in parallel.
+const PARALLEL: u64 = 4096;
+
 pub(super) struct Draft<'a> {
     problem: &'a Problem,
-    /// Probes, numbered from zero: the first, and then for each the next going lower and higher.
+    span: Span,
+    /// Probes, by their place in the problem: the first, and then for each probe of the span the
+    /// next going lower and going higher.
     links: Vec<u32>,
-    /// For each probe, the total of its subtree; infinite until it has been polished.
+    /// For each probe of the span, the total of its subtree; infinite until it has been polished.
     totals: Vec<f64>,
-    treelet: Treelet,
+    treelet: Box<Treelet>,
 }
 
 /// A span, and the place in `links` that holds its probe.
@@ -27,40 +32,71 @@ struct Subtree {
 }
 
 impl<'a> Draft<'a> {
+    /// `rule` names the probe for a span, and `grown` is told of probes as they are placed.
     pub fn new(
         problem: &'a Problem,
-        solver: &Solver,
-        rule: impl Fn(Span) -> Result<u64>,
+        span: Span,
+        rule: &(impl Fn(Span) -> Result<u64> + Sync),
+        grown: &(impl Fn(u64) -> Result<()> + Sync),
     ) -> Result<Draft<'a>> {
-        let whole = problem.whole();
+        let least = PARALLEL.max(problem.whole().len() / 100);
+        let probe = (span.len() > 2 * least).then(|| rule(span)).transpose()?;
+        let sides = probe.map(|probe| [span.before(probe), span.after(probe)]);
+        let mut draft = match sides.filter(|sides| sides.iter().all(|side| side.len() >= least)) {
+            Some([before, after]) => {
+                let side = |span| Draft::new(problem, span, rule, grown);
+                let (before, after) = rayon::join(|| side(before), || side(after));
+                before?.joined(after?)
+            }
+            None => Draft::grow(problem, span, rule, grown)?,
+        };
+        draft.polish(Subtree { span, link: 0 })?;
+        Ok(draft)
+    }
+
+    fn grow(
+        problem: &'a Problem,
+        span: Span,
+        rule: impl Fn(Span) -> Result<u64>,
+        grown: impl Fn(u64) -> Result<()>,
+    ) -> Result<Draft<'a>> {
         let mut draft = Draft {
             problem,
-            links: vec![NONE; 2 * whole.len() as usize + 1],
-            totals: vec![f64::INFINITY; whole.len() as usize],
-            treelet: Treelet::new(problem.objective()),
+            span,
+            links: vec![NONE; 2 * span.len() as usize + 1],
+            totals: vec![f64::INFINITY; span.len() as usize],
+            treelet: Box::new(Treelet::new(problem.objective())),
         };
         // A plan can be as deep as it is long, so this keeps its own stack.
-        let mut pending = vec![(Subtree { span: whole, link: 0 }, false)];
-        let mut solved = 0;
+        let mut pending = vec![(Subtree { span, link: 0 }, false)];
         while let Some((tree, is_grown)) = pending.pop() {
             if is_grown {
-                if tree.link == 0 || draft.unpolished(tree) >= UNPOLISHED {
+                if draft.unpolished(tree) >= UNPOLISHED {
                     draft.polish(tree)?;
                 }
             } else if tree.span.len() <= Treelet::MOST_PROBES as u64 {
                 let probes: Vec<u64> = tree.span.probes().collect();
                 draft.arrange(tree, &probes, &[NONE; Treelet::MOST_PROBES + 1])?;
-                if (solved + probes.len() + 1) >> 14 > solved >> 14 {
-                    solver.report(solved as f64 / whole.len() as f64)?;
-                }
-                solved += probes.len() + 1;
+                grown(tree.span.len() + 1)?;
             } else {
-                draft.links[tree.link] = (rule(tree.span)? - whole.start) as u32;
+                draft.links[tree.link] = draft.node(rule(tree.span)?);
                 pending.push((tree, true));
                 pending.extend(draft.sides(tree).map(|side| (side, false)));
             }
         }
         Ok(draft)
+    }
+
+    /// The tree whose first probe lies between this one and `after`.
+    fn joined(mut self, after: Draft) -> Draft<'a> {
+        self.links.extend([self.links[0], after.links[0]]);
+        self.links.extend(&after.links[1..]);
+        self.links[0] = self.node(self.span.end);
+        self.totals.push(f64::INFINITY);
+        self.totals.extend(after.totals);
+        self.treelet.steps += after.treelet.steps;
+        self.span.end = after.span.end;
+        self
     }
 
     pub fn steps(&self) -> u64 {
@@ -69,7 +105,7 @@ impl<'a> Draft<'a> {
 
     /// Each span that the plan probes in, with its probe, parents first.
     pub fn nodes(&self) -> impl Iterator<Item = (Span, u64)> {
-        let mut pending = vec![Subtree { span: self.problem.whole(), link: 0 }];
+        let mut pending = vec![Subtree { span: self.span, link: 0 }];
         std::iter::from_fn(move || {
             let tree = std::iter::from_fn(|| pending.pop()).find(|&tree| self.is_open(tree))?;
             pending.extend(self.sides(tree));
@@ -80,7 +116,7 @@ impl<'a> Draft<'a> {
     /// Takes the probes at the top of the dearest subtrees, and puts them in their best order.
     fn polish(&mut self, tree: Subtree) -> Result<()> {
         let mut gaps = Vec::with_capacity(Treelet::MOST_PROBES + 1);
-        gaps.push((tree, f64::INFINITY));
+        gaps.push((tree, self.total(self.links[tree.link])));
         while gaps.len() <= Treelet::MOST_PROBES {
             let dearest = (0..gaps.len()).max_by(|&a, &b| gaps[a].1.total_cmp(&gaps[b].1));
             let Some(place) = dearest.filter(|&place| gaps[place].1 > 0.0) else { break };
@@ -109,9 +145,10 @@ impl<'a> Draft<'a> {
             self.links[tree.link] = roots[first];
         } else {
             let root = self.treelet.root(first, first + probes.len());
-            let node = (probes[root - first] - self.problem.whole().start) as usize;
-            self.links[tree.link] = node as u32;
-            self.totals[node] = self.treelet.total(first, first + probes.len());
+            let probe = probes[root - first];
+            self.links[tree.link] = self.node(probe);
+            self.totals[(probe - self.span.start) as usize] =
+                self.treelet.total(first, first + probes.len());
             let [lower, higher] = self.sides(tree);
             self.relink(lower, first, &probes[..root - first], roots);
             self.relink(higher, root + 1, &probes[root - first + 1..], roots);
@@ -129,16 +166,21 @@ impl<'a> Draft<'a> {
         self.links[tree.link] != NONE
     }
 
+    fn node(&self, probe: u64) -> u32 {
+        (probe - self.problem.whole().start) as u32
+    }
+
     fn probe(&self, tree: Subtree) -> u64 {
         self.problem.whole().start + u64::from(self.links[tree.link])
     }
 
     fn total(&self, node: u32) -> f64 {
-        if node == NONE { 0.0 } else { self.totals[node as usize] }
+        if node == NONE { 0.0 } else { self.totals[(node - self.node(self.span.start)) as usize] }
     }
 
     fn sides(&self, tree: Subtree) -> [Subtree; 2] {
-        let (probe, link) = (self.probe(tree), 2 * self.links[tree.link] as usize + 1);
+        let probe = self.probe(tree);
+        let link = 2 * (probe - self.span.start) as usize + 1;
         [
             Subtree { span: tree.span.before(probe), link },
             Subtree { span: tree.span.after(probe), link: link + 1 },

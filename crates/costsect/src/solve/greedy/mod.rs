@@ -11,6 +11,8 @@ mod slices;
 mod treelet;
 mod worth;
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use self::draft::Draft;
 use self::ranked::Ranked;
 use self::rule::Rule;
@@ -34,10 +36,15 @@ pub(super) fn solve(problem: &Problem, solver: &Solver) -> Result<Solution> {
 pub(super) fn grow(
     problem: &Problem,
     solver: &Solver,
-    rule: impl Fn(Span) -> Result<u64> + Send,
+    rule: impl Fn(Span) -> Result<u64> + Sync,
 ) -> Result<Solution> {
+    let placed = AtomicU64::new(0);
+    let grown = |probes: u64| match placed.fetch_add(probes, Relaxed) {
+        before if (before + probes) >> 14 == before >> 14 => Ok(()),
+        before => solver.report(before as f64 / problem.whole().len() as f64),
+    };
     let by_rule = || {
-        let draft = Draft::new(problem, solver, rule)?;
+        let draft = Draft::new(problem, problem.whole(), &rule, &grown)?;
         Ok(Solution::new(Ranked::new(problem, draft.nodes())?, draft.steps()))
     };
     let (solution, by_halving): (Result<Solution>, _) =

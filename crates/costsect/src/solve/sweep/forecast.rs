@@ -59,7 +59,7 @@ fn per_probe(problem: &Problem, len: u64) -> Result<[f64; 2]> {
 fn extrapolate(short: f64, long: f64, quadruplings: f64) -> f64 {
     match (long / short).max(1.0) {
         // This much is the growth of a logarithm, which does not compound.
-        growth @ ..1.5 => long + (long - long / growth) * quadruplings,
+        growth @ ..2.2 => long + (long - long / growth) * quadruplings,
         growth => long * libm::pow(growth, quadruplings),
     }
 }
