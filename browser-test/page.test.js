@@ -55,6 +55,18 @@ test("the table fills step by step, and a cell follows from its sides", () =>
     assert.equal(await page.locator(".side").count(), 2);
   }));
 
+for (const [problem, cost] of [
+  ["4 --cost 133s*x --objective expected", "4m 59.3s"],
+  ["2 --cost 1234.56789", "1,234.56789"],
+]) {
+  test(`the body writes a cost as the headline does: ${problem}`, () =>
+    withReport(problem, async (page) => {
+      for (const part of ["h1", "#first-probes .readout strong", "#table .readout strong"]) {
+        assert.equal((await page.innerText(part)).match(/(\d[\d,.ms ]*?)(?: on | at |\.$)/)?.[1], cost);
+      }
+    }));
+}
+
 test("labels stay text", () =>
   withReport(LABELLED, async (page) => {
     assert.deepEqual(await page.locator(".tile bdi").allTextContents(), LABELS);

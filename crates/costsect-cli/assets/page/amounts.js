@@ -4,8 +4,10 @@ import { data } from "./data.js";
 
 /** @param {Amount} amount */
 function parts(amount) {
-  const [whole, fraction = ""] = amount.replace("~", "").split(".");
-  return { whole, fraction, isEstimate: amount.startsWith("~") };
+  const mark = amount.match(/^[~≈]/)?.[0] ?? "";
+  const decimal = amount.slice(mark.length);
+  const [whole, fraction = ""] = decimal.split(".");
+  return { mark, decimal, whole, fraction };
 }
 
 /** The amounts as whole numbers of their smallest decimal. @param {Amount[]} amounts */
@@ -13,32 +15,33 @@ function aligned(amounts) {
   const all = amounts.map(parts);
   const decimals = Math.max(0, ...all.map(({ fraction }) => fraction.length));
   const units = all.map(({ whole, fraction }) => BigInt(whole + fraction.padEnd(decimals, "0")));
-  return { units, decimals, isEstimate: all.some(({ isEstimate }) => isEstimate) };
+  const mark = ["~", "≈"].find((sign) => all.some((one) => one.mark === sign)) ?? "";
+  return { units, decimals, mark };
 }
 
 /** @param {Amount[]} amounts */
 export function sum(amounts) {
-  const { units, decimals, isEstimate } = aligned(amounts);
+  const { units, decimals, mark } = aligned(amounts);
   const digits = `${units.reduce((total, unit) => total + unit, 0n)}`.padStart(decimals + 1, "0");
   const point = digits.length - decimals;
   const fraction = `.${digits.slice(point)}`.replace(/\.?0*$/, "");
-  return `${isEstimate ? "~" : ""}${digits.slice(0, point)}${fraction}`;
+  return `${mark}${digits.slice(0, point)}${fraction}`;
 }
 
 /** -1, 0 or 1, as `one` is less than, equal to or more than `other`.
  * @param {Amount} one @param {Amount} other */
 export function compare(one, other) {
-  const { units, decimals } = aligned([one, other]);
+  const { units, decimals, mark } = aligned([one, other]);
   const [a, b] = units;
   const gap = a > b ? a - b : b - a;
   // Thirds come rounded to six spare decimals, and their sums must still tie.
   const isRounding = gap * 10n ** 4n < 10n ** BigInt(decimals) && gap * 10n ** 8n < a;
-  return isRounding ? 0 : Number(a > b) - Number(a < b);
+  return mark && isRounding ? 0 : Number(a > b) - Number(a < b);
 }
 
 /** Rounded, and so only for drawing. @param {Amount} amount */
 export function roughly(amount) {
-  return Number(amount.replace("~", ""));
+  return Number(parts(amount).decimal);
 }
 
 /** @param {string} decimal @param {Intl.NumberFormatOptions} options */
@@ -87,11 +90,10 @@ export function brief(value, digits = 3) {
 
 /** Every whole digit, and the decimals worth reading. @param {Amount} amount */
 export function money(amount) {
-  const { whole, fraction, isEstimate } = parts(amount);
-  if (isEstimate) return `about ${brief(roughly(amount))}`;
-  if (fraction.length <= 3)
-    return data.isTime ? duration(amount) : amount.replace(whole, grouped(whole));
-  const text = formatted(amount, {
+  const { mark, decimal, whole } = parts(amount);
+  if (mark === "~") return `about ${brief(roughly(amount))}`;
+  if (mark === "") return data.isTime ? duration(decimal) : decimal.replace(whole, grouped(whole));
+  const text = formatted(decimal, {
     maximumSignificantDigits: data.isTime ? 4 : 6,
     maximumFractionDigits: data.isTime ? 0 : 2,
     roundingPriority: "morePrecision",

@@ -2,7 +2,7 @@
 
 /** Decimal digits. A JavaScript number would round them beyond 2^53. */
 type Position = string;
-/** A decimal in the user's unit, after `~` if it is an estimate. */
+/** A decimal in the user's unit, after `~` if it is an estimate, or `≈` if it is to be shown rounded. */
 type Amount = string;
 type Verdict = "lower" | "hit" | "higher" | "fail" | "pass";
 /** Candidates, with both ends included. */

@@ -75,7 +75,7 @@ impl Unit {
             }
             rough.parse::<f64>().unwrap_or_default().to_string()
         } else {
-            let exact = value.decimals().filter(|_| self.is_exact_sum(cost));
+            let exact = self.exact_decimals(cost);
             value.to_decimal(exact.unwrap_or_else(|| self.decimals_worth_writing(value)))
         };
         format!("{mark}{}", if self.is_time { duration(&decimal) } else { decimal })
@@ -95,11 +95,17 @@ impl Unit {
         }
     }
 
-    /// The cost as a bare decimal with every whole digit, and decimals to spare for adding it up.
+    /// The cost as a decimal with every whole digit, and decimals to spare for adding it up.
+    ///
+    /// It follows `~` if it is an estimate, and `≈` if [`Unit::text`] would round it.
     pub fn decimal(self, cost: Cost) -> String {
         let value = self.fraction(cost);
-        let exact = value.decimals().filter(|_| self.is_exact_sum(cost));
-        value.to_decimal(exact.unwrap_or_else(|| self.decimals_worth_writing(value) + 6))
+        let spared = || value.to_decimal(self.decimals_worth_writing(value) + 6);
+        match self.exact_decimals(cost) {
+            _ if cost.is_estimate() => format!("~{}", spared()),
+            Some(decimals) => value.to_decimal(decimals),
+            None => format!("≈{}", spared()),
+        }
     }
 
     /// The cost for a program. Durations are in seconds.
@@ -117,8 +123,10 @@ impl Unit {
         Fraction::of(cost).times(self.numerator, self.denominator)
     }
 
-    fn is_exact_sum(self, cost: Cost) -> bool {
-        !self.is_rounded && Fraction::of(cost).to_whole().is_some()
+    /// How many decimals the cost has, if it is a sum of exact decimal prices.
+    fn exact_decimals(self, cost: Cost) -> Option<usize> {
+        let is_sum = !self.is_rounded && Fraction::of(cost).to_whole().is_some();
+        self.fraction(cost).decimals().filter(|_| is_sum)
     }
 
     fn decimals_worth_writing(self, value: Fraction) -> usize {
@@ -145,10 +153,8 @@ fn duration(seconds: &str) -> String {
 
 /// A position, count or cost for standard output: digits are grouped if that is a terminal.
 pub fn grouped(number: impl Display) -> String {
-    static IS_INTERACTIVE: std::sync::LazyLock<bool> =
-        std::sync::LazyLock::new(terminal::is_interactive);
     let text = number.to_string();
-    if *IS_INTERACTIVE { group_digits(&text) } else { text }
+    if terminal::is_interactive() { group_digits(&text) } else { text }
 }
 
 /// Puts commas in the first run of digits.

@@ -48,6 +48,14 @@ fn durations_are_split_into_hours_minutes_and_seconds() {
 }
 
 #[test]
+fn a_decimal_is_marked_if_its_text_is_rounded() {
+    let unit = Unit::new(133, 1, true);
+    assert_eq!(unit.text(game_average(4)), "4m 59.3s");
+    assert_eq!(unit.decimal(game_average(4)), "≈299.25");
+    assert_eq!(Unit::new(1, 10_000, true).decimal(2_992_501.into()), "299.2501");
+}
+
+#[test]
 fn json_rounds_no_whole_number() {
     assert_eq!(Unit::new(60, 1, true).json(2.into()), json!(120));
     assert_eq!(Unit::new(1, 10, false).json(30.into()), json!(3));

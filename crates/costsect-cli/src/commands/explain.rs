@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 use crate::amount::{Unit, json_whole};
 use crate::failure::Result;
 use crate::planning::{PlanArgs, Planned, checks};
-use crate::render::text::{Words, choices};
+use crate::render::Words;
+use crate::render::text::choices;
 use crate::terminal::{self, progress};
 
 const MAX_CANDIDATES: u64 = 100_000;
@@ -40,7 +41,7 @@ pub fn run(args: Args) -> Result<()> {
 
     if args.json {
         let options = choices.iter().map(|choice| Ok(choice_json(choice, &planned)));
-        return terminal::print_json_list(planned.json_head(), "options", options);
+        return terminal::stream_json(planned.json_head())?.list("options", options)?.finish();
     }
     let mut out = terminal::stdout();
     choices::write(&mut out, Words(&planned), &choices)?;

@@ -4,7 +4,8 @@ use costsect::{Error, Search, Status, Verdict};
 
 use crate::failure::{Failure, Result};
 use crate::planning::PlanArgs;
-use crate::render::text::{Words, dialogue, rounds};
+use crate::render::Words;
+use crate::render::text::{dialogue, rounds};
 use crate::terminal::{self, prompt};
 
 /// Be told each probe, and type its answer

@@ -5,7 +5,8 @@ use costsect::{Choice, Outcome, Status, Verdict};
 use crate::failure::{Failure, Result};
 use crate::input::parse_position;
 use crate::planning::{PlanArgs, Review, checks};
-use crate::render::text::{Words, dialogue, rounds};
+use crate::render::Words;
+use crate::render::text::{dialogue, rounds};
 use crate::terminal::{self, prompt};
 
 /// Play the game: you guess, and pay

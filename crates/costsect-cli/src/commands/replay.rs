@@ -7,7 +7,8 @@ use crate::amount::json_whole;
 use crate::failure::{Failure, Result};
 use crate::input::parse_position;
 use crate::planning::{Appraisal, PlanArgs, Planned, Review, checks};
-use crate::render::text::{Words, rounds};
+use crate::render::Words;
+use crate::render::text::rounds;
 use crate::terminal;
 
 const MAX_ROUNDS: usize = 100_000;

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use crate::failure::{Failure, Result};
 use crate::planning::PlanArgs;
 use crate::render::picture::{Destination, page};
+use crate::terminal::progress;
 
 /// Write a page that explains the plan, with the game to play
 #[derive(Debug, clap::Args)]
@@ -32,7 +33,8 @@ pub fn run(args: Args) -> Result<()> {
     if args.planning.problem.costs_file().is_some_and(|table| destination.replaces(table)) {
         return Err(refusal(&"it holds the costs"));
     }
-    let html = page::render(&args.planning.plan()?)?;
+    let planned = args.planning.plan()?;
+    let html = progress::during("Making the page", || page::render(&planned))?;
     destination.write(html.as_bytes()).map_err(|error| match error.kind() {
         io::ErrorKind::BrokenPipe => error.into(),
         _ => Failure::unfinished(format!("cannot write {name}: {error}")),

@@ -8,7 +8,8 @@ use crate::amount::{Unit, json_whole};
 use crate::failure::{Failure, Result};
 use crate::input::parse_range;
 use crate::planning::{Comparison, PlanArgs, Planned};
-use crate::render::text::{Words, summary, trace};
+use crate::render::Words;
+use crate::render::text::{summary, trace};
 use crate::terminal::{self, prompt};
 
 /// Find the least cost of a search, and its first probe

@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::amount::json_whole;
 use crate::failure::Result;
 use crate::planning::{PlanArgs, Planned, checks};
-use crate::render::text::Words;
+use crate::render::Words;
 use crate::render::text::matrix::{self, Row};
 use crate::terminal;
 
@@ -78,7 +78,7 @@ pub fn run(args: Args) -> Result<()> {
         }
         Format::Json => {
             let cells = rows.flat_map(|row| cells(row, &planned));
-            terminal::print_json_list(planned.json_head(), "cells", cells)
+            terminal::stream_json(planned.json_head())?.list("cells", cells)?.finish()
         }
     }
 }

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::amount::Unit;
 use crate::failure::{Failure, Result};
-use crate::terminal;
+use crate::terminal::{self, progress};
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct ProblemArgs {
@@ -98,7 +98,9 @@ impl ProblemArgs {
             }
             formulas.cost = Some("x".parse().map_err(Failure::Input)?);
         }
-        let Priced { builder, unit } = formulas.price(candidates, feedback, &amounts)?;
+        let Priced { builder, unit } = progress::during("Working out the prices", || {
+            formulas.price(candidates, feedback, &amounts)
+        })?;
         let problem = builder.objective(self.objective.into()).build()?;
         report_rounding(unit);
         Ok(Stated { problem, labels, unit })

@@ -19,8 +19,9 @@ pub fn secret(problem: &Problem, secret: u64) -> Result<()> {
 }
 
 pub fn probe(problem: &Problem, probe: u64) -> Result<()> {
-    candidate(problem, "guess", probe)?;
-    if problem.feedback() == Feedback::PassFail && probe == *problem.candidates().end() {
+    let is_pass_fail = problem.feedback() == Feedback::PassFail;
+    candidate(problem, if is_pass_fail { "probe" } else { "guess" }, probe)?;
+    if is_pass_fail && probe == *problem.candidates().end() {
         return Err(Failure::input(format!(
             "the last candidate, {probe}, is known to fail and is never probed: choose another"
         )));

@@ -17,26 +17,38 @@ pub fn print_json(value: &impl Serialize) -> io::Result<()> {
     out.flush()
 }
 
-/// Prints an object whose last field, `name`, is a list too long to hold in memory.
-pub fn print_json_list(
-    head: Map<String, Value>,
-    name: &str,
-    items: impl Iterator<Item = Result<impl Serialize>>,
-) -> Result<()> {
+/// An object that ends in lists too long to hold in memory, written as they are worked out.
+pub struct JsonStream<W>(W);
+
+/// Starts an object with the fields of `head`, which must have some.
+pub fn stream_json(head: Map<String, Value>) -> io::Result<JsonStream<impl Write>> {
     let mut out = super::plain_stdout();
-    write!(out, "{{")?;
-    for (field, value) in head {
-        write!(out, "\"{field}\":")?;
-        write_json(&mut out, &value)?;
-        write!(out, ",")?;
+    for (index, (field, value)) in head.iter().enumerate() {
+        write!(out, "{}\"{field}\":", if index == 0 { '{' } else { ',' })?;
+        write_json(&mut out, value)?;
     }
-    write!(out, "\"{name}\":[")?;
-    for (index, item) in items.enumerate() {
-        out.write_all(if index > 0 { b"," } else { b"" })?;
-        write_json(&mut out, &item?)?;
+    Ok(JsonStream(out))
+}
+
+impl<W: Write> JsonStream<W> {
+    pub fn list(
+        mut self,
+        name: &str,
+        items: impl Iterator<Item = Result<impl Serialize>>,
+    ) -> Result<Self> {
+        write!(self.0, ",\"{name}\":[")?;
+        for (index, item) in items.enumerate() {
+            self.0.write_all(if index > 0 { b"," } else { b"" })?;
+            write_json(&mut self.0, &item?)?;
+        }
+        write!(self.0, "]")?;
+        Ok(self)
     }
-    writeln!(out, "]}}")?;
-    Ok(out.flush()?)
+
+    pub fn finish(mut self) -> Result<()> {
+        writeln!(self.0, "}}")?;
+        Ok(self.0.flush()?)
+    }
 }
 
 fn write_json(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {

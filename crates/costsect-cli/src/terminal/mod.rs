@@ -11,7 +11,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::sync::LazyLock;
 
 pub use escape::{printable, printable_lines};
-pub use json::{print_json, print_json_list};
+pub use json::{print_json, stream_json};
 
 /// Buffered standard output, which drops colours unless it is a terminal. Flush it.
 pub fn stdout() -> impl Write {
@@ -53,5 +53,7 @@ pub fn usage_error(error: &clap::Error) {
 /// If standard error is gone too, there is nobody left to tell.
 fn announce(style: anstyle::Style, heading: &str, message: impl Display) {
     let message = printable_lines(&message.to_string());
-    let _ = writeln!(anstream::stderr(), "{} {message}", style::paint(style, heading));
+    progress::aside(|| {
+        let _ = writeln!(anstream::stderr(), "{} {message}", style::paint(style, heading));
+    });
 }

@@ -1,53 +1,76 @@
-//! A progress bar on standard error, for work that turns out to be long.
+//! A sign of life on standard error, for work that turns out to be long: a spinner, or a bar once
+//! the work says how far it has come.
 //!
-//! Quick work never builds the bar, and so pays nothing for it.
+//! Quick work builds neither, and so pays next to nothing for them.
 
 use std::io::{self, IsTerminal};
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::thread;
+use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{ProgressBar, ProgressStyle};
 
 const DELAY: Duration = Duration::from_millis(500);
+const REDRAW: Duration = Duration::from_millis(100);
 const TICKS: u64 = 1000;
 
-/// There is one terminal, so there is one task on show.
-static TASK: Mutex<Option<Task>> = Mutex::new(None);
-
-struct Task {
-    title: &'static str,
-    started: Instant,
-    bar: Option<ProgressBar>,
-}
+/// There is one terminal, so there is one bar on show.
+static BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
 
 /// Runs `work`, showing what it [reports](report). The bar is gone when this returns.
 pub fn during<T>(title: &'static str, work: impl FnOnce() -> T) -> T {
-    if io::stderr().is_terminal() {
-        *task() = Some(Task { title, started: Instant::now(), bar: None });
+    if !io::stderr().is_terminal() {
+        return work();
     }
-    let result = work();
-    *task() = None;
-    result
+    let (working, ended) = mpsc::channel::<()>();
+    thread::scope(|scope| {
+        let show = move || {
+            if ended.recv_timeout(DELAY) == Err(RecvTimeoutError::Timeout) {
+                *bar() = Some(spinner(title));
+                let _ = ended.recv();
+                bar().take().inspect(ProgressBar::finish_and_clear);
+            }
+        };
+        // The work matters more than its bar, if no thread is to be had.
+        let _ = thread::Builder::new().spawn_scoped(scope, show);
+        let _until_the_work_ends = working;
+        work()
+    })
 }
 
 /// Notes the share of the work that is done, from 0 to 1.
 pub fn report(fraction: f64) {
-    if let Some(task) = task().as_mut().filter(|task| task.started.elapsed() >= DELAY) {
-        let bar = task.bar.get_or_insert_with(|| new_bar(task.title));
+    if let Some(bar) = bar().as_ref() {
+        if bar.length().is_none() {
+            bar.set_length(TICKS);
+            bar.set_style(style("{msg} {bar:40} {percent:>3}% {elapsed}"));
+        }
         bar.set_position((fraction * TICKS as f64) as u64);
     }
 }
 
-fn task() -> MutexGuard<'static, Option<Task>> {
-    TASK.lock().unwrap_or_else(PoisonError::into_inner)
+/// Takes the bar off the screen while `write` prints whole lines.
+pub(super) fn aside(write: impl FnOnce()) {
+    match bar().as_ref() {
+        Some(bar) => bar.suspend(write),
+        None => write(),
+    }
 }
 
-fn new_bar(title: &'static str) -> ProgressBar {
-    let style = ProgressStyle::with_template("{msg} {bar:40} {percent:>3}% {elapsed}")
-        .expect("the template is valid");
-    ProgressBar::new(TICKS)
-        .with_style(style)
+fn bar() -> MutexGuard<'static, Option<ProgressBar>> {
+    BAR.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn spinner(title: &'static str) -> ProgressBar {
+    let spinner = ProgressBar::no_length()
+        .with_style(style("{msg} {spinner} {elapsed}"))
         .with_message(title)
-        .with_elapsed(DELAY)
-        .with_finish(ProgressFinish::AndClear)
+        .with_elapsed(DELAY);
+    spinner.enable_steady_tick(REDRAW);
+    spinner
+}
+
+fn style(template: &str) -> ProgressStyle {
+    ProgressStyle::with_template(template).expect("the template is valid")
 }

@@ -5,7 +5,7 @@ use std::process::Stdio;
 
 use crate::{HOSTILE_TABLE, assert_has, run, run_with, support};
 
-const EVERY_OUTPUT: [&str; 14] = [
+const EVERY_OUTPUT: [&str; 18] = [
     "solve 10",
     "solve 10 --json",
     "explain 10",
@@ -13,6 +13,10 @@ const EVERY_OUTPUT: [&str; 14] = [
     "table 10",
     "table 10 --format csv",
     "table 10 --json",
+    "tree 10",
+    "tree 1e4 --json",
+    "tree 10 --format svg",
+    "tree 10 --format dot",
     "replay 10 --secret 8",
     "sequence 1e18",
     "play 10",

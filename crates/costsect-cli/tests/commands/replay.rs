@@ -73,7 +73,10 @@ fn a_comma_always_separates() {
 #[test]
 fn an_approximate_plan_is_not_called_perfect() {
     let run = run("replay 10 --secret 8 --guesses 7 --method midpoint");
-    assert_has(run.text(), &["Round 1 left the plan", "The approximate plan pays 22"]);
+    assert_has(
+        run.text(),
+        &["beats the plan", "Round 1 left the plan", "The approximate plan pays 22"],
+    );
     assert!(!run.text().contains("best") && !run.text().contains("loses"));
 }
 
@@ -91,6 +94,7 @@ fn refuses_what_cannot_be_played() {
     run("replay 10").assert_refused(&["--secret"]);
     run("replay 10 --secret 11").assert_refused(&["secret 11", "1..10"]);
     run("replay 10 --secret 8 --guesses 8,0").assert_refused(&["guess 0", "1..10"]);
+    run("replay 10 --secret 8 --feedback pass-fail --guesses 0").assert_refused(&["probe 0"]);
     run("replay 10 --secret 8 --guesses 5,,7").assert_refused(&["--guesses"]);
     run("replay 10 --secret 8 --feedback pass-fail --guesses 10")
         .assert_refused(&["known to fail"]);

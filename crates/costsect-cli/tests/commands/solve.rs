@@ -80,6 +80,18 @@ fn a_lower_bound_is_shown_where_there_is_one() {
 }
 
 #[test]
+fn a_plan_that_meets_its_bound_is_not_said_to_miss_it() {
+    assert_has(run("solve 10 --method rounded").text(), &["less than 16, so none does better."]);
+    assert_has(run("tree 10 --method rounded").text(), &["but no plan can promise less."]);
+}
+
+#[test]
+fn no_saving_is_claimed_from_the_noise_of_a_sample() {
+    let run = run("solve 1e18 --cost 1 --compare");
+    assert_has(run.text(), &["The plan pays about the same at worst.\n"]);
+}
+
+#[test]
 fn a_trace_marks_repeats() {
     let text = run("solve 4 --method recursive --trace");
     assert_has(text.text(), &["│ │ cost(2..3) = 2  repeat\n", "Calls: 9. Repeats: 3."]);

@@ -11,7 +11,7 @@ fn data(page: &Run) -> Value {
 
 #[track_caller]
 fn assert_same(amount: &Value, expected: &Value) {
-    let amount: f64 = amount.as_str().unwrap().parse().unwrap();
+    let amount: f64 = amount.as_str().unwrap().trim_start_matches('≈').parse().unwrap();
     assert!((amount - expected.as_f64().unwrap()).abs() < 1e-5, "{amount} is not {expected}");
 }
 

@@ -25,7 +25,7 @@ pub use quantity::{Amounts, Quantity};
 use super::Formulas;
 use super::number::Notation;
 use crate::failure::{Failure, Result};
-use crate::terminal;
+use crate::terminal::{self, progress};
 use layout::Layout;
 use text::{Separator, Text};
 
@@ -123,7 +123,7 @@ impl TableArgs {
         formulas: &Formulas,
     ) -> Result<Table> {
         let mut reading = Reading { args: self, role, formulas, warnings: Vec::new() };
-        let table = reading.table(bytes.into());
+        let table = progress::during("Reading the table", || reading.table(bytes.into()));
         for warning in reading.warnings {
             terminal::warn(format_args!("{name}: {warning}"));
         }

@@ -2,11 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use costsect::{Cost, Feedback, Objective, Problem, Verdict};
+use costsect::{Cost, Verdict};
 
 use super::label;
 use crate::failure::Result;
 use crate::planning::Planned;
+use crate::render::Words;
 
 /// The most characters of a label that a picture shows.
 const LONGEST_LABEL: usize = 120;
@@ -24,29 +25,12 @@ impl<'a> Captions<'a> {
         Captions { planned, digits }
     }
 
-    fn problem(self) -> &'a Problem {
-        self.planned.plan.problem()
+    pub fn words(self) -> Words<'a> {
+        Words(self.planned)
     }
 
-    pub fn is_pass_fail(self) -> bool {
-        self.problem().feedback() == Feedback::PassFail
-    }
-
-    pub fn is_on_average(self) -> bool {
-        self.problem().objective() == Objective::Expected
-    }
-
-    pub fn has_labels(self) -> bool {
+    fn has_labels(self) -> bool {
         self.planned.labels.iter().len() > 0
-    }
-
-    /// What a question is called, and the verb for asking it.
-    pub fn probe_word(self) -> &'static str {
-        if self.is_pass_fail() { "probe" } else { "guess" }
-    }
-
-    pub fn probes_word(self) -> &'static str {
-        if self.is_pass_fail() { "probes" } else { "guesses" }
     }
 
     pub fn number(self, number: u64) -> String {
@@ -72,10 +56,16 @@ impl<'a> Captions<'a> {
         (self.digits)(&self.planned.unit.text(cost)).replace('~', "about ")
     }
 
+    /// What it costs to finish from some point of the plan.
+    pub fn outlook(self, cost: Cost) -> String {
+        let average = if self.words().is_average() { " on average" } else { "" };
+        format!("{}{average}", self.amount(cost))
+    }
+
     /// What a probe costs: one phrase, or one for each outcome where they differ.
     pub fn prices(self, probe: u64) -> Result<Vec<String>> {
-        let price = |verdict| self.problem().price(probe, verdict);
-        let (lower, higher) = match self.is_pass_fail() {
+        let price = |verdict| self.words().problem().price(probe, verdict);
+        let (lower, higher) = match self.words().is_pass_fail() {
             true => (price(Verdict::Fail)?, price(Verdict::Pass)?),
             false => (price(Verdict::Lower)?, price(Verdict::Higher)?),
         };
@@ -90,13 +80,13 @@ impl<'a> Captions<'a> {
 
     /// The result, in a sentence.
     pub fn headline(self) -> String {
-        let (plan, problem) = (&self.planned.plan, self.problem());
+        let (plan, problem) = (&self.planned.plan, self.words().problem());
         let (first, last) = problem.candidates().into_inner();
         if plan.first_probe().is_none() {
             return "A lone candidate is the answer, and costs nothing to find.".into();
         }
         let count = self.number(problem.candidate_count());
-        let sought = match (self.is_pass_fail(), self.has_labels()) {
+        let sought = match (self.words().is_pass_fail(), self.has_labels()) {
             (true, _) => format!("the first failure among {count} candidates"),
             (false, true) => format!("the answer among {count} candidates"),
             (false, false) => {
@@ -104,7 +94,7 @@ impl<'a> Captions<'a> {
             }
         };
         let cost = self.amount(plan.cost());
-        match (self.is_on_average(), plan.cost().is_estimate()) {
+        match (self.words().is_average(), plan.cost().is_estimate()) {
             (true, _) => format!("Finding {sought} costs {cost} on average."),
             (false, true) => format!("Finding {sought} costs {cost} at worst."),
             (false, false) => format!("Finding {sought} costs at most {cost}."),
@@ -114,9 +104,12 @@ impl<'a> Captions<'a> {
     /// Whether a cheaper plan may exist, in a sentence.
     pub fn standing(self) -> String {
         match (self.planned.is_optimal(), self.planned.plan.lower_bound()) {
-            (true, _) if self.is_on_average() => "No plan is cheaper on average.".into(),
+            (true, _) if self.words().is_average() => "No plan is cheaper on average.".into(),
             (true, _) => "No plan can promise less.".into(),
             (false, None) => "This plan is approximate: a cheaper one may exist.".into(),
+            (false, Some(bound)) if bound == self.planned.plan.cost() => {
+                "This plan is approximate, but no plan can promise less.".into()
+            }
             (false, Some(bound)) => format!(
                 "This plan is approximate: a cheaper one may exist, but none below {}.",
                 self.amount(bound)

@@ -12,3 +12,39 @@ pub fn quick_to_ask(plan: &Plan) -> Result<Plan> {
     }
     Ok(plan.clone())
 }
+
+#[cfg(test)]
+mod tests {
+    use costsect::{Feedback, Method, Objective, Prices, Search, Weights};
+
+    use super::*;
+
+    fn probes(plan: &Plan, secret: u64) -> Vec<u64> {
+        let mut search = Search::new(plan.clone());
+        search.play_out(secret).unwrap();
+        search.rounds().iter().map(|round| round.probe()).collect()
+    }
+
+    #[test]
+    fn the_quick_plan_makes_the_same_probes() {
+        for last in [Problem::MAX_LISTED + 1, Problem::MAX_POSITION] {
+            for (method, objective) in [
+                (Method::Auto, Objective::Worst),
+                (Method::Auto, Objective::Expected),
+                (Method::Midpoint, Objective::Expected),
+            ] {
+                let problem = Problem::builder(1..=last)
+                    .feedback(Feedback::PassFail)
+                    .prices(Prices::from_fn(|x| u128::from(x.isqrt() + x % 7)))
+                    .weights(Weights::from_fn(|x| x / 1000 + 1))
+                    .objective(objective);
+                let plan = Solver::new().method(method).solve(&problem.build().unwrap()).unwrap();
+                assert!(plan.cost().is_estimate());
+                let quick = quick_to_ask(&plan).unwrap();
+                for secret in [1, last / 7, last / 2, last] {
+                    assert_eq!(probes(&quick, secret), probes(&plan, secret), "{plan:?}");
+                }
+            }
+        }
+    }
+}

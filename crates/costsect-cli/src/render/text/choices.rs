@@ -6,8 +6,9 @@ use anstyle::Style;
 use costsect::{Choice, Feedback, Outcome, Verdict};
 
 use super::grid::{Align, Cell, Grid};
-use super::{Words, summary};
+use super::summary;
 use crate::amount::grouped;
+use crate::render::Words;
 use crate::terminal::style::{GOOD, PROBE};
 
 /// How a total follows from the sides of its probe.

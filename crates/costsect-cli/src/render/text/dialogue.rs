@@ -2,7 +2,7 @@
 
 use costsect::{Cost, Round, Search, Verdict};
 
-use super::Words;
+use crate::render::Words;
 use crate::terminal::style::{FAINT, PROBE, STRONG, paint};
 
 /// What the problem's probes answer.

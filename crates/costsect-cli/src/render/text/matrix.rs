@@ -6,9 +6,10 @@ use std::iter::repeat_with;
 use costsect::Cost;
 
 use super::grid::{Align, Cell, Grid};
-use super::{Words, summary};
+use super::summary;
 use crate::amount::grouped;
 use crate::failure::Result;
+use crate::render::Words;
 use crate::terminal::printable;
 use crate::terminal::style::{FAINT, GOOD};
 

@@ -8,6 +8,3 @@ pub mod matrix;
 pub mod rounds;
 pub mod summary;
 pub mod trace;
-mod words;
-
-pub use words::Words;

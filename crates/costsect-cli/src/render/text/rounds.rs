@@ -4,10 +4,10 @@ use std::io::{self, Write};
 
 use costsect::{Cost, Round, Search, Status};
 
-use super::Words;
 use super::grid::{Align, Cell, Grid};
 use crate::amount::grouped;
 use crate::planning::{Appraisal, Review};
+use crate::render::Words;
 use crate::terminal::style::{GOOD, NOTICE, PROBE, STRONG, paint};
 
 pub fn write(out: &mut impl Write, words: Words, review: &Review) -> io::Result<()> {
@@ -47,6 +47,7 @@ fn remark(words: Words, round: &Round, appraisal: Appraisal) -> String {
         Appraisal::Wasted => format!("wastes {}", words.cost(round.price())),
         Appraisal::Departs { cost, planned_cost, .. } => match loss(cost, planned_cost) {
             Some(loss) => format!("loses {} {}", words.cost(loss), words.objective()),
+            None if cost < planned_cost && !planned_cost.is_estimate() => "beats the plan".into(),
             None => format!("leaves {}", line(words)),
         },
     }

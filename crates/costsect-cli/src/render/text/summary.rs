@@ -5,10 +5,11 @@ use std::io::{self, Write};
 use anstyle::Style;
 use costsect::Cost;
 
-use super::Words;
 use super::grid::{Align, Cell, Grid};
 use crate::amount::grouped;
 use crate::planning::{Comparison, Planned};
+use crate::render::Words;
+use crate::render::margin::Margin;
 use crate::terminal::style::{FAINT, GOOD, NOTICE, PROBE, STRONG, paint};
 
 pub fn write(
@@ -53,22 +54,25 @@ pub fn write_cost(out: &mut impl Write, planned: &Planned) -> io::Result<()> {
         writeln!(out, "That cost is estimated, from a sample of the plan.")?;
     }
     if let Some(bound) = plan.lower_bound() {
-        let excess =
-            excess(plan.cost(), bound).map(|share| format!(": this one is within {share}"));
         writeln!(
             out,
             "No plan costs less than {}{}.",
             words.cost(bound),
-            excess.unwrap_or_default()
+            excess(plan.cost(), bound)
         )?;
     }
     Ok(())
 }
 
 /// How far an exact cost can be above the best, rounded up.
-fn excess(cost: Cost, bound: Cost) -> Option<String> {
+fn excess(cost: Cost, bound: Cost) -> String {
+    if cost == bound {
+        return ", so none does better".into();
+    } else if bound == Cost::ZERO || cost.is_estimate() {
+        return String::new();
+    }
     let hundredths = ((cost.to_f64() / bound.to_f64() - 1.0) * 1e4).ceil().max(1.0);
-    (bound > Cost::ZERO && !cost.is_estimate()).then(|| format!("{}%", hundredths / 100.0))
+    format!(": this one is within {}%", hundredths / 100.0)
 }
 
 fn write_comparison(out: &mut impl Write, words: Words, comparison: Comparison) -> io::Result<()> {
@@ -90,26 +94,15 @@ fn write_comparison(out: &mut impl Write, words: Words, comparison: Comparison) 
     }
 
     writeln!(out)?;
-    if let Some(saving) = saving(plan[objective], midpoint[objective]) {
-        write!(out, "The plan saves {saving} {}.", words.objective())?;
-    } else {
-        write!(out, "The plan saves nothing {}.", words.objective())?;
-    }
-    if plan[1 - objective] > midpoint[1 - objective] {
+    let margin = |measure: usize| Margin { plan: plan[measure], midpoint: midpoint[measure] };
+    write!(out, "The plan {} {}.", margin(objective), words.objective())?;
+    if margin(objective).is_loss() {
+        write!(out, " Use --method midpoint.")?;
+    } else if margin(1 - objective).is_loss() {
         let (goal, flag) = [("average", "expected"), ("worst case", "worst")][objective];
         write!(out, " For the least {goal}, use --objective {flag}.")?;
     }
     writeln!(out)
-}
-
-pub fn saving(plan: Cost, midpoint: Cost) -> Option<String> {
-    let percent = 100.0 * (1.0 - plan.to_f64() / midpoint.to_f64());
-    let about = if plan.is_estimate() || midpoint.is_estimate() { "about " } else { "" };
-    (plan < midpoint).then(|| match percent {
-        ..1.0 => "under 1%".into(),
-        99.0.. if plan.to_f64() > 0.0 => "over 99%".into(),
-        _ => format!("{about}{percent:.0}%"),
-    })
 }
 
 fn method(planned: &Planned) -> String {

@@ -48,8 +48,8 @@ impl Data {
             Ok(Data {
                 whole: plan.problem().candidates().into(),
                 first_probe: plan.first_probe().map(Position),
-                is_pass_fail: captions.is_pass_fail(),
-                is_on_average: captions.is_on_average(),
+                is_pass_fail: captions.words().is_pass_fail(),
+                is_on_average: captions.words().is_average(),
                 is_optimal: planned.is_optimal(),
                 is_time: planned.unit.is_time(),
                 labels: BTreeMap::new(),

@@ -29,14 +29,13 @@ impl From<RangeInclusive<u64>> for Range {
     }
 }
 
-/// A decimal in the user's unit, after `~` if it is an estimate.
+/// A cost as [`Unit::decimal`] writes it.
 #[derive(Clone, Serialize)]
 pub struct Amount(String);
 
 impl Amount {
     pub fn new(unit: Unit, cost: Cost) -> Amount {
-        let mark = if cost.is_estimate() { "~" } else { "" };
-        Amount(format!("{mark}{}", unit.decimal(cost)))
+        Amount(unit.decimal(cost))
     }
 }
 

@@ -4,8 +4,8 @@ use costsect::{Cost, Error, Evaluation, Plan};
 
 use crate::failure::Result;
 use crate::planning::midpoint_plan;
+use crate::render::margin::Margin;
 use crate::render::picture::captions::Captions;
-use crate::render::text::summary::saving;
 
 /// Up to this many candidates, both plans are walked to every secret.
 const MOST_WALKED: u64 = 100_000;
@@ -15,10 +15,9 @@ pub struct Score {
     pub name: &'static str,
     /// The plan's, and then midpoint search's.
     pub bars: [Bar; 2],
-    pub saving: Option<String>,
+    pub margin: Margin,
     /// The flag to use, where midpoint search is cheaper.
-    pub remedy: Option<&'static str>,
-    pub is_estimate: bool,
+    pub remedy: &'static str,
 }
 
 pub struct Bar {
@@ -43,19 +42,14 @@ pub fn scores(plan: &Plan, captions: Captions) -> Result<Vec<Score>> {
         amount: captions.amount(cost),
         length: 100.0 * cost.to_f64() / longest.max(f64::MIN_POSITIVE),
     };
-    let score = |name, costs @ [ours, halving]: [Cost; 2], is_aim: bool, objective| Score {
+    let score = |name, costs @ [plan, midpoint]: [Cost; 2], is_aim: bool, objective| Score {
         name,
         bars: costs.map(bar),
-        saving: saving(ours, halving),
-        remedy: (ours.to_f64() > halving.to_f64()).then_some(if is_aim {
-            "--method midpoint"
-        } else {
-            objective
-        }),
-        is_estimate: costs.into_iter().any(Cost::is_estimate),
+        margin: Margin { plan, midpoint },
+        remedy: if is_aim { "--method midpoint" } else { objective },
     };
     Ok(vec![
-        score("Worst case", worst, !captions.is_on_average(), "--objective worst"),
-        score("Average", average, captions.is_on_average(), "--objective expected"),
+        score("Worst case", worst, !captions.words().is_average(), "--objective worst"),
+        score("Average", average, captions.words().is_average(), "--objective expected"),
     ])
 }

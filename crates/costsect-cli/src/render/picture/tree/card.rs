@@ -46,8 +46,11 @@ impl Deck {
             ancestors.push(cards.len());
             cards.push(card(captions, &node, parent, path.passes(&node.candidates))?);
         }
-        let marking =
-            format!("Each box is a {}. The thick line is {}.", captions.probe_word(), path.name());
+        let marking = format!(
+            "Each box is a {}. The thick line is {}.",
+            captions.words().probe(),
+            path.name()
+        );
         let legend = legend::sentences(tree, captions, marking, &folded);
         Ok(Deck { headline: captions.headline(), standing: captions.standing(), cards, legend })
     }
@@ -59,8 +62,7 @@ fn card(
     parent: Option<(usize, Verdict)>,
     is_costliest: bool,
 ) -> Result<Card> {
-    let average = if captions.is_on_average() { " on average" } else { "" };
-    let cost = format!("{}{average}", captions.amount(node.cost));
+    let cost = captions.outlook(node.cost);
     let rest = format!("{cost} for {}", captions.range(&node.candidates));
     let (name, notes, tooltip) = match node.kind {
         Kind::Probe(probe) => (captions.name(probe), captions.prices(probe)?, rest),

@@ -38,13 +38,12 @@ pub fn print(tree: &Tree) -> Result<()> {
 }
 
 fn step(captions: Captions, node: &Node, look: anstyle::Style) -> Result<String> {
-    let average = if captions.is_on_average() { " on average" } else { "" };
-    let (range, cost) = (captions.range(&node.candidates), captions.amount(node.cost));
-    let rest = paint(style::FAINT, format!("({cost}{average} for {range})"));
+    let (range, cost) = (captions.range(&node.candidates), captions.outlook(node.cost));
+    let rest = paint(style::FAINT, format!("({cost} for {range})"));
     Ok(match node.kind {
         Kind::Probe(probe) => {
             let (name, prices) = (paint(look, captions.name(probe)), captions.prices(probe)?);
-            format!("{} {name}, {}  {rest}", captions.probe_word(), prices.join(" or "))
+            format!("{} {name}, {}  {rest}", captions.words().probe(), prices.join(" or "))
         }
         Kind::Found => format!("it is {}", captions.name(*node.candidates.start())),
         Kind::Folded => format!("…  {rest}"),

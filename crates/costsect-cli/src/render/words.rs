@@ -46,6 +46,10 @@ impl<'a> Words<'a> {
         if self.is_pass_fail() { "probe" } else { "guess" }
     }
 
+    pub fn probes(self) -> &'static str {
+        if self.is_pass_fail() { "probes" } else { "guesses" }
+    }
+
     /// `Guess` or `Probe`.
     pub fn probe_capitalised(self) -> &'static str {
         if self.is_pass_fail() { "Probe" } else { "Guess" }
@@ -58,7 +62,7 @@ impl<'a> Words<'a> {
 
     /// `7`, or `7 (its label)`.
     pub fn candidate(self, position: u64) -> String {
-        match self.0.labels.get(position).filter(|label| !label.is_empty()) {
+        match self.0.labels.get(position) {
             Some(label) => format!("{} ({})", grouped(position), printable(label)),
             None => grouped(position),
         }
