@@ -7,7 +7,7 @@ use crate::input::parse_position;
 use crate::planning::{PlanArgs, Review, checks};
 use crate::render::Words;
 use crate::render::text::{dialogue, rounds};
-use crate::terminal::{self, prompt};
+use crate::terminal::{self, progress, prompt};
 
 /// Play the game: you guess, and pay
 #[derive(Debug, clap::Args)]
@@ -45,25 +45,29 @@ pub fn run(args: Args) -> Result<()> {
     writeln!(out, "{}", dialogue::rules(words))?;
     rounds::write_yardstick(&mut out, words, None)?;
     writeln!(out, "Type a number, hint or quit.\n")?;
-    while let Some(guess) = next_guess(&mut out, words, &review, args.hints)? {
-        let verdict = args.answer(&review, guess)?;
-        writeln!(out, "{}\n", dialogue::answer(words, review.tell(guess, verdict)?))?;
+    while let Some(guess) = next_guess(&mut out, words, &mut review, args.hints)? {
+        let round = progress::during("Weighing your guess", || {
+            let verdict = args.answer(&mut review, guess)?;
+            review.tell(guess, verdict).cloned()
+        })?;
+        writeln!(out, "{}\n", dialogue::answer(words, &round))?;
     }
 
     rounds::write(&mut out, words, &review)?;
     rounds::write_result(&mut out, words, review.search())?;
     if let Status::Found(secret) = review.search().status() {
-        rounds::write_yardstick(&mut out, words, review.plan_pays(secret)?)?;
+        let plan_pays = progress::during("Following the plan", || review.plan_pays(secret))?;
+        rounds::write_yardstick(&mut out, words, plan_pays)?;
     }
     Ok(out.flush()?)
 }
 
 impl Args {
-    fn answer(&self, review: &Review, guess: u64) -> Result<Verdict> {
+    fn answer(&self, review: &mut Review, guess: u64) -> Result<Verdict> {
         Ok(match self.secret {
             Some(secret) => review.search().plan().problem().feedback().verdict(guess, secret),
             None if self.adversary => review.choice(guess)?.costliest().verdict(),
-            None => by_chance(&review.choice(guess)?).verdict(),
+            None => by_chance(review.choice(guess)?).verdict(),
         })
     }
 }
@@ -86,18 +90,17 @@ fn by_chance(choice: &Choice) -> &Outcome {
 fn next_guess(
     out: &mut impl Write,
     words: Words,
-    review: &Review,
+    review: &mut Review,
     hints: bool,
 ) -> Result<Option<u64>> {
-    let search = review.search();
-    let Some(planned) = search.next_probe()? else { return Ok(None) };
+    let Some(planned) = review.search().next_probe()? else { return Ok(None) };
     let mut wants_hint = hints;
     loop {
         if std::mem::take(&mut wants_hint) {
-            let rest = search.plan().cost_in(search.remaining())?;
+            let rest = progress::during("Working out the hint", || review.outlook())?;
             writeln!(out, "{}", dialogue::hint(words, planned, rest))?;
         }
-        let Some(reply) = prompt::ask(out, dialogue::request(words, search))? else {
+        let Some(reply) = prompt::ask(out, dialogue::request(words, review.search()))? else {
             writeln!(out)?;
             return Ok(None);
         };

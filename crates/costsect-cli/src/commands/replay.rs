@@ -9,7 +9,7 @@ use crate::input::parse_position;
 use crate::planning::{Appraisal, PlanArgs, Planned, Review, checks};
 use crate::render::Words;
 use crate::render::text::rounds;
-use crate::terminal;
+use crate::terminal::{self, progress};
 
 const MAX_ROUNDS: usize = 100_000;
 
@@ -46,14 +46,13 @@ pub fn run(Args { secret, guesses, plan, json }: Args) -> Result<()> {
     guesses.iter().flatten().try_for_each(|&guess| checks::probe(&stated.problem, guess))?;
     let planned = plan.solve(stated)?;
 
-    let (review, plan_pays) = match &guesses {
+    let (review, plan_pays) = progress::during("Replaying", || match &guesses {
         Some(guesses) => {
             let review = by_guesses(&planned.plan, secret, guesses)?;
-            let plan_pays = review.plan_pays(secret)?;
-            (review, plan_pays)
+            review.plan_pays(secret).map(|plan_pays| (review, plan_pays))
         }
-        None => (by_plan(&planned.plan, secret)?, None),
-    };
+        None => Ok((by_plan(&planned.plan, secret)?, None)),
+    })?;
 
     if json {
         let mut json = to_json(&planned, &review);

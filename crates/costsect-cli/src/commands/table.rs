@@ -10,7 +10,7 @@ use crate::failure::Result;
 use crate::planning::{PlanArgs, Planned, checks};
 use crate::render::Words;
 use crate::render::text::matrix::{self, Row};
-use crate::terminal;
+use crate::terminal::{self, progress};
 
 const MAX_AS_TEXT: u64 = 500;
 const MAX_AS_DATA: u64 = 2000;
@@ -59,13 +59,17 @@ pub fn run(args: Args) -> Result<()> {
     if format == Format::Text {
         checks::size(&stated.problem, "a table as text", MAX_AS_TEXT, "--format csv or --json")?;
     }
-    let planned = args.plan.solve(stated)?;
+    let planned = args.plan.tabulate(stated)?;
+    progress::during("Filling the table", || print(&planned, format))
+}
+
+fn print(planned: &Planned, format: Format) -> Result<()> {
     let rows = planned.plan.problem().candidates().map(|from| row(&planned.plan, from));
 
     match format {
         Format::Text => {
             let mut out = terminal::stdout();
-            matrix::write(&mut out, Words(&planned), rows)?;
+            matrix::write(&mut out, Words(planned), rows)?;
             Ok(out.flush()?)
         }
         Format::Csv => {
@@ -73,18 +77,21 @@ pub fn run(args: Args) -> Result<()> {
                 terminal::warn("these are the costs of an approximate plan");
             }
             let mut out = terminal::plain_stdout();
-            matrix::write_csv(&mut out, Words(&planned), rows)?;
+            matrix::write_csv(&mut out, Words(planned), rows)?;
             Ok(out.flush()?)
         }
         Format::Json => {
-            let cells = rows.flat_map(|row| cells(row, &planned));
+            let cells = rows.flat_map(|row| cells(row, planned));
             terminal::stream_json(planned.json_head())?.list("cells", cells)?.finish()
         }
     }
 }
 
 fn row(plan: &Plan, from: u64) -> Result<Row> {
-    let ends = (from..=*plan.problem().candidates().end()).into_par_iter();
+    let last = *plan.problem().candidates().end();
+    let rows_left = (last - from + 1) as f64 / plan.problem().candidate_count() as f64;
+    progress::report(1.0 - rows_left * rows_left);
+    let ends = (from..=last).into_par_iter();
     let costs = ends.map(|to| Ok(plan.cost_in(from..=to)?)).collect::<Result<_>>()?;
     Ok(Row { from, costs })
 }

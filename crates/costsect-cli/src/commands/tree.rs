@@ -1,6 +1,7 @@
 use crate::failure::Result;
 use crate::planning::PlanArgs;
 use crate::render::picture::tree::{self, Extent, Tree};
+use crate::terminal::progress;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -40,10 +41,12 @@ enum Format {
 pub fn run(args: Args) -> Result<()> {
     let planned = args.planning.plan()?;
     let shown = |extent| Tree::new(&planned, extent, args.depth);
-    match if args.json { Format::Json } else { args.format } {
-        Format::Text => tree::text::print(&shown(Extent::TEXT)?),
-        Format::Json => tree::json::print(&shown(Extent::JSON)?),
-        Format::Dot => tree::dot::print(&shown(Extent::DRAWING)?),
-        Format::Svg => tree::svg::print(&shown(Extent::DRAWING)?),
-    }
+    progress::during("Drawing the tree", || {
+        match if args.json { Format::Json } else { args.format } {
+            Format::Text => tree::text::print(&shown(Extent::TEXT)?),
+            Format::Json => tree::json::print(&shown(Extent::JSON)?),
+            Format::Dot => tree::dot::print(&shown(Extent::DRAWING)?),
+            Format::Svg => tree::svg::print(&shown(Extent::DRAWING)?),
+        }
+    })
 }

@@ -64,6 +64,16 @@ impl PlanArgs {
         Ok(Planned { plan: plan.map_err(|error| self.with_advice(error))?, labels, unit })
     }
 
+    /// Like [`PlanArgs::solve`], for a small problem whose every sub-range is wanted. A method that
+    /// keeps no table would solve each one afresh, which takes far longer than filling one.
+    pub fn tabulate(&self, stated: Stated) -> Result<Planned> {
+        let by_queue = || self.solver().method(Method::Queue).solve(&stated.problem).ok();
+        match (self.method == Method::Auto).then(by_queue).flatten() {
+            Some(plan) => Ok(Planned { plan, labels: stated.labels, unit: stated.unit }),
+            None => self.solve(stated),
+        }
+    }
+
     pub fn solver(&self) -> Solver {
         let solver = watched_solver().method(self.method).exact(self.exact);
         // Left to itself, `auto` must choose alike on every machine.

@@ -7,6 +7,9 @@ use crate::failure::Result;
 pub struct Review {
     search: Search,
     appraisals: Vec<Appraisal>,
+    /// What has been worked out since the last round. An estimated cost can take a second.
+    outlook: Option<Cost>,
+    choice: Option<Choice>,
 }
 
 /// How a probe compares with the plan's, by what was known when it was chosen.
@@ -25,7 +28,12 @@ pub enum Appraisal {
 
 impl Review {
     pub fn new(plan: &Plan) -> Review {
-        Review { search: Search::new(plan.clone()), appraisals: Vec::new() }
+        Review {
+            search: Search::new(plan.clone()),
+            appraisals: Vec::new(),
+            outlook: None,
+            choice: None,
+        }
     }
 
     pub fn search(&self) -> &Search {
@@ -36,9 +44,22 @@ impl Review {
         self.search.rounds().iter().zip(self.appraisals.iter().copied())
     }
 
+    /// What it costs to finish from here by the plan.
+    pub fn outlook(&mut self) -> Result<Cost> {
+        let cost = match self.outlook {
+            Some(known) => known,
+            None => self.search.plan().cost_in(self.search.remaining())?,
+        };
+        Ok(*self.outlook.insert(cost))
+    }
+
     /// The outcomes of `probe`, which must be worth asking.
-    pub fn choice(&self, probe: u64) -> Result<Choice> {
-        Ok(self.search.plan().choice(self.search.remaining(), probe)?)
+    pub fn choice(&mut self, probe: u64) -> Result<&Choice> {
+        let choice = match self.choice.take_if(|known| known.probe() == probe) {
+            Some(known) => known,
+            None => self.search.plan().choice(self.search.remaining(), probe)?,
+        };
+        Ok(self.choice.insert(choice))
     }
 
     /// Whether the answer to `probe` is still in doubt, or has to be paid for.
@@ -51,15 +72,16 @@ impl Review {
         let appraisal = self.appraise(probe, verdict)?;
         let round = self.search.tell(probe, verdict)?;
         self.appraisals.push(appraisal);
+        (self.outlook, self.choice) = (None, None);
         Ok(round)
     }
 
-    fn appraise(&self, probe: u64, verdict: Verdict) -> Result<Appraisal> {
+    fn appraise(&mut self, probe: u64, verdict: Verdict) -> Result<Appraisal> {
         Ok(match self.search.next_probe()? {
             Some(planned_probe) if planned_probe == probe => Appraisal::AsGoodAsPlanned,
             Some(planned_probe) if self.is_worth_asking(probe)? => {
                 let cost = self.choice(probe)?.cost();
-                let planned_cost = self.search.plan().cost_in(self.search.remaining())?;
+                let planned_cost = self.outlook()?;
                 if cost == planned_cost {
                     Appraisal::AsGoodAsPlanned
                 } else {

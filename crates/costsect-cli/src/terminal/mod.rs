@@ -15,12 +15,25 @@ pub use json::{print_json, stream_json};
 
 /// Buffered standard output, which drops colours unless it is a terminal. Flush it.
 pub fn stdout() -> impl Write {
-    BufWriter::new(anstream::stdout().lock())
+    BufWriter::new(ClearOfBar(anstream::stdout().lock()))
 }
 
 /// Buffered standard output for data without colours, which is faster. Flush it.
 pub fn plain_stdout() -> impl Write {
-    BufWriter::with_capacity(1 << 16, io::stdout().lock())
+    BufWriter::with_capacity(1 << 16, ClearOfBar(io::stdout().lock()))
+}
+
+struct ClearOfBar<W>(W);
+
+impl<W: Write> Write for ClearOfBar<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        progress::give_way();
+        self.0.write_all(bytes).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
 }
 
 /// Whether results go to a terminal, where digits are grouped.

@@ -4,10 +4,11 @@
 //! Quick work builds neither, and so pays next to nothing for them.
 
 use std::io::{self, IsTerminal};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::thread;
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
+use std::{fs, thread};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -17,23 +18,26 @@ const TICKS: u64 = 1000;
 
 /// There is one terminal, so there is one bar on show.
 static BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
+/// Whether the work under way has begun to print, so that a bar would land among its lines.
+static IS_PRINTING: AtomicBool = AtomicBool::new(false);
 
 /// Runs `work`, showing what it [reports](report). The bar is gone when this returns.
 pub fn during<T>(title: &'static str, work: impl FnOnce() -> T) -> T {
     if !io::stderr().is_terminal() {
         return work();
     }
+    IS_PRINTING.store(false, Relaxed);
     let (working, ended) = mpsc::channel::<()>();
     thread::scope(|scope| {
-        let show = move || {
+        let watch = move || {
             if ended.recv_timeout(DELAY) == Err(RecvTimeoutError::Timeout) {
-                *bar() = Some(spinner(title));
+                show(title);
                 let _ = ended.recv();
-                bar().take().inspect(ProgressBar::finish_and_clear);
+                clear();
             }
         };
         // The work matters more than its bar, if no thread is to be had.
-        let _ = thread::Builder::new().spawn_scoped(scope, show);
+        let _ = thread::Builder::new().spawn_scoped(scope, watch);
         let _until_the_work_ends = working;
         work()
     })
@@ -56,6 +60,25 @@ pub(super) fn aside(write: impl FnOnce()) {
         Some(bar) => bar.suspend(write),
         None => write(),
     }
+}
+
+/// Ends the bar before a result is printed, unless that goes to a file. A pipe may lead back to
+/// the screen.
+pub(super) fn give_way() {
+    static IS_TO_FILE: LazyLock<bool> =
+        LazyLock::new(|| fs::metadata("/dev/stdout").is_ok_and(|stdout| stdout.is_file()));
+    if !*IS_TO_FILE && !IS_PRINTING.swap(true, Relaxed) {
+        clear();
+    }
+}
+
+fn show(title: &'static str) {
+    let mut bar = bar();
+    *bar = (!IS_PRINTING.load(Relaxed)).then(|| spinner(title));
+}
+
+fn clear() {
+    bar().take().inspect(ProgressBar::finish_and_clear);
 }
 
 fn bar() -> MutexGuard<'static, Option<ProgressBar>> {

@@ -54,6 +54,18 @@ fn a_random_secret_follows_the_weights() {
 }
 
 #[test]
+fn each_round_is_weighed_afresh() {
+    let run = run_with("play 10 --adversary --hints", "5\n6\n");
+    let rounds = [
+        "in 1..10, guess 5 costs 21 at worst, and guess 7 costs 16.",
+        "in 6..10, guess 6 costs 22 at worst, and guess 9 costs 16.",
+    ];
+    assert_has(run.text(), &rounds);
+    let run = run_with("play 10 --adversary --hints", "7\n");
+    assert_has(run.text(), &["another 16 at worst", "another 9 at worst"]);
+}
+
+#[test]
 fn a_typo_asks_again_and_costs_nothing() {
     let run = run_with("play 10 --secret 8", b"seven\n\xff\n\n11\n7\n3\nHINT\n8\n");
     assert_has(&run.stderr, &["seven", "11 is outside", "the answer to 3 is known"]);

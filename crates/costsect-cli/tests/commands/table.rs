@@ -31,6 +31,14 @@ fn the_formats_agree_with_each_other_and_with_solve() {
 }
 
 #[test]
+fn a_table_is_filled_once_unless_a_method_is_named() {
+    let [auto, reach] =
+        ["auto", "reach"].map(|name| run(&format!("table 40 --method {name} --json")).json());
+    assert_eq!((&auto["method"], &reach["method"]), (&"queue".into(), &"reach".into()));
+    assert_eq!((&auto["cells"], &auto["first_probe"]), (&reach["cells"], &reach["first_probe"]));
+}
+
+#[test]
 fn labels_in_csv_stay_text() {
     let run = run_with("table --costs - --format csv", HOSTILE_TABLE);
     let labels: Vec<String> = records(run.text()).iter().map(|row| row[1].into()).collect();

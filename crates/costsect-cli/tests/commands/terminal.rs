@@ -1,13 +1,19 @@
 //! The commands at a terminal, which util-linux's `script` provides.
 
+use std::path::Path;
 use std::process::Command;
 
 use crate::{HOSTILE_TABLE, assert_has, support};
 
 /// What a terminal receives from a shell line, in which `$costsect` is the program.
 fn at_terminal(line: &str, typed: &str) -> String {
+    recorded_in(Path::new("/dev/null"), line, typed)
+}
+
+/// The same, with a copy in `log` that the line itself can watch.
+fn recorded_in(log: &Path, line: &str, typed: &str) -> String {
     let mut script = Command::new("script");
-    script.args(["--quiet", "--command", line, "/dev/null"]);
+    script.args(["--quiet", "--flush", "--command", line]).arg(log);
     script.env_clear().env("TERM", "xterm").env("TABLE", HOSTILE_TABLE);
     script
         .env("costsect", env!("CARGO_BIN_EXE_costsect"))
@@ -40,6 +46,25 @@ fn solve_asks_for_n_until_it_gets_one() {
     let screen = at_terminal("NO_COLOR=1 \"$costsect\" solve", "ten\n10\n");
     assert_eq!(screen.matches("n = ").count(), 2);
     assert_has(&screen, &["costs 16 at worst"]);
+}
+
+/// Each piece of work is ended as soon as its title shows.
+#[test]
+fn long_work_shows_that_it_goes_on() {
+    let long_work = [
+        ("Working out the prices", "solve 2^24 --cost 'ln(x)+ln(x+1)+ln(x+2)' --weight 'ln(x)'"),
+        ("Drawing the tree", "tree 1e18 --feedback pass-fail --pass-cost 0 --depth 9"),
+        ("Filling the table", "table 2000 --method midpoint --json"),
+    ];
+    for (title, line) in long_work {
+        let folder = tempfile::tempdir().unwrap();
+        let watched = format!(
+            "cd '{}'; \"$costsect\" {line} > out & \
+             until grep -v COMMAND= screen | grep -q '{title}' || ! kill -0 $!; do sleep 0.1; done; kill $!; wait",
+            folder.path().display(),
+        );
+        assert_has(&recorded_in(&folder.path().join("screen"), &watched, ""), &[title]);
+    }
 }
 
 #[test]
