@@ -133,7 +133,7 @@ fn the_sweep_agrees_with_the_queue_on_thousands_of_candidates() {
 #[test]
 fn a_sweep_in_several_windows_costs_what_its_plan_and_its_parts_do() {
     let mut random = Rng::with_seed(7);
-    let prices = (0..80_000).map(|_| random.u128(1..=9)).collect();
+    let prices = (0..80_000).map(|x| random.u128(1..=if x < 60_000 { 9 } else { 20 })).collect();
     let case = cases::plain(Feedback::PassFail, Objective::Worst, prices);
     let plan = solve(Method::Sweep, &case).unwrap();
     assert_eq!(plan.evaluate().unwrap().worst(), plan.cost());

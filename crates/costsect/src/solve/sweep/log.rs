@@ -16,7 +16,8 @@ pub(super) struct Log<T> {
 }
 
 impl<T: Lane> Log<T> {
-    pub fn new(window: Extent, mut entries: Vec<Entry<T>>, longest: u32) -> Log<T> {
+    pub fn new(window: Extent, mut entries: Vec<Entry<T>>) -> Log<T> {
+        let longest = entries.iter().map(|entry| entry.span.len()).max().unwrap_or(0);
         entries.shrink_to_fit();
         Log { window, entries, longest, index: OnceLock::new() }
     }

@@ -7,6 +7,7 @@
 
 mod agenda;
 mod bits;
+mod dense;
 mod forecast;
 mod frontier;
 mod history;

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use super::history::History;
 use super::log::Log;
 use super::run::Sweep;
-use super::{Entry, Extent};
+use super::{Entry, Extent, dense};
 use crate::solve::listed::{Lane, Row};
 
 /// The sizes of the windows.
@@ -52,7 +52,7 @@ impl Windows {
             whole
         };
         meter.run(&mut whole, probes)?;
-        let whole = Log::new(Extent { start: 0, end: probes }, whole.log, probes);
+        let whole = Log::new(Extent { start: 0, end: probes }, whole.log);
         Ok((History::new(spare, logs, whole), meter.steps.into_inner()))
     }
 
@@ -66,11 +66,19 @@ impl Windows {
         // Some window holds any short span, together with a probe and a long span beside it.
         let end = row.len().min(start as usize + self.stride + 2 * self.long as usize);
         let window = Extent { start, end: end as u32 };
-        let mut sweep =
-            Sweep::from_nothing(&row.lower[start as usize..end], row.spare_probes as u32);
-        meter.run(&mut sweep, self.long.min(window.len()))?;
-        let seeds = sweep.seeds().map(|seed| seed.moved_by(start)).collect();
-        Ok((Log::new(window, sweep.log, sweep.longest), seeds))
+        let (prices, spare) = (&row.lower[start as usize..end], row.spare_probes as u32);
+        let long = self.long.min(window.len());
+        let [log, seeds] = if let Some(prices) = dense::small(prices) {
+            let [log, seeds] = dense::sweep(&prices, spare, long);
+            meter.add(log.len() as u64, log.len())?;
+            [log, seeds]
+        } else {
+            let mut sweep = Sweep::from_nothing(prices, spare);
+            meter.run(&mut sweep, long)?;
+            let seeds = sweep.seeds().collect();
+            [sweep.log, seeds]
+        };
+        Ok((Log::new(window, log), seeds.into_iter().map(|seed| seed.moved_by(start)).collect()))
     }
 }
 
@@ -86,13 +94,14 @@ impl<E, F: Fn(u64, u64) -> Result<(), E>> Meter<F> {
         while sweep.longest < len {
             let before = (sweep.steps, sweep.log.len());
             sweep.run(len, before.0 + (1 << 18));
-            let (steps, spans) = (sweep.steps - before.0, (sweep.log.len() - before.1) as u64);
-            (self.check)(
-                self.steps.fetch_add(steps, Relaxed) + steps,
-                self.spans.fetch_add(spans, Relaxed) + spans,
-            )?;
+            self.add(sweep.steps - before.0, sweep.log.len() - before.1)?;
         }
         Ok(())
+    }
+
+    fn add(&self, steps: u64, spans: usize) -> Result<(), E> {
+        let add = |count: &AtomicU64, more| count.fetch_add(more, Relaxed) + more;
+        (self.check)(add(&self.steps, steps), add(&self.spans, spans as u64))
     }
 }
 
@@ -105,9 +114,13 @@ mod tests {
     #[test]
     fn tiny_windows_agree_with_the_table_on_every_span() {
         let mut random = fastrand::Rng::with_seed(1);
-        for round in 0..1500 {
+        for round in 0..3000 {
             let (len, top, drift) = (random.u64(2..60), random.u64(1..40), random.u64(..3));
-            let prices = (0..len).map(|x| (random.u64(..=top) >> random.u32(..3)) + drift * x);
+            // Every third row is mostly of prices that are small enough for the dense table.
+            let prices = (0..len).map(|x| match round % 3 {
+                0 => random.u64(1..=top.min(16)),
+                _ => (random.u64(..=top) >> random.u32(..3)) + drift * x,
+            });
             let feedback = [Feedback::HigherLower, Feedback::PayHit][round % 2];
             let problem = Problem::builder(0..=len - 1).feedback(feedback);
             let problem = problem.prices(Prices::list(prices)).build().unwrap();
