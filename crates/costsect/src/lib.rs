@@ -41,3 +41,9 @@ pub use search::{Round, Search, Status};
 pub use solve::{Call, Method, Progress, Solver};
 
 type Result<T> = std::result::Result<T, Error>;
+
+/// Runs the Rust examples of the manual as doc tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/game.md")]
+struct Manual;
