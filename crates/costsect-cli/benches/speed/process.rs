@@ -61,7 +61,6 @@ fn fastest(command: &mut Command, stdin: Option<&Path>) -> Run {
 fn once(command: &mut Command, stdin: Option<&Path>) -> Run {
     command.stdin(stdin.map_or(Stdio::null(), |path| File::open(path).unwrap().into()));
     let (started, mut output) = (Instant::now(), String::new());
-    #[expect(clippy::zombie_processes, reason = "wait4 reaps it")]
     let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
     child.stdout.take().unwrap().read_to_string(&mut output).unwrap();
     let usage = child.wait4().unwrap();
