@@ -15,6 +15,11 @@ pub enum Finding {
     Found(Position),
     Ambiguous(Vec<Position>),
     WrongEnd(End),
+    /// The answer would rest on an end whose check was skipped.
+    Unchecked {
+        culprit: Position,
+        end: End,
+    },
 }
 
 #[derive(Clone, Copy, Default)]
@@ -47,8 +52,13 @@ pub fn next(space: &dyn Space, marks: &Marks, caution: Caution) -> Result<Step> 
     if caution.checks_ends {
         let bad = space.end(Role::Bad).filter(|_| !any_is(marks, Verdict::Bad));
         let good = space.trusted_good(suspects[0], marks)?;
-        if let Some(end) = [good, bad].into_iter().flatten().find(is_unprobed) {
+        let trusted = || [good, bad].into_iter().flatten();
+        if let Some(end) = trusted().find(is_unprobed) {
             return Ok(Step::Check(end));
+        }
+        let skipped = trusted().find(|end| marks.get(&end.position) == Some(&Verdict::Skip));
+        if let (&[culprit], Some(end)) = (&suspects[..], skipped) {
+            return Ok(Step::Finish(Finding::Unchecked { culprit, end }));
         }
     }
     Ok(Step::Finish(match suspects[..] {

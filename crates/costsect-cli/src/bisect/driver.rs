@@ -1,6 +1,6 @@
 //! The loop that probes until the verdicts settle the matter.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::course::{self, Caution, Finding, Step};
 use super::journal::{Event, Journal, Probe, Rules, Start, Verdict};
@@ -27,7 +27,9 @@ pub fn begin(
     }
     // From here on Ctrl-C must not leave half a journal.
     interrupt::catch()?;
-    go_on(space, start, Journal::create(args.journal.as_deref(), start)?, output)
+    let journal = Journal::create(args.journal.as_deref(), start)
+        .inspect_err(|failure| output.report_false_start(failure))?;
+    go_on(space, start, journal, output)
 }
 
 /// Takes a search from where its journal stops.
@@ -37,25 +39,35 @@ pub fn go_on(
     mut journal: Journal,
     output: &OutputArgs,
 ) -> Result<()> {
-    output.export(space, journal.probes())?;
     if output.dry_run {
+        output.export(space, journal.probes())?;
         return preview(space, journal.probes(), journal.rules(), output);
     }
     interrupt::catch()?;
     progress::opening(&journal);
+    // Ctrl-C also reaches a git that is at work, whose failure is then no news.
+    let finding = search_and_tidy(space, start, &mut journal, output)
+        .map_err(|failure| interrupt::check().err().unwrap_or(failure));
+    Report { space, journal: &journal, is_json: output.json }.close(finding)
+}
 
+fn search_and_tidy(
+    space: &dyn Space,
+    start: &Start,
+    journal: &mut Journal,
+    output: &OutputArgs,
+) -> Result<Finding> {
+    output.export(space, journal.probes())?;
     let mut site = space.site(start, &journal.rules().command)?;
-    let finding = search(space, start, &mut journal, site.as_mut(), output.show_output);
+    let finding = search(space, start, journal, site.as_mut(), output.show_output);
     if interrupt::is_raised() {
         progress::clear_of_echo();
     }
-    // Ctrl-C also reaches a git that is at work, whose failure is then no news.
-    let finding = finding.map_err(|failure| interrupt::check().err().unwrap_or(failure));
     // Neither of these is worth losing the answer for.
     for tidied in [site.leave(finding.is_ok()), output.export(space, journal.probes())] {
         tidied.unwrap_or_else(terminal::warn);
     }
-    Report { space, journal: &journal, is_json: output.json }.close(finding)
+    finding
 }
 
 fn search(
@@ -68,7 +80,6 @@ fn search(
     let rules = journal.rules().clone();
     let mut prober = Prober::new(&rules, journal.path(), show_output);
     let mut planner = Planner::new(space.tariff());
-    let lost = lost_script(start, &rules);
     loop {
         let probes = journal.probes();
         let (position, purpose) = match next_step(space, probes, &rules)? {
@@ -79,18 +90,23 @@ fn search(
                 (choice.probe, progress::outlook(&choice))
             }
         };
-        if let Some(script) = &lost {
-            return Err(Failure::unfinished(format!(
-                "the test script {} is gone: put it back, or resume with another command after --",
-                script.display()
-            )));
-        }
+        check_scripts(&rules, &start.directory, site)?;
         interrupt::check()?;
         let name = space.name(position);
-        let launch = site.prepare(&name)?;
+        let launch = site.prepare(&name).map_err(|failure| match failure {
+            Failure::Unfinished(cause) => Failure::unfinished(format!(
+                "{cause}\nIf that cannot be mended, resume with --skip {name:.12}"
+            )),
+            other => other,
+        })?;
         interrupt::check()?;
         progress::probing(probes.len() + 1, &space.title(position), &purpose);
-        match prober.probe(launch)? {
+        let answer = prober.probe(launch);
+        // To stop now would lose the verdicts for certain.
+        if let Err(error) = journal.restore() {
+            terminal::warn(format!("the journal is gone, and cannot be restored: {error}"));
+        }
+        match answer? {
             Answer::Probed(probe) => {
                 journal.record(Event::Probe(probe.clone()))?;
                 let price = space.tariff().price(position, probe.verdict)?;
@@ -99,7 +115,7 @@ fn search(
                     space.tariff().unit().map(|unit| unit.text(price.into())),
                 );
             }
-            Answer::Undo => match probes.last().map(|probe| probe.candidate.clone()) {
+            Answer::Undo => match journal.probes().last().map(|probe| probe.candidate.clone()) {
                 Some(candidate) => journal.withdraw(&candidate)?,
                 None => terminal::warn("there is no verdict to undo"),
             },
@@ -108,12 +124,17 @@ fn search(
 }
 
 /// An interpreter that cannot find its script fails, which would pass for a verdict.
-fn lost_script(start: &Start, rules: &Rules) -> Option<PathBuf> {
-    let mut paths = start
-        .scripts
-        .iter()
-        .map(|script| start.directory.join(script).components().collect::<PathBuf>());
-    paths.find(|path| rules.command == start.rules.command && !path.exists())
+fn check_scripts(rules: &Rules, directory: &Path, site: &dyn Site) -> Result<()> {
+    for script in rules.scripts.iter().filter(|script| !site.has_copy_of(script)) {
+        let path: PathBuf = directory.join(script).components().collect();
+        if !path.exists() {
+            return Err(Failure::unfinished(format!(
+                "the test script {} is gone: put it back, or resume with another command after --",
+                path.display()
+            )));
+        }
+    }
+    Ok(())
 }
 
 /// Shows the next probe and the forecast, and runs nothing.

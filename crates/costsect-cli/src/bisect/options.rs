@@ -9,7 +9,7 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use super::journal::{self, Candidates, Meaning, Probe, Rules, Start};
 use super::probe::{Statuses, parse_statuses};
 use super::space::Space;
-use super::words;
+use super::{report, words};
 use crate::failure::{Failure, Result};
 use crate::input::{Formulas, Goal, parse_duration};
 
@@ -103,18 +103,19 @@ impl StartArgs {
     pub fn start(&self, id: String, candidates: Candidates) -> Result<Start> {
         let defaults = Rules {
             command: Vec::new(),
+            scripts: Vec::new(),
             statuses: BTreeMap::new(),
             timeout: None,
             on_timeout: Meaning::Abort,
             kill_after: 5.0,
             check_ends: true,
         };
-        let (directory, rules) = (current_directory()?, self.probing.applied_to(defaults)?);
+        let directory = current_directory()?;
+        let rules = self.probing.applied_to(defaults, &directory)?;
         Ok(Start {
             format: journal::FORMAT.into(),
             version: journal::VERSION,
             id,
-            scripts: words::scripts(&rules.command, &directory),
             directory,
             objective: self.objective,
             rules,
@@ -141,19 +142,34 @@ impl StartArgs {
 }
 
 impl ProbeArgs {
-    pub fn applied_to(&self, mut rules: Rules) -> Result<Rules> {
+    /// `directory` is where the search runs its command.
+    pub fn applied_to(&self, mut rules: Rules, directory: &Path) -> Result<Rules> {
         rules.statuses.extend(self.statuses()?);
         rules.timeout = self.timeout.map(|time| time.as_secs_f64()).or(rules.timeout);
         rules.on_timeout = self.on_timeout.unwrap_or(rules.on_timeout);
         rules.kill_after = self.kill_after.map_or(rules.kill_after, |time| time.as_secs_f64());
         rules.check_ends &= !self.no_check_ends;
-        if !self.command.is_empty() {
+        if !self.command.is_empty() && self.command != rules.command {
+            self.check_scripts_are_in(directory)?;
             rules.command.clone_from(&self.command);
+            rules.scripts = words::scripts(&self.command, directory);
         }
         if self.on_timeout.is_some() && rules.timeout.is_none() {
             return Err(Failure::input("--on-timeout needs a --timeout"));
         }
         Ok(rules)
+    }
+
+    /// A search may be resumed from another folder, with a script that is only there.
+    fn check_scripts_are_in(&self, directory: &Path) -> Result<()> {
+        let here = current_directory().map(|here| words::scripts(&self.command, &here));
+        match here.iter().flatten().find(|script| !directory.join(script).exists()) {
+            Some(script) => Err(Failure::input(format!(
+                "the test runs in {}, which has no {script}: give its full path",
+                directory.display()
+            ))),
+            None => Ok(()),
+        }
     }
 
     fn statuses(&self) -> Result<BTreeMap<String, Meaning>> {
@@ -185,6 +201,13 @@ impl OutputArgs {
             return Err(Failure::input("--export-log is only for a search of commits"));
         }
         Ok(())
+    }
+
+    /// With `--json`, a search that fails before it has begun has a result all the same.
+    pub fn report_false_start(&self, failure: &Failure) {
+        if self.json && !self.dry_run && matches!(failure, Failure::Unfinished(_)) {
+            report::print_false_start(failure);
+        }
     }
 
     pub fn export(&self, space: &dyn Space, probes: &[Probe]) -> Result<()> {

@@ -14,9 +14,10 @@ use crate::failure::{Failure, Result};
 /// About a fifth of a second. The plan is made anew after each verdict, so it becomes exact as
 /// soon as the line is short enough.
 const EFFORT: u64 = 200_000_000;
-/// On a line longer than this, only the next probe is worked out, and the forecast is sampled.
+/// On a longer line, that effort would go into a whole plan, of which only one probe is used.
 const LONG_LINE: u64 = 50_000;
-const LONG_LINE_EFFORT: u64 = 5_000_000;
+/// Enough to sample the forecast to within about 1%.
+const LONG_LINE_EFFORT: u64 = 33_000_000;
 /// The price of the quicker verdict, where prices are learned.
 const BASE_RATE: f64 = 20.0;
 

@@ -127,7 +127,8 @@ impl Space for Sequence<'_> {
     }
 
     fn recognise(&self, text: &str) -> Result<Option<Position>> {
-        Ok(if self.labels.is_empty() { parse_position(text).ok() } else { self.find(text) })
+        let number = parse_position(text).ok().filter(|_| self.labels.is_empty());
+        Ok(self.find(&number.map_or(text.into(), |number| number.to_string())))
     }
 
     fn title(&self, position: Position) -> String {

@@ -9,6 +9,11 @@ pub trait Site {
     /// Makes `candidate` ready to be tested, and says how to test it.
     fn prepare<'a>(&'a mut self, candidate: &'a str) -> Result<Launch<'a>>;
 
+    /// Whether the script that the command names by this word can be run once the original is gone.
+    fn has_copy_of(&self, _script: &str) -> bool {
+        false
+    }
+
     /// Tidies up. What would speed up a resumed search is kept unless the search is over.
     fn leave(self: Box<Self>, _is_over: bool) -> Result<()> {
         Ok(())

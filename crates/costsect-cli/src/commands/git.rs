@@ -1,6 +1,6 @@
 use crate::bisect;
 use crate::bisect::git::{CheckoutArgs, CostArgs, History, Listing, RangeArgs};
-use crate::bisect::journal::{Candidates, new_id};
+use crate::bisect::journal::{Candidates, Commits, new_id};
 use crate::bisect::options::{OutputArgs, StartArgs};
 use crate::failure::{Failure, Result};
 use crate::input::TableArgs;
@@ -37,12 +37,21 @@ pub fn run(args: Args) -> Result<()> {
     if args.start.formulas().cumulative {
         return Err(Failure::input("a commit is built by itself, so drop --cumulative"));
     }
-    let (id, mut commits) = (new_id(), args.range.resolve()?);
-    if !args.output.dry_run {
-        commits.checkout = args.checkout.choose(&commits, &id, args.start.journal.as_deref())?;
-    }
-    let listing = Listing::of(&commits)?;
-    args.costs.fill(&mut commits, &listing, &args.start, &args.layout)?;
+    let id = new_id();
+    let (commits, listing) =
+        args.commits(&id).inspect_err(|failure| args.output.report_false_start(failure))?;
     let start = args.start.start(id, Candidates::Git(commits.clone()))?;
     bisect::begin(&History::new(&start, &commits, listing)?, &start, &args.start, &args.output)
+}
+
+impl Args {
+    fn commits(&self, id: &str) -> Result<(Commits, Listing)> {
+        let mut commits = self.range.resolve()?;
+        if !self.output.dry_run {
+            commits.checkout = self.checkout.choose(&commits, id, self.start.journal.as_deref())?;
+        }
+        let listing = Listing::of(&commits)?;
+        self.costs.fill(&mut commits, &listing, &self.start, &self.layout)?;
+        Ok((commits, listing))
+    }
 }

@@ -1,7 +1,8 @@
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use crate::bisect;
-use crate::bisect::journal::{Event, Journal};
+use crate::bisect::journal::{Event, Journal, Probe, Start, Verdict};
 use crate::bisect::options::{OutputArgs, ProbeArgs};
 use crate::bisect::space::Space;
 use crate::failure::{Failure, Result};
@@ -29,6 +30,10 @@ pub struct Args {
     #[arg(long, value_name = "CANDIDATE", conflicts_with = "dry_run", help_heading = "Verdicts")]
     withdraw: Vec<String>,
 
+    /// Skip this candidate without probing it; may be repeated
+    #[arg(long, value_name = "CANDIDATE", conflicts_with = "dry_run", help_heading = "Verdicts")]
+    skip: Vec<String>,
+
     #[command(flatten)]
     probing: ProbeArgs,
 
@@ -38,20 +43,51 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let (mut journal, start) = Journal::open(&args.journal)?;
-    let space = bisect::space_of(&start)?;
-    // Everything is checked before anything is written.
-    let rules = args.probing.applied_to(journal.rules().clone())?;
-    args.output.check(space.as_ref())?;
-    for candidate in args.withdrawn(&journal, space.as_ref())? {
-        journal.withdraw(&candidate)?;
-    }
-    if rules != *journal.rules() && !args.output.dry_run {
-        journal.record(Event::Rules(rules))?;
-    }
+    let false_start = |failure: &Failure| args.output.report_false_start(failure);
+    let space = bisect::space_of(&start).inspect_err(false_start)?;
+    args.amend(&mut journal, &start, space.as_ref()).inspect_err(false_start)?;
     bisect::go_on(space.as_ref(), &start, journal, &args.output)
 }
 
 impl Args {
+    /// Everything is checked before anything is written.
+    fn amend(&self, journal: &mut Journal, start: &Start, space: &dyn Space) -> Result<()> {
+        self.output.check(space)?;
+        let rules = self.probing.applied_to(journal.rules().clone(), &start.directory)?;
+        let withdrawn = self.withdrawn(journal, space)?;
+        let skipped = self.skipped(space)?;
+        let is_probed = |name: &&String| {
+            journal.probes().iter().any(|probe| probe.candidate == **name)
+                && !withdrawn.contains(name)
+        };
+        if let Some(name) = skipped.iter().find(is_probed) {
+            return Err(Failure::input(format!(
+                "--skip: `{}` has a verdict already, so --withdraw it too",
+                printable(name)
+            )));
+        }
+
+        for candidate in withdrawn {
+            journal.withdraw(&candidate)?;
+        }
+        for candidate in skipped {
+            journal.record(Event::Probe(Probe::new(&candidate, Verdict::Skip)))?;
+        }
+        if rules != *journal.rules() && !self.output.dry_run {
+            journal.record(Event::Rules(rules))?;
+        }
+        Ok(())
+    }
+
+    fn skipped(&self, space: &dyn Space) -> Result<BTreeSet<String>> {
+        let name = |text: &String| {
+            let refuse =
+                || Failure::input(format!("--skip: `{}` is no candidate", printable(text)));
+            Ok(space.name(space.recognise(text)?.ok_or_else(refuse)?))
+        };
+        self.skip.iter().map(name).collect()
+    }
+
     /// The candidates whose verdicts are to go, as the journal names them.
     fn withdrawn(&self, journal: &Journal, space: &dyn Space) -> Result<Vec<String>> {
         let probed: Vec<&String> = journal.probes().iter().map(|probe| &probe.candidate).collect();

@@ -162,6 +162,42 @@ fn in_place_refuses_to_lose_work() {
 }
 
 #[test]
+fn in_place_spares_ignored_files_that_old_commits_track() {
+    for (tracked, mine) in [("env", "env"), ("env/file", "env"), ("env", "env/file")] {
+        let sandbox = Sandbox::new();
+        sandbox.write(tracked, "old");
+        sandbox.sh(
+            "git init -q -b main; git add .; git commit -qm 0; git commit -q --allow-empty -m 1
+                    git rm -qr env; echo env > .gitignore; git add .; git commit -qm 2",
+        );
+        sandbox.write(mine, "secret");
+        let run = sandbox.costsect("git --good HEAD~2 --in-place -- true");
+        run.assert_status(1).assert_says(&["env would be overwritten"]);
+        assert_eq!(sandbox.sh(&format!("git status -sb; cat {mine}")), "## main\nsecret");
+    }
+}
+
+#[test]
+fn in_place_spares_untracked_files_that_a_probe_stages() {
+    let (sandbox, hashes) = project();
+    sandbox.write("notes/today", "mine");
+    let run =
+        sandbox.costsect("git --good HEAD~8 --in-place --json -- sh -c 'git add -A; ../test'");
+    run.assert_found(&*hashes[6]);
+    assert_eq!(sandbox.sh("git status -sb; cat notes/today"), "## main\n?? notes/\nmine");
+}
+
+#[test]
+fn in_place_overwrites_what_its_own_probes_have_built() {
+    let (sandbox, _) = Sandbox::with_history(2);
+    sandbox.sh("echo made > .git/info/exclude; echo 3 > n; echo 3 > made; git add -f n made
+                git commit -qm 3; git commit -q --allow-empty -m 4");
+    let run = sandbox
+        .costsect("git --good HEAD~4 --in-place --json -- sh -c 'touch made; [ $(cat n) -lt 3 ]'");
+    run.assert_found(sandbox.sh("git rev-parse HEAD~1"));
+}
+
+#[test]
 fn no_checkout_names_the_commit_and_moves_nothing() {
     let (sandbox, hashes) = project();
     let before = sandbox.sh(STATE);

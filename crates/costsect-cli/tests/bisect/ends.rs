@@ -44,8 +44,14 @@ fn an_end_needs_no_price_of_its_own() {
 }
 
 #[test]
-fn an_end_that_is_skipped_is_trusted_with_a_warning() {
-    let run = Sandbox::new()
-        .costsect("run --good 0 --bad 4 --json -- sh -c '[ {} = 0 ] && exit 125; false'");
-    run.assert_found(1).assert_says(&["warning: the good end, 0, was skipped"]);
+fn an_answer_does_not_rest_on_an_end_that_was_skipped() {
+    for (end, otherwise, culprit) in [(0, false, 1), (4, true, 4)] {
+        let sandbox = Sandbox::new();
+        let test = format!("sh -c '[ {{}} = {end} ] && exit 125; {otherwise}'");
+        let run = sandbox.costsect(&format!("run --good 0 --bad 4 --journal j --json -- {test}"));
+        run.assert_status(1).assert_says(&[&format!("the answer is {culprit}"), "--no-check-ends"]);
+        assert_eq!(run.result()["first_bad"], json!(null));
+        let run = sandbox.costsect("resume j --no-check-ends --json");
+        run.assert_found(culprit).assert_says(&["was skipped, so it is taken on trust"]);
+    }
 }

@@ -133,6 +133,18 @@ fn a_good_commit_may_be_newer_than_the_bad_one() {
 }
 
 #[test]
+fn a_search_back_in_time_leaves_out_commits_that_never_had_the_fault() {
+    // Commit 1 is merged by 8, so 2 to 7 pass with no fix.
+    let mut history = repository::straight(11);
+    (history[2], history[8]) = (vec![0], vec![7, 1]);
+    let sandbox = Sandbox::new();
+    let hashes = repository::build(&sandbox, &history);
+    let test = "sh -c 'case $(cat n) in 1|8|9) exit 1;; esac'";
+    let run = sandbox.costsect(&format!("git --good HEAD --bad {} --json -- {test}", hashes[1]));
+    run.assert_found(&*hashes[9]);
+}
+
+#[test]
 fn paths_limit_the_suspects() {
     let sandbox = Sandbox::new();
     sandbox.sh("git init -q; mkdir src; for n in $(seq 0 10); do echo $n > n; echo $((n / 3)) > src/third; git add .; git commit -qm $n; done");
@@ -216,6 +228,7 @@ proptest! {
         prices in prop::sample::select(vec!["", "--cost x%4", "--pass-cost 1 --fail-cost 5 --weight x%3"]),
     ) {
         let (tip, culprit) = (history.len() - 1, 1 + culprit.index(history.len() - 1));
+        let skips = Vec::from_iter((0..tip).zip(skips).map(|(commit, skip)| commit > 0 && skip));
         let graph = Graph::new(history);
         let run = graph.search(&[0], prices, culprit, &skips);
         let number = |hash: &serde_json::Value| graph.hashes.iter().position(|known| hash == known).unwrap();

@@ -2,7 +2,7 @@ use std::fs;
 
 use rustix::process::Signal;
 
-use crate::outcome::WAIT;
+use crate::outcome::{WAIT, eventually};
 use crate::sandbox::Sandbox;
 
 /// A test that fails from 11 on, notes each call, and waits the first time that it is given 10.
@@ -34,7 +34,9 @@ fn the_default_journal_is_in_the_state_folder_and_resumes_from_anywhere() {
 fn after_a_kill_only_the_probe_in_flight_is_repeated() {
     let sandbox = counting();
     sandbox.write("once", "");
-    assert_eq!(sandbox.start_until_waiting(SEARCH).end_with(Signal::KILL), None);
+    let search = sandbox.start_until_waiting(SEARCH);
+    eventually(|| !sandbox.read("j.logs/running").is_empty());
+    assert_eq!(search.end_with(Signal::KILL), None);
     let before = sandbox.read("j");
     sandbox.costsect("resume j --json").assert_found(11).assert_says(&["running still"]);
     assert_eq!(sandbox.read("calls"), "8\n12\n10\n10\n11\n");
@@ -140,41 +142,6 @@ fn the_cost_file_is_not_needed_again() {
 }
 
 #[test]
-fn a_script_that_has_gone_is_not_taken_for_a_failure() {
-    for command in ["sh test {}", "sh -c './test {}'"] {
-        let sandbox = Sandbox::new();
-        sandbox.script("test", "[ $1 = 10 ] && exit 255; [ $1 -lt 11 ]");
-        sandbox
-            .costsect(&format!("run --good 0 --bad 16 --cost 1 --journal j -- {command}"))
-            .assert_status(1);
-        sandbox.sh("mv test moved");
-        sandbox
-            .costsect("resume j --good-status 255")
-            .assert_status(1)
-            .assert_says(&["work/test is gone"]);
-        sandbox.costsect("resume j --json -- ./moved {}").assert_found(11);
-    }
-}
-
-#[test]
-fn a_wrong_verdict_can_be_withdrawn() {
-    let sandbox = counting();
-    let flaky =
-        "run --good 0 --bad 16 --cost 1 --journal j --json -- sh -c '[ {} != 8 ] && ./test {}'";
-    sandbox.costsect(flaky).assert_found(8);
-    let before = sandbox.read("j");
-    sandbox.costsect("resume j --undo --withdraw 9").assert_refused(&["no verdict on `9`"]);
-    assert_eq!(sandbox.read("j"), before);
-
-    let run = sandbox.costsect("resume j --withdraw 8 --json -- ./test {}");
-    assert_eq!(run.assert_found(11).probed()[..3], [4, 6, 7]);
-    let last = run.probed().pop().unwrap();
-    sandbox.write("calls", "");
-    sandbox.costsect("resume j --undo --json").assert_found(11);
-    assert_eq!(sandbox.read("calls"), format!("{last}\n"));
-}
-
-#[test]
 fn journals_of_version_1_stay_readable() {
     let (sandbox, hashes) = Sandbox::with_history(8);
     let resume = |fixture: &str| {
@@ -193,7 +160,28 @@ fn journals_of_version_1_stay_readable() {
     let run = resume(include_str!("fixtures/list-v1.jsonl"));
     assert_eq!(run.assert_found("2.0").json()["spent"]["cost"], 90.5 + 3600.0);
 
-    let run = resume(include_str!("fixtures/git-v1.jsonl"));
+    let fixture = include_str!("fixtures/git-v1.jsonl");
+    resume(&fixture.replace(&format!(r#"["{}"]"#, hashes[0]), "[]")).assert_refused(&["damaged"]);
+    let run = resume(fixture);
     assert_eq!(run.assert_found(&*hashes[6]).probed()[0], hashes[4]);
     assert_eq!(run.json()["spent"]["cost"], 60 + 2 * 3600);
+}
+
+#[test]
+fn a_search_that_cannot_begin_still_prints_its_json() {
+    let (sandbox, _) = Sandbox::with_history(2);
+    for flags in ["--journal missing/j", "--export-log missing/log", "--costs-from false"] {
+        let run = sandbox.costsect(&format!("git --good HEAD~2 {flags} --json -- true"));
+        assert_eq!(run.assert_status(1).result()["status"], "failed");
+        assert_eq!(run.probed().len(), 0);
+    }
+}
+
+#[test]
+fn a_journal_that_a_probe_deletes_is_restored() {
+    let sandbox = Sandbox::new();
+    sandbox.script("test", "rm j; [ $1 = 10 ] && exit 255; [ $1 -lt 11 ]");
+    sandbox.costsect(SEARCH).assert_status(1).assert_says(&["the journal was deleted"]);
+    let run = sandbox.costsect("resume j --good-status 255 --json");
+    run.assert_found(11).assert_says(&["has 2 verdicts"]);
 }

@@ -1,5 +1,6 @@
 //! `run`, `git` and `resume`, with real processes and real repositories.
 
+mod amendments;
 mod checkouts;
 mod commit_prices;
 mod ends;

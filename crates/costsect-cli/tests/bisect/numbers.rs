@@ -57,6 +57,17 @@ fn a_dry_run_forecasts_what_solve_does_and_runs_nothing() {
 }
 
 #[test]
+fn the_forecast_for_a_long_line_is_close() {
+    let run = Sandbox::new().costsect("run --good 0 --bad 1e18 --cost x --dry-run --json");
+    // Halving takes about log2(n) probes, at n / 2 each on average.
+    let halving = 1e18f64.log2() * 0.5e18;
+    for plan in ["forecast", "midpoint"] {
+        let cost = run.json()[plan]["cost"].as_f64().unwrap();
+        assert!((cost / halving - 1.0).abs() < 0.01, "{plan}: {cost}");
+    }
+}
+
+#[test]
 fn a_slow_failure_is_learned_unless_prices_are_given() {
     let sandbox = Sandbox::new();
     let times = [
@@ -86,7 +97,7 @@ fn a_slow_failure_is_learned_unless_prices_are_given() {
 fn a_run_of_skips_is_left_quickly() {
     let sandbox = Sandbox::new();
     sandbox.script("test", "[ $1 -ge 300 ] && [ $1 -le 700 ] && exit 125; [ $1 -lt 900 ]");
-    let run = sandbox.costsect("run --good 0 --bad 1000 --json -- ./test {}");
+    let run = sandbox.costsect("run --good 0 --bad 1000 --cost 1 --json -- ./test {}");
     assert!(run.assert_found(900).probed().len() <= 20, "{}", run.stderr);
 }
 

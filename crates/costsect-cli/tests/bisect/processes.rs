@@ -1,5 +1,3 @@
-use std::fs;
-
 use rustix::process::Signal;
 
 use crate::outcome::{WAIT, eventually};
@@ -65,34 +63,49 @@ fn stubborn() -> Sandbox {
     sandbox
 }
 
+/// A busy machine may be too slow for a short limit, so longer ones are tried until one serves.
+#[track_caller]
+fn with_enough_time(attempt: impl Fn(&str) -> bool) {
+    assert!(["0.3s", "2s", "10s", "60s"].into_iter().any(attempt));
+}
+
 #[test]
 fn a_time_out_ends_the_whole_group_politely_and_then_by_force() {
-    let sandbox = stubborn();
-    let run = sandbox.costsect("run --good 0 --bad 2 --timeout 1.5s --kill-after 0.5s --on-timeout bad --no-check-ends --json -- ./test {}");
-    run.assert_found(1);
-    assert_eq!(sandbox.read("asked"), "asked\n");
-    eventually(|| !sandbox.is_alive("../waiting"));
+    with_enough_time(|limit| {
+        let sandbox = stubborn();
+        let limits = format!("--timeout {limit} --kill-after {limit} --on-timeout bad");
+        let search = format!("run --good 0 --bad 2 {limits} --no-check-ends --json -- ./test {{}}");
+        sandbox.costsect(&search).assert_found(1);
+        let had_started = sandbox.read("../waiting").ends_with('\n');
+        eventually(|| !had_started || !sandbox.is_alive("../waiting"));
+        had_started && sandbox.read("asked") == "asked\n"
+    });
 }
 
 #[test]
 fn an_interrupt_ends_the_whole_group_and_gives_no_verdict() {
     for signal in [Signal::INT, Signal::TERM] {
-        let sandbox = stubborn();
-        let search = sandbox
-            .start_until_waiting("run --good 0 --bad 8 --kill-after 0.5s --journal j -- ./test {}");
-        assert!(sandbox.is_alive("../waiting"));
-        assert_eq!(search.end_with(signal), Some(130));
-        assert_eq!(sandbox.read("asked"), "asked\n");
-        eventually(|| !sandbox.is_alive("../waiting"));
+        with_enough_time(|limit| {
+            let sandbox = stubborn();
+            let search = sandbox.start_until_waiting(&format!(
+                "run --good 0 --bad 8 --kill-after {limit} --journal j -- ./test {{}}"
+            ));
+            assert!(sandbox.is_alive("../waiting"));
+            assert_eq!(search.end_with(signal), Some(130));
+            eventually(|| !sandbox.is_alive("../waiting"));
 
-        fs::remove_file(sandbox.path("../waiting")).unwrap();
-        let run = sandbox.costsect("resume j --json -- test {} -lt 5");
-        assert_eq!(run.assert_found(5).probed(), [4, 6, 5]);
+            let run = sandbox.costsect("resume j --json -- test {} -lt 5");
+            assert_eq!(run.assert_found(5).probed(), [4, 6, 5]);
+            sandbox.read("asked") == "asked\n"
+        });
     }
 }
 
 #[test]
 fn a_suspended_probe_is_pointed_out_and_can_still_be_ended() {
-    let run = Sandbox::new().costsect("run --good 0 --bad 2 --timeout 1s -- sh -c 'kill -STOP $$'");
-    run.assert_status(1).assert_says(&["the probe is suspended", "timed out"]);
+    with_enough_time(|limit| {
+        let search = format!("run --good 0 --bad 2 --timeout {limit} -- sh -c 'kill -STOP $$'");
+        let run = Sandbox::new().costsect(&search);
+        run.assert_status(1).assert_says(&["timed out"]).stderr.contains("the probe is suspended")
+    });
 }

@@ -61,3 +61,10 @@ fn a_command_that_cannot_start_gives_no_verdict() {
         assert_eq!(run.assert_status(1).assert_says(&["cannot run"]).probed().len(), 0);
     }
 }
+
+#[test]
+fn an_answer_that_fails_in_a_way_of_its_own_draws_a_warning() {
+    let run = search("", "exit $(({} == 3 ? 127 : 1))");
+    run.assert_found(3).assert_says(&["3 failed with status 127", "first failure was status 1"]);
+    assert!(!search("", "exit 1").stderr.contains("warning"));
+}

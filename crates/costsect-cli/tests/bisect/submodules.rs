@@ -41,3 +41,14 @@ fn a_submodule_that_the_user_lacks_is_fetched_or_stops_the_search() {
     sandbox.sh("git config --global protocol.file.allow always");
     sandbox.costsect("resume ../j --json").assert_found(sandbox.sh("git rev-parse HEAD~1"));
 }
+
+#[test]
+fn a_commit_without_the_submodule_does_not_see_its_files() {
+    let sandbox = project();
+    let run = sandbox.costsect("git --good HEAD~4 --json -- test ! -e lib/inner/n");
+    run.assert_found(sandbox.sh("git rev-parse HEAD~3"));
+
+    sandbox.sh("git rm -qf lib; git commit -qm gone; git commit -q --allow-empty -m more");
+    let run = sandbox.costsect("git --good HEAD~5 --json -- test -e lib/inner/n");
+    run.assert_found(sandbox.sh("git rev-parse HEAD~1"));
+}

@@ -33,6 +33,16 @@ fn the_limits_of_a_git_bisect_are_taken_over_too() {
 }
 
 #[test]
+fn the_test_of_a_git_bisect_without_checkouts_works_as_it_is() {
+    let (sandbox, hashes) = Sandbox::with_history(8);
+    let before =
+        sandbox.sh("git bisect start --no-checkout main main~8 >&2; git rev-parse BISECT_HEAD");
+    let run = sandbox.costsect("git --json -- sh -c '[ $(git show BISECT_HEAD:n) -lt 3 ]'");
+    run.assert_found(&*hashes[3]);
+    assert_eq!(sandbox.sh("git rev-parse BISECT_HEAD"), before);
+}
+
+#[test]
 fn git_replays_the_exported_log_to_the_same_culprit() {
     let sandbox = Sandbox::new();
     let hashes = repository::build(
@@ -67,4 +77,16 @@ fn git_replays_a_search_that_went_back_in_time() {
     run.assert_found(&*hashes[2]);
     let replayed = sandbox.sh("git bisect replay ../log");
     assert!(replayed.contains(&format!("{} is the first fixed commit", hashes[3])), "{replayed}");
+}
+
+#[test]
+fn git_replays_a_search_that_tested_a_merge_base() {
+    let sandbox = Sandbox::new();
+    let hashes = repository::build(&sandbox, &vec![vec![], vec![0], vec![0], vec![2], vec![3]]);
+    let flags = format!("--good {} --export-log ../log --json", hashes[1]);
+    sandbox
+        .costsect(&format!("git {flags} -- sh -c '[ $(cat n) -lt 3 ]'"))
+        .assert_found(&*hashes[3]);
+    let replayed = sandbox.sh("git bisect replay ../log");
+    assert!(replayed.contains(&format!("{} is the first bad commit", hashes[3])), "{replayed}");
 }

@@ -44,6 +44,10 @@ impl Git {
 
     /// The output, less its last line break.
     pub fn read(&self, args: &[impl AsRef<OsStr>]) -> Result<String> {
+        self.read_bytes(args).map(text)
+    }
+
+    pub fn read_bytes(&self, args: &[impl AsRef<OsStr>]) -> Result<Vec<u8>> {
         self.succeed(args, Stdio::null())
     }
 
@@ -66,7 +70,7 @@ impl Git {
         // One line must ask about one name, and no name with a line break is a commit.
         let queries = names.iter().map(|name| name.replace(['\n', '\0'], "..") + "^{commit}");
         let answers =
-            self.succeed(&["cat-file", "--batch-check=%(objectname)"], lines(queries)?)?;
+            text(self.succeed(&["cat-file", "--batch-check=%(objectname)"], lines(queries)?)?);
         let is_hash = |line: &str| line.bytes().all(|byte| byte.is_ascii_hexdigit());
         Ok(answers.lines().map(|line| is_hash(line).then(|| line.into())).collect())
     }
@@ -96,14 +100,18 @@ impl Git {
         self.run(&["update-ref", "-m", "costsect", "--no-deref", "HEAD", commit])
     }
 
+    pub fn set_bisect_head(&self, commit: &str) -> Result<()> {
+        self.run(&["update-ref", "--no-deref", "BISECT_HEAD", commit])
+    }
+
     /// Where git keeps one of its own files for this checkout.
     pub fn path_of(&self, file: &str) -> Result<PathBuf> {
         Ok(self.directory.join(self.read(&["rev-parse", "--git-path", file])?))
     }
 
-    fn succeed(&self, args: &[impl AsRef<OsStr>], input: Stdio) -> Result<String> {
+    fn succeed(&self, args: &[impl AsRef<OsStr>], input: Stdio) -> Result<Vec<u8>> {
         let output = self.output(args, input)?;
-        if output.status.success() { Ok(text(output.stdout)) } else { Err(failure(args, output)) }
+        if output.status.success() { Ok(output.stdout) } else { Err(failure(args, output)) }
     }
 
     fn output(&self, args: &[impl AsRef<OsStr>], input: Stdio) -> Result<Output> {

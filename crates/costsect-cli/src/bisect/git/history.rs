@@ -167,8 +167,8 @@ impl Space for History<'_> {
 
     fn advice(&self, end: End) -> Vec<&'static str> {
         let is_new = matches!(self.commits.checkout, Checkout::Own { .. });
-        let new = "A new worktree lacks ignored files, such as .env. If the test needs them, \
-                   have it copy them, or use --in-place.";
+        let new = "A new worktree lacks ignored files, such as .env, and untracked files that the \
+                   command does not name. If the test needs them, have it copy them, or use --in-place.";
         let is_limited = end.role == Role::Bad && !self.commits.paths.is_empty();
         let limited =
             "That is the last commit that touches --path, so the fault may lie elsewhere.";

@@ -3,6 +3,7 @@
 //! The candidates count from 1, parents first. The first good end is 0, and the other ends follow
 //! the last candidate.
 
+use std::collections::HashSet;
 use std::fs;
 
 use super::command::Git;
@@ -126,14 +127,21 @@ fn reversed(git: &Git, commits: &Commits) -> Result<Graph> {
             "--bad is an ancestor of a --good: swap them, or give one --good to search backwards from",
         ));
     };
-    let line = rev_list(git, &["--first-parent"], good, std::slice::from_ref(bad), paths)?;
+    let since_bad =
+        |option, paths| rev_list(git, &[option], good, std::slice::from_ref(bad), paths);
+    // If the bad commit is on a branch, the line passes before that is merged, with no fix at all.
+    let descendants = since_bad("--ancestry-path", &[])?;
+    let descendants: HashSet<&str> = descendants.lines().collect();
+    let line = since_bad("--first-parent", paths)?;
+    let line: Vec<&str> = line.lines().filter(|hash| descendants.contains(hash)).collect();
     if line.is_empty() {
         return Err(untouched());
     }
     terminal::note(
         "--good is newer than --bad, so the search goes back in time, to the last commit before the fix",
     );
-    let oldest_first: Vec<&str> = [bad.as_str()].into_iter().chain(line.lines().rev()).collect();
+    let oldest_first: Vec<&str> =
+        [bad.as_str()].into_iter().chain(line.into_iter().rev()).collect();
     let links: Vec<String> = oldest_first.windows(2).map(|pair| pair.join(" ")).collect();
     Ok(Graph::parse(&links.join("\n"), true))
 }

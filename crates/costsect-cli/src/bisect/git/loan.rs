@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::changes;
 use super::command::Git;
 use crate::failure::{Failure, Result};
 
@@ -16,6 +17,9 @@ const OPERATIONS: [&str; 5] =
 
 pub struct Loan {
     git: Git,
+    top: PathBuf,
+    /// The user's untracked and ignored files, of which git has no copy.
+    belongings: Vec<PathBuf>,
     note_path: PathBuf,
     note: Note,
     /// Keeps a second search out.
@@ -49,7 +53,8 @@ impl Loan {
             away: head,
             copies: Vec::new(),
         });
-        Ok(Loan { git, note_path, note, _lock: lock })
+        let belongings = changes::untracked(&git)?;
+        Ok(Loan { git, top: path.into(), belongings, note_path, note, _lock: lock })
     }
 
     /// Whether a search was killed before it could give the checkout back.
@@ -59,8 +64,10 @@ impl Loan {
 
     pub fn check_out(&mut self, commit: &str) -> Result<()> {
         self.remove_copies();
+        self.unstage_belongings()?;
         // The first drops a build's edits. The second, unlike it, never overwrites an untracked file.
         self.git.read_tree(&["--reset", "HEAD"])?;
+        self.spare_belongings(commit)?;
         self.git.read_tree(&["-m", "HEAD", commit])?;
         self.note.away = commit.into();
         self.write_note()?;
@@ -77,7 +84,8 @@ impl Loan {
         self.remove_copies();
         let (git, home) = (&self.git, &self.note.home);
         // Whatever is in the way was made by a probe, since the checkout was clean at home.
-        let gone_home = git.read_tree(&["--reset", home]).and_then(|()| {
+        let gone_home = self.unstage_belongings().and_then(|()| {
+            git.read_tree(&["--reset", home])?;
             if home.starts_with("refs/") {
                 git.run(&["symbolic-ref", "-m", "costsect", "HEAD", home])
             } else {
@@ -89,6 +97,39 @@ impl Loan {
         })?;
         let _ = fs::remove_file(&self.note_path);
         Ok(())
+    }
+
+    /// Git overwrites an ignored file without a word, such as a `.env` that was once committed.
+    fn spare_belongings(&self, commit: &str) -> Result<()> {
+        let changes = changes::on_the_way_to(&self.git, commit)?;
+        let added = changes.iter().filter(|change| change.is_added);
+        let mut obstacles = added.filter_map(|change| self.in_the_way_of(&change.path));
+        match obstacles.find(|path| self.is_users(path)) {
+            Some(path) => Err(Failure::unfinished(format!(
+                "your {} would be overwritten by checking out {commit:.12}: move it away",
+                self.top.join(path).display()
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    /// If a probe has run `git add`, dropping its edits would delete what it added.
+    fn unstage_belongings(&self) -> Result<()> {
+        if changes::newly_staged(&self.git)?.iter().any(|path| self.is_users(path)) {
+            self.git.run(&["read-tree", "--no-recurse-submodules", "--reset", "HEAD"])?;
+        }
+        Ok(())
+    }
+
+    fn is_users(&self, path: &Path) -> bool {
+        self.belongings.iter().any(|own| own.starts_with(path) || path.starts_with(own))
+    }
+
+    /// Whatever is at `path`, or else a file where a folder on the way there must be.
+    fn in_the_way_of<'a>(&self, path: &'a Path) -> Option<&'a Path> {
+        let existing = |step: &'a Path| Some((step, self.top.join(step).symlink_metadata().ok()?));
+        let (nearest, metadata) = path.ancestors().find_map(existing)?;
+        (nearest == path || !metadata.is_dir()).then_some(nearest)
     }
 
     fn remove_copies(&mut self) {

@@ -1,5 +1,6 @@
 //! Searching a git history, by calling the real `git`.
 
+mod changes;
 mod command;
 mod costs;
 mod graph;

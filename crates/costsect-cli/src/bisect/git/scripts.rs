@@ -22,6 +22,8 @@ pub struct Scripts {
 }
 
 pub struct Carried {
+    /// As the command names it.
+    word: String,
     /// From the top of the checkout.
     pub path: PathBuf,
     source: Source,
@@ -53,10 +55,10 @@ impl Scripts {
             match inside {
                 Some((git, relative)) => {
                     let is_script = script == Some(place);
+                    scripts.files.extend(carry(git, word, &path, relative, is_script)?);
                     if is_script && Path::new(word).is_absolute() || leaves_and_returns(word) {
                         *word = worktree.join(relative).to_string_lossy().into();
                     }
-                    scripts.files.extend(carry(git, &path, relative, is_script)?);
                 }
                 None if word.contains('/') || script == Some(place) => {
                     *word = directory.join(&word).to_string_lossy().into();
@@ -87,10 +89,14 @@ impl Scripts {
             {
                 // In `make && ./program`, the program is what is being tested.
                 let is_script = script == Some(place) && is_text(&path);
-                self.files.extend(carry(git, &path, relative, is_script)?);
+                self.files.extend(carry(git, word, &path, relative, is_script)?);
             }
         }
         Ok(())
+    }
+
+    pub fn has(&self, word: &str) -> bool {
+        self.files.iter().any(|file| file.word == word)
     }
 
     /// The files to copy into the checkout at `top`, since its commit has no version to go by.
@@ -139,7 +145,13 @@ impl Carried {
 
 /// A file that the test merely reads is carried only if git knows nothing of it. A tracked one is
 /// what is being tested, even by its absence, and an ignored one is the output of another build.
-fn carry(git: &Git, path: &Path, relative: &Path, is_script: bool) -> Result<Option<Carried>> {
+fn carry(
+    git: &Git,
+    word: &str,
+    path: &Path,
+    relative: &Path,
+    is_script: bool,
+) -> Result<Option<Carried>> {
     let is_new =
         || Ok::<_, Failure>(!list(git, &["--others", "--exclude-standard"], path)?.is_empty());
     if !path.is_file() || !is_script && !is_new()? {
@@ -154,7 +166,7 @@ fn carry(git: &Git, path: &Path, relative: &Path, is_script: bool) -> Result<Opt
     });
     let source = source
         .map_err(|error| Failure::input(format!("cannot read {}: {error}", path.display())))?;
-    Ok(Some(Carried { path: relative.into(), source, is_committed }))
+    Ok(Some(Carried { word: word.into(), path: relative.into(), source, is_committed }))
 }
 
 fn is_tracked(git: &Git, path: &Path) -> Result<bool> {

@@ -89,12 +89,16 @@ impl Site for Own {
             worktree::open(&self.repository, path, &self.id, commit)?;
             progress::place("Worktree", path);
         }
-        worktree::check_out(git, commit)?;
+        worktree::check_out(git, path, commit)?;
         self.bench.update_submodules()?;
         for file in self.scripts.missing_from(git, path)? {
             file.write(path)?;
         }
         self.bench.launch(&self.scripts, commit)
+    }
+
+    fn has_copy_of(&self, script: &str) -> bool {
+        self.scripts.has(script)
     }
 
     fn leave(self: Box<Self>, is_over: bool) -> Result<()> {
@@ -135,6 +139,10 @@ impl Site for Borrowed {
         self.bench.launch(&self.scripts, commit)
     }
 
+    fn has_copy_of(&self, script: &str) -> bool {
+        self.scripts.has(script)
+    }
+
     fn leave(self: Box<Self>, _: bool) -> Result<()> {
         self.loan.map_or(Ok(()), |loan| self.bench.give_back(loan))
     }
@@ -149,7 +157,7 @@ struct NoCheckout {
 
 impl Site for NoCheckout {
     fn prepare<'a>(&'a mut self, commit: &'a str) -> Result<Launch<'a>> {
-        self.repository.run(&["update-ref", "--no-deref", "BISECT_HEAD", commit])?;
+        self.repository.set_bisect_head(commit)?;
         self.fixed.prepare(commit)
     }
 
@@ -157,9 +165,7 @@ impl Site for NoCheckout {
         // Outside a `git bisect`, an earlier value can only be the leftover of a killed search.
         let is_bisecting = self.repository.path_of("BISECT_START")?.exists();
         match self.before.as_deref().filter(|_| is_bisecting) {
-            Some(before) => {
-                self.repository.run(&["update-ref", "--no-deref", "BISECT_HEAD", before])
-            }
+            Some(before) => self.repository.set_bisect_head(before),
             None => self.repository.run(&["update-ref", "--no-deref", "-d", "BISECT_HEAD"]),
         }
     }

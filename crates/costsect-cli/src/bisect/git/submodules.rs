@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::changes::GITLINK;
 use super::command::Git;
 use crate::failure::Result;
 
@@ -24,7 +25,7 @@ pub fn update(git: &Git, top: &Path, users_git_dir: &Path) -> Result<()> {
         let name = &key["submodule.".len()..key.len() - ".path".len()];
         // `.gitmodules` often keeps the entry of a submodule that is long gone.
         let staged = git.ask(&["--literal-pathspecs", "ls-files", "--stage", "--", path])?;
-        if !staged.is_some_and(|staged| staged.starts_with("160000")) {
+        if !staged.is_some_and(|staged| staged.starts_with(GITLINK)) {
             continue;
         }
         let own_copy = users_git_dir.join("modules").join(name);

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 
+use super::changes;
 use super::command::Git;
 use crate::failure::{Failure, Result};
 
@@ -28,8 +29,17 @@ pub fn open(repository: &Git, path: &Path, id: &str, commit: &str) -> Result<()>
 }
 
 /// Drops the edits that a build made to tracked files, and keeps everything untracked.
-pub fn check_out(git: &Git, commit: &str) -> Result<()> {
+pub fn check_out(git: &Git, top: &Path, commit: &str) -> Result<()> {
+    // Git leaves the files of a submodule behind, where they would pass for part of the commit.
+    if top.join(".gitmodules").exists() {
+        let changes = changes::on_the_way_to(git, commit)?;
+        for change in changes.iter().filter(|change| change.ends_submodule) {
+            let _ = fs::remove_dir_all(top.join(&change.path));
+        }
+    }
     git.read_tree(&["--reset", commit])?;
+    // For a test that was written for `git bisect --no-checkout`.
+    git.set_bisect_head(commit)?;
     git.detach_head(commit)
 }
 

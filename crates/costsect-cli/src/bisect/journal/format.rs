@@ -7,7 +7,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::input::{Amounts, Formulas, Goal};
 
@@ -24,9 +24,6 @@ pub struct Start {
     pub directory: PathBuf,
     pub objective: Goal,
     pub rules: Rules,
-    /// The scripts that the command of `rules` runs.
-    #[serde(default)]
-    pub scripts: Vec<String>,
     pub prices: Formulas,
     pub candidates: Candidates,
 }
@@ -36,6 +33,9 @@ pub struct Start {
 pub struct Rules {
     /// Empty if the user gives the verdicts.
     pub command: Vec<String>,
+    /// The scripts that the command runs, as it names them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub scripts: Vec<String>,
     /// The exit statuses, in decimal, that the user has given a meaning.
     pub statuses: BTreeMap<String, Meaning>,
     pub timeout: Option<f64>,
@@ -78,6 +78,7 @@ pub struct Commits {
     pub git_dir: PathBuf,
     /// The top of the user's checkout, unless the repository is bare.
     pub top: Option<PathBuf>,
+    #[serde(deserialize_with = "at_least_one")]
     pub good: Vec<String>,
     pub bad: String,
     pub skipped: Vec<String>,
@@ -163,6 +164,11 @@ impl Probe {
         let candidate = candidate.into();
         Probe { candidate, verdict, seconds: 0.0, status: None, timed_out: false, log: None }
     }
+}
+
+fn at_least_one<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    let list = Vec::deserialize(deserializer)?;
+    if list.is_empty() { Err(de::Error::invalid_length(0, &"a good commit")) } else { Ok(list) }
 }
 
 /// Numbers as strings, which no reader of JSON rounds.

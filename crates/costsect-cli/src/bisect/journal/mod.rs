@@ -5,7 +5,7 @@ mod place;
 mod read;
 
 use std::fs::{File, OpenOptions, TryLockError};
-use std::io::{self, Read, Write};
+use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 pub use format::*;
@@ -21,6 +21,8 @@ pub struct Journal {
     path: PathBuf,
     rules: Rules,
     probes: Vec<Probe>,
+    /// The candidates that were probed since the command was replaced, if it was.
+    by_new_command: Option<Vec<String>>,
     /// What must be written before another line can be.
     repair: String,
 }
@@ -32,8 +34,7 @@ impl Journal {
             Some(path) => absolute(path)?,
             None => state_folder()?.join(format!("{}.jsonl", start.id)),
         };
-        let opened = OpenOptions::new().append(true).create_new(true).open(&path);
-        let file = opened.map_err(|error| match error.kind() {
+        let file = create_new(&path).map_err(|error| match error.kind() {
             io::ErrorKind::AlreadyExists => Failure::input(format!(
                 "{} exists already: name another --journal, or go on with: {}",
                 path.display(),
@@ -42,8 +43,7 @@ impl Journal {
             _ => cannot_write(&path, error),
         })?;
         lock(&file, &path)?;
-        let rules = start.rules.clone();
-        let mut journal = Journal { file, path, rules, probes: Vec::new(), repair: String::new() };
+        let mut journal = Journal::without_events(file, path, start);
         if let Err(failure) = journal.write(start) {
             // Half a first line cannot be resumed, and would be in the way of another try.
             let _ = std::fs::remove_file(&journal.path);
@@ -69,13 +69,14 @@ impl Journal {
         file.read_to_end(&mut bytes).map_err(|error| refuse(&error))?;
         let contents = read::parse(&bytes).map_err(|cause| refuse(&cause))?;
 
-        let mut repair = String::from(if bytes.ends_with(b"\n") { "" } else { "\n" });
+        let mut journal = Journal::without_events(file, path, &contents.start);
+        if !bytes.ends_with(b"\n") {
+            journal.repair += "\n";
+        }
         if contents.is_torn {
             terminal::warn("the journal's last line was cut short, and is ignored");
-            repair += read::TORN;
+            journal.repair += read::TORN;
         }
-        let rules = contents.start.rules.clone();
-        let mut journal = Journal { file, path, rules, probes: Vec::new(), repair };
         for event in contents.events {
             journal.apply(event);
         }
@@ -87,6 +88,20 @@ impl Journal {
         self.write(&event)?;
         self.apply(event);
         Ok(())
+    }
+
+    /// Writes the journal again if it has been deleted, as by a test that runs `git clean`.
+    pub fn restore(&mut self) -> io::Result<()> {
+        if self.path.try_exists()? {
+            return Ok(());
+        }
+        let mut copy = create_new(&self.path)?;
+        copy.try_lock()?;
+        self.file.rewind()?;
+        io::copy(&mut self.file, &mut copy)?;
+        self.file = copy;
+        terminal::warn("the journal was deleted, and is restored: keep it out of the test's way");
+        self.file.sync_data()
     }
 
     pub fn withdraw(&mut self, candidate: &str) -> Result<()> {
@@ -108,15 +123,43 @@ impl Journal {
         &self.probes
     }
 
+    /// The probes whose verdicts stand, and came from a command that replaced the first.
+    pub fn probes_by_new_command(&self) -> impl Iterator<Item = &Probe> {
+        let recent = self.by_new_command.as_deref().unwrap_or_default();
+        self.probes.iter().filter(|probe| recent.contains(&probe.candidate))
+    }
+
     pub fn resume_command(&self) -> String {
         resume_command(&self.path)
     }
 
+    fn without_events(file: File, path: PathBuf, start: &Start) -> Journal {
+        let rules = start.rules.clone();
+        Journal {
+            file,
+            path,
+            rules,
+            probes: Vec::new(),
+            by_new_command: None,
+            repair: String::new(),
+        }
+    }
+
     fn apply(&mut self, event: Event) {
         match event {
-            Event::Probe(probe) => self.probes.push(probe),
+            Event::Probe(probe) => {
+                if let Some(recent) = &mut self.by_new_command {
+                    recent.push(probe.candidate.clone());
+                }
+                self.probes.push(probe);
+            }
             Event::Withdraw { candidate } => self.probes.retain(|old| old.candidate != candidate),
-            Event::Rules(rules) => self.rules = rules,
+            Event::Rules(rules) => {
+                if rules.command != self.rules.command {
+                    self.by_new_command = Some(Vec::new());
+                }
+                self.rules = rules;
+            }
             Event::Torn => {}
         }
     }
@@ -135,6 +178,10 @@ pub fn is_journal(path: &Path) -> bool {
     let mut opening = Vec::new();
     let mut read = || File::open(path)?.take(64).read_to_end(&mut opening);
     path.is_file() && read().is_ok() && read::looks_like_start(&opening)
+}
+
+fn create_new(path: &Path) -> io::Result<File> {
+    OpenOptions::new().read(true).append(true).create_new(true).open(path)
 }
 
 fn lock(file: &File, path: &Path) -> Result<()> {

@@ -3,7 +3,7 @@
 use super::Report;
 use crate::bisect::journal::{Probe, Verdict};
 use crate::bisect::probe::{doubtful_status, log_path};
-use crate::bisect::space::{End, Role};
+use crate::bisect::space::{End, Position, Role};
 use crate::failure::{Failure, Result};
 use crate::terminal;
 
@@ -22,24 +22,61 @@ impl Report<'_> {
                  name a --good from before the merge base"
             ),
         }];
-        let probe = self.probe_of(end);
+        let probe = self.probe_of(end.position);
         lines.extend(probe.and_then(|probe| self.could_not_run(probe)));
         lines.extend(self.space.advice(end).into_iter().map(String::from));
-        let log = probe.and_then(|probe| log_path(self.journal.path(), probe));
-        lines.extend(log.map(|log| format!("Its output is in {}", log.display())));
+        lines.extend(probe.and_then(|probe| self.output_of(probe)));
         lines.push(
             "Once that is mended, start a new search: resuming would keep these verdicts.".into(),
         );
         Failure::unfinished(lines.join("\n"))
     }
 
+    pub(super) fn unchecked_end(&self, culprit: Position, end: End) -> Failure {
+        Failure::unfinished(format!(
+            "{}, {}, was skipped, and no other probe bears it out. If it is right, the answer is {}\n\
+             To take it on trust, go on with: {} --no-check-ends",
+            end.role.noun(),
+            self.space.title(end.position),
+            self.space.title(culprit),
+            self.journal.resume_command()
+        ))
+    }
+
+    /// A test that breaks halfway, as when the disk fills, fails from then on in a way of its own.
+    pub(super) fn warn_of_unlike_failure(&self, culprit: Position) {
+        let is_failed_run = |probe: &&Probe| probe.verdict == Verdict::Bad && probe.log.is_some();
+        let ending = |probe: &Probe| {
+            probe.status.map_or("a time-out".into(), |status| format!("status {status}"))
+        };
+        if let Some(first) = self.journal.probes().iter().find(is_failed_run)
+            && let Some(last) = self.probe_of(culprit).filter(is_failed_run)
+            && last.status != first.status
+        {
+            terminal::warn(format!(
+                "{} failed with {}, but the first failure was {}, so this may be another fault.\n{}",
+                self.space.title(culprit),
+                ending(last),
+                ending(first),
+                self.output_of(last).unwrap_or_default()
+            ));
+        }
+    }
+
     /// Warns of whatever the answer takes on trust, and fails if the test may never have run.
     pub(super) fn voice_doubts(&self) -> Result<()> {
         for &end in self.space.ends() {
-            if self.probe_of(end).is_some_and(|probe| probe.verdict == Verdict::Skip) {
+            if self.probe_of(end.position).is_some_and(|probe| probe.verdict == Verdict::Skip) {
                 let (noun, title) = (end.role.noun(), self.space.title(end.position));
                 terminal::warn(format!("{noun}, {title}, was skipped, so it is taken on trust"));
             }
+        }
+        let by_new_command =
+            |verdict| self.journal.probes_by_new_command().any(|probe| probe.verdict == verdict);
+        if by_new_command(Verdict::Bad) && !by_new_command(Verdict::Good) {
+            terminal::warn(
+                "nothing has passed since the test was replaced: check that it can pass",
+            );
         }
         let probes = self.journal.probes();
         if probes.iter().any(|probe| probe.verdict == Verdict::Good) {
@@ -57,8 +94,12 @@ impl Report<'_> {
         Ok(())
     }
 
-    fn probe_of(&self, end: End) -> Option<&Probe> {
-        let name = self.space.name(end.position);
+    fn output_of(&self, probe: &Probe) -> Option<String> {
+        Some(format!("Its output is in {}", log_path(self.journal.path(), probe)?.display()))
+    }
+
+    fn probe_of(&self, position: Position) -> Option<&Probe> {
+        let name = self.space.name(position);
         self.journal.probes().iter().find(|probe| probe.candidate == name)
     }
 

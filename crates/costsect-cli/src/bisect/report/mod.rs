@@ -60,11 +60,13 @@ impl Report<'_> {
         let (space, probes) = (self.space, self.journal.probes());
         match finding {
             Finding::WrongEnd(end) => Err(self.wrong_end(end)),
+            Finding::Unchecked { culprit, end } => Err(self.unchecked_end(culprit, end)),
             Finding::Ambiguous(suspects) => {
                 self.voice_doubts().map(|()| Conclusion::Ambiguous(suspects))
             }
             Finding::Found(culprit) => {
                 self.voice_doubts()?;
+                self.warn_of_unlike_failure(culprit);
                 let midpoint =
                     spending::by_midpoint(space, probes, culprit, self.journal.rules().check_ends)?;
                 Ok(Conclusion::Found { culprit, announcement: space.announce(culprit)?, midpoint })
@@ -128,9 +130,7 @@ impl Report<'_> {
                     suspects.iter().map(|&suspect| self.space.json(suspect)).collect();
                 json!({ "status": "ambiguous", "first_bad": null, "candidates": candidates })
             }
-            Conclusion::Failed(failure) => {
-                json!({ "status": "failed", "first_bad": null, "error": failure.to_string() })
-            }
+            Conclusion::Failed(failure) => failure_json(failure),
         };
         let probes = self.journal.probes().iter().map(|probe| {
             let candidate =
@@ -142,4 +142,15 @@ impl Report<'_> {
         result["journal"] = self.journal.path().to_string_lossy().into();
         result
     }
+}
+
+/// The JSON of a search that failed before it had begun. The failure itself is told afterwards.
+pub fn print_false_start(failure: &Failure) {
+    let mut result = failure_json(failure);
+    result["probes"] = json!([]);
+    let _ = terminal::print_json(&result);
+}
+
+fn failure_json(failure: &Failure) -> Value {
+    json!({ "status": "failed", "first_bad": null, "error": failure.to_string() })
 }
