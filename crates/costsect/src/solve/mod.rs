@@ -99,7 +99,8 @@ impl Solver {
     /// How much work [`Method::Auto`] may take on, in operations of about a nanosecond each.
     ///
     /// With too little effort to visit every candidate, the plan is worked out as it is asked
-    /// for, and its costs are [estimates](Cost::is_estimate).
+    /// for. Its costs are then [estimates](Cost::is_estimate), and it may be worse than midpoint
+    /// search. The default is enough for every problem that can be listed.
     pub fn effort(self, operations: u64) -> Solver {
         Solver { effort: operations, ..self }
     }
@@ -110,7 +111,7 @@ impl Solver {
     }
 
     /// Calls `watcher` now and then while solving, and while [evaluating](Plan::evaluate) the
-    /// plan. If it breaks, the work ends with [`Error::Cancelled`].
+    /// plan. It may be called from several threads. If it breaks, the work ends with [`Error::Cancelled`].
     pub fn watch(
         self,
         watcher: impl Fn(Progress) -> ControlFlow<()> + Send + Sync + 'static,

@@ -51,8 +51,21 @@ pub(super) fn grow(
         rayon::join(by_rule, || midpoint::exact_cost(problem));
     let solution = solution?;
     if by_halving? < solution.cost(problem)? {
-        let walker = solver.clone().effort(u64::MAX);
-        return Ok(Solution { strategy: midpoint::solve(&walker).strategy, ..solution });
+        return Ok(Solution::new(Ranked::new(problem, midpoint::nodes(problem))?, solution.steps));
     }
     Ok(solution)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Prices;
+
+    #[test]
+    fn midpoint_search_takes_the_place_of_a_worse_plan() {
+        let problem = Problem::builder(1..=4095).prices(Prices::linear(1, 0)).build().unwrap();
+        let one_by_one = grow(&problem, &Solver::new(), |span| Ok(span.start)).unwrap();
+        assert_eq!(one_by_one.cost(&problem).unwrap(), 11);
+        assert_eq!(one_by_one.strategy.probe(&problem, problem.whole()).unwrap(), 2048);
+    }
 }
