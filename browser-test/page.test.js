@@ -62,7 +62,8 @@ for (const [problem, cost] of [
   test(`the body writes a cost as the headline does: ${problem}`, () =>
     withReport(problem, async (page) => {
       for (const part of ["h1", "#first-probes .readout strong", "#table .readout strong"]) {
-        assert.equal((await page.innerText(part)).match(/(\d[\d,.ms ]*?)(?: on | at |\.$)/)?.[1], cost);
+        const sentence = await page.innerText(part);
+        assert.equal(sentence.match(/(\d[\d,.ms ]*?)(?: on | at |\.$)/)?.[1], cost);
       }
     }));
 }
