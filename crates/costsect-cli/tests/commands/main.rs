@@ -3,6 +3,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod approximate;
 mod explain;
 mod guide;
 mod help;
