@@ -80,9 +80,9 @@ pub enum Error {
 
     /// The method needs more memory than [`Solver::memory_limit`](crate::Solver::memory_limit).
     #[error(
-        "the {method} method needs about {} MB for this problem, and the limit is {} MB",
-        needed.div_ceil(1_000_000),
-        limit / 1_000_000
+        "the {method} method needs about {} for this problem, and the limit is {}",
+        bytes(*needed),
+        bytes(*limit)
     )]
     #[non_exhaustive]
     OutOfMemory { method: Method, needed: u64, limit: u64 },
@@ -116,4 +116,12 @@ pub enum Error {
     )]
     #[non_exhaustive]
     Contradiction { probe: u64, verdict: Verdict, remaining: RangeInclusive<u64> },
+}
+
+fn bytes(count: u64) -> String {
+    let (size, unit) = [(1e12, "TB"), (1e9, "GB"), (1e6, "MB")]
+        .into_iter()
+        .find(|&(size, _)| count as f64 >= size)
+        .unwrap_or((1e3, "kB"));
+    format!("{:.1} {unit}", count as f64 / size)
 }

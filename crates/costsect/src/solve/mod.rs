@@ -111,7 +111,8 @@ impl Solver {
     }
 
     /// Calls `watcher` now and then while solving, and while [evaluating](Plan::evaluate) the
-    /// plan. It may be called from several threads. If it breaks, the work ends with [`Error::Cancelled`].
+    /// plan. It may be called from several threads. If it breaks, the work ends with
+    /// [`Error::Cancelled`].
     pub fn watch(
         self,
         watcher: impl Fn(Progress) -> ControlFlow<()> + Send + Sync + 'static,

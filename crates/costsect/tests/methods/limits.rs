@@ -67,7 +67,10 @@ fn an_exact_plan_out_of_reach_is_refused() {
     assert!(matches!(exact.solve(&on_average(1 << 40)), Err(Error::NotExact { .. })));
     assert!(matches!(exact.solve(&on_average(1 << 20)), Err(Error::OutOfMemory { .. })));
     let small = exact.clone().memory_limit(1000).solve(&on_average(500));
-    assert!(matches!(small, Err(Error::OutOfMemory { .. })));
+    assert_eq!(
+        small.unwrap_err().to_string(),
+        "the tiles method needs about 570.0 kB for this problem, and the limit is 1.0 kB"
+    );
     let greedy = exact.method(Method::Greedy).solve(&on_average(5));
     assert!(matches!(greedy, Err(Error::NotExact { .. })));
 }
