@@ -2,7 +2,7 @@
 //!
 //! A plan for `n` probes is `n` nodes at the top of an endless binary tree. Its worst case grows
 //! with the dearest of them to reach, and its average with their sum, so the `n` cheapest nodes
-//! are best for both (Varn, 1971). Those can be counted without being listed.
+//! are best for both. Those can be counted without being listed.
 
 mod nodes;
 
