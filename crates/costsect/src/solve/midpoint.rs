@@ -2,7 +2,7 @@
 
 use super::{Solution, on_demand};
 use crate::problem::Span;
-use crate::{Cost, Evaluation, Problem, Result, Solver};
+use crate::{Problem, Solver};
 
 pub(super) fn solve(solver: &Solver) -> Solution {
     on_demand::solve(solver, 100, |problem, span| Ok(problem.middle(span)))
@@ -17,13 +17,4 @@ pub(super) fn nodes(problem: &Problem) -> impl Iterator<Item = (Span, u64)> {
         pending.extend([span.before(middle), span.after(middle)]);
         Some((span, middle))
     })
-}
-
-/// The cost by the problem's objective, from a walk to every candidate.
-pub(super) fn exact_cost(problem: &Problem) -> Result<Cost> {
-    if !problem.is_open(problem.whole()) {
-        return Ok(Cost::ZERO);
-    }
-    let walk = Evaluation::by_walking(problem, problem.whole(), |span| Ok(problem.middle(span)))?;
-    Ok(walk.by(problem.objective()))
 }

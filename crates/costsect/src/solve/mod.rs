@@ -3,6 +3,7 @@
 mod choose;
 mod flat;
 mod greedy;
+mod job;
 mod listed;
 mod memo;
 mod method;

@@ -37,7 +37,7 @@ pub(super) fn most_candidates(method: Method) -> u64 {
 }
 
 /// The work of an exact method.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Demand {
     /// In the unit of [`Solver::effort`](crate::Solver::effort).
     pub operations: u64,
@@ -70,5 +70,13 @@ impl Demand {
     pub fn check(self, method: Method, solver: &Solver) -> Result<()> {
         let (needed, limit) = (self.bytes, solver.memory_limit);
         if needed > limit { Err(Error::OutOfMemory { method, needed, limit }) } else { Ok(()) }
+    }
+}
+
+/// Where another method can take over, running out of memory is only giving up.
+pub(super) fn unless_out_of_memory<T>(result: Result<Option<T>>) -> Result<Option<T>> {
+    match result {
+        Err(Error::OutOfMemory { .. }) => Ok(None),
+        result => result,
     }
 }

@@ -5,9 +5,9 @@
 //! bound. The plan is then improved and costed at the true prices.
 
 use super::listed::Row;
-use super::needs::Demand;
+use super::needs::{Demand, unless_out_of_memory};
 use super::{Solution, greedy, sweep};
-use crate::{Cost, Error, Method, Prices, Problem, Result, Solver};
+use crate::{Cost, Method, Prices, Problem, Result, Solver};
 
 /// How many units the worst case is cut into, from the finest. Each probe of a path loses up to
 /// a unit, so 20 probes at 1,536 units lose about 1.3%.
@@ -25,10 +25,8 @@ pub(super) fn solve(
     for resolution in RESOLUTIONS {
         let coarse = Coarse::new(problem, rough, resolution)?;
         if coarse.demand.fits(solver) {
-            return match coarse.solve(problem, rough, solver.effort.saturating_mul(2), solver) {
-                Err(Error::OutOfMemory { .. }) => Ok(None),
-                result => result,
-            };
+            let most_operations = solver.effort.saturating_mul(2);
+            return unless_out_of_memory(coarse.solve(problem, rough, most_operations, solver));
         }
     }
     Ok(None)

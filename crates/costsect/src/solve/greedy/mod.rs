@@ -6,6 +6,7 @@
 
 mod draft;
 mod ranked;
+mod ranking;
 mod rule;
 mod slices;
 mod treelet;
@@ -47,8 +48,10 @@ pub(super) fn grow(
         let draft = Draft::new(problem, problem.whole(), &rule, &grown)?;
         Ok(Solution::new(Ranked::new(problem, draft.nodes())?, draft.steps()))
     };
+    // With no limit on the effort, its cost comes from a walk to every candidate.
+    let halving = midpoint::solve(&solver.clone().effort(u64::MAX));
     let (solution, by_halving): (Result<Solution>, _) =
-        rayon::join(by_rule, || midpoint::exact_cost(problem));
+        rayon::join(by_rule, || halving.cost(problem));
     let solution = solution?;
     if by_halving? < solution.cost(problem)? {
         return Ok(Solution::new(Ranked::new(problem, midpoint::nodes(problem))?, solution.steps));

@@ -5,18 +5,17 @@
 
 use std::collections::HashMap;
 
+use super::ranking::Ranking;
 use crate::cost::Total;
 use crate::plan::Strategy;
 use crate::problem::Span;
-use crate::solve::listed::Minima;
 use crate::{Cost, Objective, Problem, Result};
 
 /// Spans up to this long are walked whenever their cost is asked for.
 const WALKED: u64 = 64;
 
 pub(super) struct Ranked {
-    /// Each probe's rank, and below that its place in the list.
-    ranks: Minima<u64>,
+    ranking: Ranking,
     /// The exact totals of the longer spans on the main line.
     totals: HashMap<Span, Total>,
 }
@@ -25,13 +24,13 @@ impl Ranked {
     /// `nodes` are the spans of a tree with their probes, parents first.
     pub fn new(problem: &Problem, nodes: impl Iterator<Item = (Span, u64)>) -> Result<Ranked> {
         let whole = problem.whole();
-        let (mut ranks, mut long) = (vec![u64::MAX; whole.len() as usize], Vec::new());
-        for (rank, (span, probe)) in (0u64..).zip(nodes) {
-            let place = probe - whole.start;
-            ranks[place as usize] = rank << 32 | place;
+        let (mut ranks, mut long) = (vec![u32::MAX; whole.len() as usize], Vec::new());
+        for (rank, (span, probe)) in (0..).zip(nodes) {
+            ranks[(probe - whole.start) as usize] = rank;
             long.extend((span.len() > WALKED).then_some(span));
         }
-        let mut ranked = Ranked { ranks: Minima::new(ranks), totals: HashMap::new() };
+        let mut ranked =
+            Ranked { ranking: Ranking::new(whole.start, ranks), totals: HashMap::new() };
         for span in long.into_iter().rev() {
             let total = ranked.total(problem, span)?;
             ranked.totals.insert(span, total);
@@ -50,7 +49,7 @@ impl Ranked {
                 };
                 continue;
             }
-            for branch in problem.branches(span, self.probe(problem, span)?) {
+            for branch in problem.branches(span, self.ranking.first_in(span)) {
                 let branch = branch?;
                 let paid = paid + branch.price;
                 pending.extend(branch.next.map(|next| (next, paid)));
@@ -67,9 +66,8 @@ impl Ranked {
 }
 
 impl Strategy for Ranked {
-    fn probe(&self, problem: &Problem, span: Span) -> Result<u64> {
-        let origin = problem.whole().start;
-        Ok(origin + u64::from(self.ranks.least(span.indices(origin)) as u32))
+    fn probe(&self, _: &Problem, span: Span) -> Result<u64> {
+        Ok(self.ranking.first_in(span))
     }
 
     fn cost(&self, problem: &Problem, span: Span) -> Result<Cost> {

@@ -1,7 +1,7 @@
 //! A span cut into slices, each with one cheap probe that stands for it.
 
+use super::ranking::Ranking;
 use crate::problem::Span;
-use crate::solve::listed::Minima;
 use crate::{Objective, Problem, Result};
 
 /// The span is cut evenly into this many slices, and those at its ends are halved over and over.
@@ -20,22 +20,22 @@ pub(super) struct Slice {
 }
 
 pub(super) struct Slicer {
-    /// For listed prices: each probe's rough price, and below that its place in the list.
-    ranks: Option<Minima<u64>>,
+    /// For listed prices: the probes by their rough price.
+    ranking: Option<Ranking>,
 }
 
 impl Slicer {
     pub fn new(problem: &Problem) -> Result<Slicer> {
         if !problem.is_listable() {
-            return Ok(Slicer { ranks: None });
+            return Ok(Slicer { ranking: None });
         }
-        let rank = |(place, probe)| {
+        let rank = |probe| {
             let [lower, higher] = problem.rough_prices(probe)?;
             // The bits of floats that are not negative sort as their values do.
-            Ok(u64::from(((lower + higher) as f32).to_bits()) << 32 | place)
+            Ok(((lower + higher) as f32).to_bits())
         };
-        let ranks = (0..).zip(problem.whole().probes()).map(rank).collect::<Result<_>>()?;
-        Ok(Slicer { ranks: Some(Minima::new(ranks)) })
+        let ranks = problem.whole().probes().map(rank).collect::<Result<_>>()?;
+        Ok(Slicer { ranking: Some(Ranking::new(problem.whole().start, ranks)) })
     }
 
     /// The slices of `span` in order. One of them starts at its middle.
@@ -67,9 +67,8 @@ impl Slicer {
     }
 
     fn cheapest(&self, problem: &Problem, span: Span) -> Result<(u64, [f64; 2])> {
-        if let Some(ranks) = &self.ranks {
-            let origin = problem.whole().start;
-            let probe = origin + u64::from(ranks.least(span.indices(origin)) as u32);
+        if let Some(ranking) = &self.ranking {
+            let probe = ranking.first_in(span);
             return Ok((probe, problem.rough_prices(probe)?));
         }
         // What is cached tends to be so at round numbers.

@@ -1,0 +1,58 @@
+//! Running a method that has been chosen.
+
+use super::listed::with_row;
+use super::needs::{Demand, unless_out_of_memory};
+use super::{Solution, flat, greedy, memo, midpoint, queue, reach, recursive, rounded};
+use super::{sweep, table, tiles};
+use crate::{Method, Problem, Result, Solver};
+
+/// A method that takes the problem, and what it is expected to demand.
+#[derive(Clone, Copy)]
+pub(super) struct Job<'a> {
+    pub method: Method,
+    pub demand: Demand,
+    problem: &'a Problem,
+}
+
+impl<'a> Job<'a> {
+    pub fn new(method: Method, problem: &'a Problem) -> Result<Job<'a>> {
+        Ok(Job { method, demand: Demand::of(method, problem)?, problem })
+    }
+
+    /// A sweep's demand is only a forecast, so it may run out of work or memory, and give nothing.
+    pub fn attempt(self, most_operations: u64, solver: &Solver) -> Result<Option<Solution>> {
+        unless_out_of_memory(self.run(most_operations, solver))
+    }
+
+    pub fn finish(self, solver: &Solver) -> Result<Solution> {
+        self.demand.check(self.method, solver)?;
+        let solution = self.run(u64::MAX, solver)?;
+        Ok(solution.expect("a method with no limit on its work is not given up"))
+    }
+
+    /// Gives nothing if the method finds that it needs more than `most_operations`.
+    fn run(self, most_operations: u64, solver: &Solver) -> Result<Option<Solution>> {
+        let Job { method, demand, problem } = self;
+        let solution = match method {
+            Method::Recursive => with_row!(problem, |row| recursive::solve(row, solver)),
+            Method::Memo => with_row!(problem, |row| memo::solve(row, solver)),
+            Method::Table => with_row!(problem, |row| table::solve(row, solver)),
+            Method::Queue => with_row!(problem, |row| queue::solve(row, solver)),
+            Method::Tiles => with_row!(problem, |row| tiles::solve(row, solver)),
+            Method::Reach => Ok(reach::solve(problem)),
+            Method::Flat => Ok(flat::solve(problem)),
+            Method::Sweep => {
+                return with_row!(problem, |row| sweep::solve(
+                    row,
+                    demand,
+                    most_operations,
+                    solver
+                ));
+            }
+            Method::Rounded => rounded::insist(problem, solver),
+            Method::Greedy | Method::Auto => greedy::solve(problem, solver),
+            Method::Midpoint => Ok(midpoint::solve(solver)),
+        };
+        solution.map(Some)
+    }
+}
