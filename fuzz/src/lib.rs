@@ -4,8 +4,8 @@
 
 #[path = "../../crates/costsect-cli/src/amount/mod.rs"]
 mod amount;
-#[path = "../../crates/costsect-cli/src/failure.rs"]
-mod failure;
+#[path = "../../crates/costsect-cli/src/error.rs"]
+mod error;
 #[path = "../../crates/costsect-cli/src/input/mod.rs"]
 mod input;
 #[path = "../../crates/costsect-cli/src/terminal/mod.rs"]

@@ -3,7 +3,7 @@
 use clap::{Parser, Subcommand};
 
 use crate::commands;
-use crate::failure::{Failure, Result};
+use crate::error::{CliError, Result};
 
 /// Find the cheapest way to search when every probe has a price
 #[derive(Debug, Parser)]
@@ -43,7 +43,7 @@ enum Command {
 pub fn run() -> Result<()> {
     match Cli::try_parse() {
         Ok(cli) => cli.command.run(),
-        Err(error) if error.use_stderr() => Err(Failure::Usage(error)),
+        Err(error) if error.use_stderr() => Err(CliError::Usage(error)),
         Err(help) => Ok(help.print()?),
     }
 }

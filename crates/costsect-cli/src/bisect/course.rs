@@ -2,7 +2,7 @@
 
 use super::journal::Verdict;
 use super::space::{End, Left, Marks, Opening, Position, Role, Space, any_is};
-use crate::failure::{Failure, Result};
+use crate::error::{CliError, Result};
 
 pub enum Step {
     Choose(Opening),
@@ -67,8 +67,8 @@ pub fn next(space: &dyn Space, marks: &Marks, caution: Caution) -> Result<Step> 
     }))
 }
 
-fn contradiction() -> Failure {
-    Failure::input(
+fn contradiction() -> CliError {
+    CliError::input(
         "the verdicts in the journal contradict each other: \
          resume with --withdraw and the candidate whose verdict is wrong",
     )

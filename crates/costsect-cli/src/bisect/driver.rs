@@ -6,13 +6,14 @@ use super::course::{self, Caution, Finding, Step};
 use super::journal::{Event, Journal, Probe, Rules, Start, Verdict};
 use super::options::{OutputArgs, StartArgs};
 use super::planner::Planner;
-use super::probe::{Answer, Prober, doubtful_status, interrupt};
 use super::report::{Preview, Report};
-use super::site::Site;
 use super::space::{Left, Space};
 use super::{learning, progress};
-use crate::failure::{Failure, Result};
+use crate::error::{CliError, Result};
+use crate::interrupt;
+use crate::runner::{Answer, Prober, doubtful_status};
 use crate::terminal;
+use crate::workspace::Workspace;
 
 /// Starts a search.
 pub fn begin(
@@ -74,7 +75,7 @@ fn search(
     space: &dyn Space,
     start: &Start,
     journal: &mut Journal,
-    site: &mut dyn Site,
+    site: &mut dyn Workspace,
     show_output: bool,
 ) -> Result<Finding> {
     let rules = journal.rules().clone();
@@ -94,7 +95,7 @@ fn search(
         interrupt::check()?;
         let name = space.name(position);
         let launch = site.prepare(&name).map_err(|failure| match failure {
-            Failure::Unfinished(cause) => Failure::unfinished(format!(
+            CliError::Unfinished(cause) => CliError::unfinished(format!(
                 "{cause}\nIf that cannot be mended, resume with --skip {name:.12}"
             )),
             other => other,
@@ -124,11 +125,11 @@ fn search(
 }
 
 /// An interpreter that cannot find its script fails, which would pass for a verdict.
-fn check_scripts(rules: &Rules, directory: &Path, site: &dyn Site) -> Result<()> {
+fn check_scripts(rules: &Rules, directory: &Path, site: &dyn Workspace) -> Result<()> {
     for script in rules.scripts.iter().filter(|script| !site.has_copy_of(script)) {
         let path: PathBuf = directory.join(script).components().collect();
         if !path.exists() {
-            return Err(Failure::unfinished(format!(
+            return Err(CliError::unfinished(format!(
                 "the test script {} is gone: put it back, or resume with another command after --",
                 path.display()
             )));

@@ -12,21 +12,18 @@ mod learning;
 mod line;
 pub mod options;
 mod planner;
-mod probe;
-mod progress;
+pub mod progress;
 mod report;
 mod sequence;
-mod site;
 pub mod space;
 mod spending;
 mod tariff;
 #[cfg(test)]
 mod tests;
-mod words;
 
 pub use driver::{begin, go_on};
 
-use crate::failure::Result;
+use crate::error::Result;
 use git::{History, Listing};
 use journal::{Candidates, Start};
 use sequence::Sequence;

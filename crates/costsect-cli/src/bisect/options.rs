@@ -7,11 +7,12 @@ use std::time::Duration;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use super::journal::{self, Candidates, Meaning, Probe, Rules, Start};
-use super::probe::{Statuses, parse_statuses};
+use super::report;
 use super::space::Space;
-use super::{report, words};
-use crate::failure::{Failure, Result};
+use crate::error::{CliError, Result};
 use crate::input::{Formulas, Goal, parse_duration};
+use crate::runner::{Statuses, parse_statuses};
+use crate::script;
 
 /// What is settled once, when a search starts.
 #[derive(Debug, clap::Args)]
@@ -132,7 +133,7 @@ impl StartArgs {
     pub fn check_table_source(&self, table: &Path) -> Result<()> {
         let is_stdin = ["-", "/dev/stdin", "/dev/fd/0"].map(Path::new).contains(&table);
         if is_stdin && self.probing.command.is_empty() {
-            return Err(Failure::input(
+            return Err(CliError::input(
                 "standard input is for your verdicts, so it cannot hold the table too: \
                  give --costs a file, or a command after --",
             ));
@@ -152,19 +153,19 @@ impl ProbeArgs {
         if !self.command.is_empty() && self.command != rules.command {
             self.check_scripts_are_in(directory)?;
             rules.command.clone_from(&self.command);
-            rules.scripts = words::scripts(&self.command, directory);
+            rules.scripts = script::scripts(&self.command, directory);
         }
         if self.on_timeout.is_some() && rules.timeout.is_none() {
-            return Err(Failure::input("--on-timeout needs a --timeout"));
+            return Err(CliError::input("--on-timeout needs a --timeout"));
         }
         Ok(rules)
     }
 
     /// A search may be resumed from another folder, with a script that is only there.
     fn check_scripts_are_in(&self, directory: &Path) -> Result<()> {
-        let here = current_directory().map(|here| words::scripts(&self.command, &here));
+        let here = current_directory().map(|here| script::scripts(&self.command, &here));
         match here.iter().flatten().find(|script| !directory.join(script).exists()) {
-            Some(script) => Err(Failure::input(format!(
+            Some(script) => Err(CliError::input(format!(
                 "the test runs in {}, which has no {script}: give its full path",
                 directory.display()
             ))),
@@ -185,7 +186,7 @@ impl ProbeArgs {
                     .insert(status.to_string(), meaning)
                     .is_some_and(|other| other != meaning)
                 {
-                    return Err(Failure::input(format!(
+                    return Err(CliError::input(format!(
                         "status {status} is given two meanings: leave it in one list"
                     )));
                 }
@@ -198,14 +199,14 @@ impl ProbeArgs {
 impl OutputArgs {
     pub fn check(&self, space: &dyn Space) -> Result<()> {
         if self.export_log.is_some() && space.replay_log(&[]).is_none() {
-            return Err(Failure::input("--export-log is only for a search of commits"));
+            return Err(CliError::input("--export-log is only for a search of commits"));
         }
         Ok(())
     }
 
     /// With `--json`, a search that fails before it has begun has a result all the same.
-    pub fn report_false_start(&self, failure: &Failure) {
-        if self.json && !self.dry_run && matches!(failure, Failure::Unfinished(_)) {
+    pub fn report_false_start(&self, failure: &CliError) {
+        if self.json && !self.dry_run && matches!(failure, CliError::Unfinished(_)) {
             report::print_false_start(failure);
         }
     }
@@ -215,7 +216,7 @@ impl OutputArgs {
             return Ok(());
         };
         let refuse = |cause: String| {
-            Failure::unfinished(format!("cannot write {}: {cause}", path.display()))
+            CliError::unfinished(format!("cannot write {}: {cause}", path.display()))
         };
         if journal::is_journal(path) {
             return Err(refuse("it is a journal, so name another --export-log".into()));
@@ -226,5 +227,5 @@ impl OutputArgs {
 
 pub fn current_directory() -> Result<PathBuf> {
     std::env::current_dir()
-        .map_err(|error| Failure::input(format!("cannot tell the current folder: {error}")))
+        .map_err(|error| CliError::input(format!("cannot tell the current folder: {error}")))
 }

@@ -6,10 +6,10 @@ use costsect::{Method, Plan, Problem, Search, Solver};
 
 use super::learning::Times;
 use super::line::Line;
-use super::probe::interrupt;
 use super::space::{Opening, Position};
 use super::tariff::{Rates, Tariff};
-use crate::failure::{Failure, Result};
+use crate::error::{CliError, Result};
+use crate::interrupt;
 
 /// About a fifth of a second. The plan is made anew after each verdict, so it becomes exact as
 /// soon as the line is short enough.
@@ -61,7 +61,7 @@ impl<'a> Planner<'a> {
         for &place in skips {
             search.tell(place, costsect::Verdict::Skip)?;
         }
-        let place = search.next_probe()?.ok_or_else(|| Failure::unfinished("no probe is left"))?;
+        let place = search.next_probe()?.ok_or_else(|| CliError::unfinished("no probe is left"))?;
         let cost = plan.cost().to_f64() + self.tariff.descent(line, rates)?;
         self.last = Some((line.clone(), rates, plan));
         let (probe, candidates) = (line.position(place), line.candidate_count());

@@ -6,13 +6,13 @@ use serde_json::Value;
 
 use super::journal::{Start, Verdict};
 use super::line::Line;
-use super::site::{Fixed, Site};
 use super::space::{End, Left, Marks, Opening, Position, Role, Space, any_is};
 use super::tariff::Tariff;
 use crate::amount::json_whole;
-use crate::failure::{Failure, Result};
+use crate::error::{CliError, Result};
 use crate::input::{Amounts, Quantity, parse_position};
 use crate::terminal::printable;
+use crate::workspace::{Fixed, Workspace};
 
 pub struct Sequence<'a> {
     /// Empty if the positions are their own names.
@@ -52,7 +52,7 @@ impl<'a> Sequence<'a> {
             let position =
                 if labels.is_empty() { numbered(label) } else { positions.get(label).copied() };
             position.ok_or_else(|| {
-                Failure::input(format!("{flag}: the list has no row `{}`", printable(label)))
+                CliError::input(format!("{flag}: the list has no row `{}`", printable(label)))
             })
         };
         let good = good.map(|label| locate("--good", label)).transpose()?;
@@ -84,12 +84,12 @@ fn index(labels: &[String]) -> Result<HashMap<&str, Position>> {
     let mut positions = HashMap::with_capacity(labels.len());
     for (label, row) in labels.iter().zip(1..) {
         if label.is_empty() {
-            return Err(Failure::input(format!(
+            return Err(CliError::input(format!(
                 "row {row} has no label to give the command: add one"
             )));
         }
         if let Some(earlier) = positions.insert(label.as_str(), row) {
-            return Err(Failure::input(format!(
+            return Err(CliError::input(format!(
                 "rows {earlier} and {row} are both labelled `{}`: \
                  the command could not tell them apart, so remove or rename one",
                 printable(label)
@@ -104,7 +104,7 @@ fn first_candidate(good: Option<Position>, bad: Position) -> Result<Position> {
         None => Ok(1),
         Some(good) if good < bad => Ok(good + 1),
         Some(good) if good > bad => Ok(good - 1),
-        Some(_) => Err(Failure::input(
+        Some(_) => Err(CliError::input(
             "--good and --bad are the same, so there is nothing between them to search",
         )),
     }
@@ -180,7 +180,7 @@ impl Space for Sequence<'_> {
         Ok(format!("{} is the first bad candidate", self.title(culprit)))
     }
 
-    fn site(&self, start: &Start, command: &[String]) -> Result<Box<dyn Site>> {
+    fn site(&self, start: &Start, command: &[String]) -> Result<Box<dyn Workspace>> {
         Ok(Box::new(Fixed::new(&start.directory, command)))
     }
 }

@@ -6,9 +6,9 @@ use serde_json::Value;
 
 use super::journal::{Probe, Start, Verdict};
 use super::line::Line;
-use super::site::Site;
 use super::tariff::Tariff;
-use crate::failure::{Failure, Result};
+use crate::error::{CliError, Result};
+use crate::workspace::Workspace;
 
 /// The `x` of a price formula.
 pub type Position = u64;
@@ -59,7 +59,7 @@ pub trait Space {
         None
     }
 
-    fn site(&self, start: &Start, command: &[String]) -> Result<Box<dyn Site>>;
+    fn site(&self, start: &Start, command: &[String]) -> Result<Box<dyn Workspace>>;
 }
 
 impl dyn Space + '_ {
@@ -67,7 +67,7 @@ impl dyn Space + '_ {
         let mut marks = Marks::new();
         for Probe { candidate, verdict, .. } in probes {
             let refuse = |fault| {
-                Failure::input(format!(
+                CliError::input(format!(
                     "the journal has a verdict on {candidate}, which {fault}: \
                      resume with --withdraw and that name"
                 ))

@@ -3,7 +3,7 @@
 use super::course::{self, Caution, Step};
 use super::journal::{Probe, Verdict};
 use super::space::{Marks, Position, Space};
-use crate::failure::Result;
+use crate::error::Result;
 
 pub struct Spending {
     pub probes: usize,

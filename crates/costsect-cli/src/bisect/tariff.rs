@@ -8,7 +8,7 @@ use super::journal::{Start, Verdict};
 use super::line::{Line, Stop};
 use super::space::Position;
 use crate::amount::Unit;
-use crate::failure::{Failure, Result};
+use crate::error::{CliError, Result};
 use crate::input::{self, Amounts, Priced, Quantity};
 
 #[derive(Clone)]
@@ -42,7 +42,7 @@ impl Tariff {
         let is_given = rows_have_prices || formulas.has_price() || formulas.cumulative;
         let is_weighted = formulas.weight.is_some() || !amounts[Quantity::Weight].is_empty();
         if formulas.cost.is_none() && !rows_have_prices {
-            formulas.cost = Some("1".parse().map_err(Failure::Input)?);
+            formulas.cost = Some("1".parse().map_err(CliError::Input)?);
         }
 
         let over = |first: Position, last: Position, spare: u64| {
@@ -50,7 +50,7 @@ impl Tariff {
             let amounts = amounts.select((first..=last + spare).map(|x| row_of(x.min(last))));
             let Priced { builder, unit } =
                 formulas.price(first..=last + spare, Feedback::PassFail, &amounts)?;
-            Ok::<_, Failure>((builder.objective(start.objective.into()).build()?, unit))
+            Ok::<_, CliError>((builder.objective(start.objective.into()).build()?, unit))
         };
         let (problem, unit) = over(*wanted.start(), *wanted.end(), 1)
             .or_else(|_| over(*needed.start(), *needed.end(), 1))

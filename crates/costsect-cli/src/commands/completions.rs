@@ -4,7 +4,7 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 
 use crate::cli::Cli;
-use crate::failure::Result;
+use crate::error::Result;
 use crate::terminal;
 
 /// Print the script that completes costsect's arguments in a shell

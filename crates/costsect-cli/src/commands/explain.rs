@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use crate::amount::{Unit, json_whole};
-use crate::failure::Result;
+use crate::error::Result;
 use crate::planning::{PlanArgs, Planned, checks};
 use crate::render::Words;
 use crate::render::text::choices;

@@ -1,8 +1,9 @@
 use crate::bisect;
-use crate::bisect::git::{CheckoutArgs, CostArgs, History, Listing, RangeArgs};
+use crate::bisect::git::{CostArgs, History, Listing};
 use crate::bisect::journal::{Candidates, Commits, new_id};
 use crate::bisect::options::{OutputArgs, StartArgs};
-use crate::failure::{Failure, Result};
+use crate::error::{CliError, Result};
+use crate::git::{CheckoutArgs, RangeArgs};
 use crate::input::TableArgs;
 
 /// Find the first bad commit, as git bisect does, but cheaply
@@ -35,7 +36,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     if args.start.formulas().cumulative {
-        return Err(Failure::input("a commit is built by itself, so drop --cumulative"));
+        return Err(CliError::input("a commit is built by itself, so drop --cumulative"));
     }
     let id = new_id();
     let (commits, listing) =

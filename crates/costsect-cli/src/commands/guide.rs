@@ -2,7 +2,7 @@ use std::io::Write;
 
 use costsect::{Error, Search, Status, Verdict};
 
-use crate::failure::{Failure, Result};
+use crate::error::{CliError, Result};
 use crate::planning::PlanArgs;
 use crate::render::Words;
 use crate::render::text::{dialogue, rounds};
@@ -54,7 +54,7 @@ pub fn run(args: Args) -> Result<()> {
     out.flush()?;
     match search.status() {
         Status::Found(_) | Status::Searching => Ok(()),
-        _ => Err(Failure::Ambiguous),
+        _ => Err(CliError::Ambiguous),
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::{Command, CommandFactory, ValueHint};
 
 use crate::cli::Cli;
-use crate::failure::{Failure, Result};
+use crate::error::{CliError, Result};
 use crate::render::text::manual;
 use crate::terminal;
 
@@ -26,7 +26,7 @@ pub fn run(args: Args) -> Result<()> {
     program.build();
     if let Some(folder) = args.out_dir {
         return write_pages(&program, &folder).map_err(|error| {
-            Failure::unfinished(format!("cannot write into {}: {error}", folder.display()))
+            CliError::unfinished(format!("cannot write into {}: {error}", folder.display()))
         });
     }
     let mut out = terminal::plain_stdout();

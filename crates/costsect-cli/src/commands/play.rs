@@ -2,7 +2,7 @@ use std::io::Write;
 
 use costsect::{Choice, Outcome, Status, Verdict};
 
-use crate::failure::{Failure, Result};
+use crate::error::{CliError, Result};
 use crate::input::parse_position;
 use crate::planning::{PlanArgs, Review, checks};
 use crate::render::Words;
@@ -116,10 +116,10 @@ fn next_guess(
 
 fn read_guess(reply: &str, review: &Review) -> Result<u64> {
     let guess = parse_position(reply)
-        .map_err(|fault| Failure::input(format!("{fault}\nType a number, hint or quit.")))?;
+        .map_err(|fault| CliError::input(format!("{fault}\nType a number, hint or quit.")))?;
     checks::probe(review.search().plan().problem(), guess)?;
     if !review.is_worth_asking(guess)? {
-        return Err(Failure::input(format!("the answer to {guess} is known: choose another")));
+        return Err(CliError::input(format!("the answer to {guess} is known: choose another")));
     }
     Ok(guess)
 }

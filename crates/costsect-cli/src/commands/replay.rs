@@ -4,7 +4,7 @@ use costsect::{Plan, Round, Status, Verdict};
 use serde_json::{Value, json};
 
 use crate::amount::json_whole;
-use crate::failure::{Failure, Result};
+use crate::error::{CliError, Result};
 use crate::input::parse_position;
 use crate::planning::{Appraisal, PlanArgs, Planned, Review, checks};
 use crate::render::Words;
@@ -74,7 +74,7 @@ fn by_plan(plan: &Plan, secret: u64) -> Result<Review> {
         let Some(probe) = review.search().next_probe()? else { return Ok(review) };
         review.tell(probe, plan.problem().feedback().verdict(probe, secret))?;
     }
-    Err(Failure::input(format!(
+    Err(CliError::input(format!(
         "replay shows at most {MAX_ROUNDS} rounds, and the plan takes more for this secret: \
          use a smaller range"
     )))

@@ -1,7 +1,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use crate::failure::{Failure, Result};
+use crate::error::{CliError, Result};
 use crate::planning::PlanArgs;
 use crate::render::picture::{Destination, page};
 use crate::terminal::progress;
@@ -27,7 +27,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let name = args.output.display();
     let refusal = |why: &dyn std::fmt::Display| {
-        Failure::input(format!("cannot write {name}: {why}. Give -o another file"))
+        CliError::input(format!("cannot write {name}: {why}. Give -o another file"))
     };
     let destination = Destination::new(&args.output).map_err(|error| refusal(&error))?;
     if args.planning.problem.costs_file().is_some_and(|table| destination.replaces(table)) {
@@ -37,6 +37,6 @@ pub fn run(args: Args) -> Result<()> {
     let html = progress::during("Making the page", || page::render(&planned))?;
     destination.write(html.as_bytes()).map_err(|error| match error.kind() {
         io::ErrorKind::BrokenPipe => error.into(),
-        _ => Failure::unfinished(format!("cannot write {name}: {error}")),
+        _ => CliError::unfinished(format!("cannot write {name}: {error}")),
     })
 }

@@ -5,7 +5,7 @@ use crate::bisect;
 use crate::bisect::journal::{Event, Journal, Probe, Start, Verdict};
 use crate::bisect::options::{OutputArgs, ProbeArgs};
 use crate::bisect::space::Space;
-use crate::failure::{Failure, Result};
+use crate::error::{CliError, Result};
 use crate::terminal::printable;
 
 /// Go on with a search from its journal
@@ -43,7 +43,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let (mut journal, start) = Journal::open(&args.journal)?;
-    let false_start = |failure: &Failure| args.output.report_false_start(failure);
+    let false_start = |failure: &CliError| args.output.report_false_start(failure);
     let space = bisect::space_of(&start).inspect_err(false_start)?;
     args.amend(&mut journal, &start, space.as_ref()).inspect_err(false_start)?;
     bisect::go_on(space.as_ref(), &start, journal, &args.output)
@@ -61,7 +61,7 @@ impl Args {
                 && !withdrawn.contains(name)
         };
         if let Some(name) = skipped.iter().find(is_probed) {
-            return Err(Failure::input(format!(
+            return Err(CliError::input(format!(
                 "--skip: `{}` has a verdict already, so --withdraw it too",
                 printable(name)
             )));
@@ -82,7 +82,7 @@ impl Args {
     fn skipped(&self, space: &dyn Space) -> Result<BTreeSet<String>> {
         let name = |text: &String| {
             let refuse =
-                || Failure::input(format!("--skip: `{}` is no candidate", printable(text)));
+                || CliError::input(format!("--skip: `{}` is no candidate", printable(text)));
             Ok(space.name(space.recognise(text)?.ok_or_else(refuse)?))
         };
         self.skip.iter().map(name).collect()
@@ -95,7 +95,7 @@ impl Args {
         if self.undo {
             let last = probed
                 .last()
-                .ok_or_else(|| Failure::input("the journal has no verdict to undo"))?;
+                .ok_or_else(|| CliError::input("the journal has no verdict to undo"))?;
             names.push(last.to_string());
         }
         for text in &self.withdraw {
@@ -105,7 +105,7 @@ impl Args {
                 .flatten()
                 .find(|name| probed.contains(&name));
             names.push(name.ok_or_else(|| {
-                Failure::input(format!(
+                CliError::input(format!(
                     "--withdraw: the journal has no verdict on `{}`",
                     printable(text)
                 ))

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use crate::bisect;
 use crate::bisect::journal::{Candidates, new_id};
 use crate::bisect::options::{OutputArgs, StartArgs};
-use crate::failure::{Failure, Result};
+use crate::error::{CliError, Result};
 use crate::input::{Role, TableArgs, parse_position};
 
 /// Find the first number or row at which a command fails
@@ -63,7 +63,9 @@ impl Args {
         self.layout.forbid()?;
         let number = |flag, text: &Option<String>| {
             parse_position(text.as_deref().unwrap_or_default()).map_err(|fault| {
-                Failure::input(format!("{flag}: {fault}. To search labels, list them with --costs"))
+                CliError::input(format!(
+                    "{flag}: {fault}. To search labels, list them with --costs"
+                ))
             })
         };
         Ok(Candidates::Range {

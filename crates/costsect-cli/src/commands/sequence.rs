@@ -1,6 +1,6 @@
 use std::io::Write;
 
-use crate::failure::{Failure, Result};
+use crate::error::{CliError, Result};
 use crate::input::parse_position;
 use crate::terminal;
 
@@ -20,7 +20,7 @@ pub struct Args {
 
 pub fn run(Args { last }: Args) -> Result<()> {
     if last == 0 {
-        return Err(Failure::input("the sequence starts at n = 1: give an N of 1 or more"));
+        return Err(CliError::input("the sequence starts at n = 1: give an N of 1 or more"));
     }
     let (mut out, mut digits) = (terminal::plain_stdout(), itoa::Buffer::new());
     for (n, value) in (1..=last).zip(costsect::game_values()) {

@@ -5,7 +5,7 @@ use costsect::{Call, Evaluation};
 use serde_json::{Value, json};
 
 use crate::amount::{Unit, json_whole};
-use crate::failure::{Failure, Result};
+use crate::error::{CliError, Result};
 use crate::input::parse_range;
 use crate::planning::{Comparison, PlanArgs, Planned};
 use crate::render::Words;
@@ -67,10 +67,10 @@ fn ask_for_range() -> Result<RangeInclusive<u64>> {
         match parse_range(&line) {
             Ok(range) => return Ok(range),
             Err(fault) if prompt::is_attended() => terminal::warn(fault),
-            Err(fault) => return Err(Failure::input(format!("on standard input: {fault}"))),
+            Err(fault) => return Err(CliError::input(format!("on standard input: {fault}"))),
         }
     }
-    Err(Failure::input(
+    Err(CliError::input(
         "nothing to search: give a range, as in `costsect solve 10`, or --costs FILE",
     ))
 }

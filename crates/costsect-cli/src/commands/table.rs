@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::amount::json_whole;
-use crate::failure::Result;
+use crate::error::Result;
 use crate::planning::{PlanArgs, Planned, checks};
 use crate::render::Words;
 use crate::render::text::matrix::{self, Row};

@@ -1,4 +1,4 @@
-use crate::failure::Result;
+use crate::error::Result;
 use crate::planning::PlanArgs;
 use crate::render::picture::tree::{self, Extent, Tree};
 use crate::terminal::progress;

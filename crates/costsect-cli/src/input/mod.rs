@@ -3,13 +3,13 @@
 mod formula;
 mod number;
 mod pricing;
-mod stated;
+mod problem;
 mod table;
 
 pub use self::{
     number::{Amount, parse_duration, parse_position, parse_range},
     pricing::{Formulas, Priced, report_rounding},
-    stated::{Goal, ProblemArgs, Stated},
+    problem::{Goal, ProblemArgs, ProblemInput},
     table::{Amounts, Labels, Quantity, Role, Table, TableArgs},
 };
 

@@ -2,12 +2,12 @@
 
 use costsect::{Feedback, Problem};
 
-use crate::failure::{Failure, Result};
+use crate::error::{CliError, Result};
 
 /// Refuses a problem that is too large for what `command` prints.
 pub fn size(problem: &Problem, command: &str, limit: u64, instead: &str) -> Result<()> {
     match problem.candidate_count() {
-        count if count > limit => Err(Failure::input(format!(
+        count if count > limit => Err(CliError::input(format!(
             "{command} takes at most {limit} candidates, not {count}: use {instead}"
         ))),
         _ => Ok(()),
@@ -22,7 +22,7 @@ pub fn probe(problem: &Problem, probe: u64) -> Result<()> {
     let is_pass_fail = problem.feedback() == Feedback::PassFail;
     candidate(problem, if is_pass_fail { "probe" } else { "guess" }, probe)?;
     if is_pass_fail && probe == *problem.candidates().end() {
-        return Err(Failure::input(format!(
+        return Err(CliError::input(format!(
             "the last candidate, {probe}, is known to fail and is never probed: choose another"
         )));
     }
@@ -34,7 +34,7 @@ fn candidate(problem: &Problem, role: &str, position: u64) -> Result<()> {
     if (first..=last).contains(&position) {
         return Ok(());
     }
-    Err(Failure::input(format!(
+    Err(CliError::input(format!(
         "the {role} {position} is outside the range {first}..{last}: choose one within it"
     )))
 }

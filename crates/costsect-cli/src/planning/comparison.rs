@@ -3,7 +3,7 @@
 use costsect::{Evaluation, Method, Plan, Problem};
 
 use super::watched_solver;
-use crate::failure::Result;
+use crate::error::Result;
 use crate::terminal::progress;
 
 /// What a plan and midpoint search each cost, at worst and on average.

@@ -16,8 +16,8 @@ pub use comparison::{Comparison, midpoint_plan};
 pub use planned::Planned;
 pub use review::{Appraisal, Review};
 
-use crate::failure::{Failure, Result};
-use crate::input::{ProblemArgs, Stated};
+use crate::error::{CliError, Result};
+use crate::input::{ProblemArgs, ProblemInput};
 use crate::terminal::progress;
 
 #[derive(Debug, clap::Args)]
@@ -46,11 +46,11 @@ impl PlanArgs {
     }
 
     /// Reads the problem for a command that needs standard input for the user's replies.
-    pub fn state_for_dialogue(&self) -> Result<Stated> {
+    pub fn state_for_dialogue(&self) -> Result<ProblemInput> {
         let is_stdin =
             |file: &Path| ["-", "/dev/stdin", "/dev/fd/0"].map(Path::new).contains(&file);
         if self.problem.costs_file().is_some_and(is_stdin) {
-            return Err(Failure::input(
+            return Err(CliError::input(
                 "standard input is for your replies, so it cannot hold the table too: \
                  give --costs a file",
             ));
@@ -59,14 +59,14 @@ impl PlanArgs {
     }
 
     /// Solves a problem that the command has already read, and checked against its own limits.
-    pub fn solve(&self, Stated { problem, labels, unit }: Stated) -> Result<Planned> {
+    pub fn solve(&self, ProblemInput { problem, labels, unit }: ProblemInput) -> Result<Planned> {
         let plan = progress::during("Solving", || self.solver().solve(&problem));
         Ok(Planned { plan: plan.map_err(|error| self.with_advice(error))?, labels, unit })
     }
 
     /// Like [`PlanArgs::solve`], for a small problem whose every sub-range is wanted. A method that
     /// keeps no table would solve each one afresh, which takes far longer than filling one.
-    pub fn tabulate(&self, stated: Stated) -> Result<Planned> {
+    pub fn tabulate(&self, stated: ProblemInput) -> Result<Planned> {
         let by_queue = || self.solver().method(Method::Queue).solve(&stated.problem).ok();
         match (self.method == Method::Auto).then(by_queue).flatten() {
             Some(plan) => Ok(Planned { plan, labels: stated.labels, unit: stated.unit }),
@@ -85,7 +85,7 @@ impl PlanArgs {
     }
 
     /// Names the flags to change, where that depends on which were given.
-    fn with_advice(&self, error: Error) -> Failure {
+    fn with_advice(&self, error: Error) -> CliError {
         let relax = match (self.method, self.exact) {
             (Method::Auto, true) => "drop --exact for an approximate plan",
             (Method::Auto, false) => "use fewer candidates",
@@ -94,9 +94,9 @@ impl PlanArgs {
         };
         match error {
             Error::OutOfMemory { .. } => {
-                Failure::input(format!("{error}: {relax}, or allow more with --memory"))
+                CliError::input(format!("{error}: {relax}, or allow more with --memory"))
             }
-            Error::NotExact { .. } => Failure::input(format!("{error}; {relax}")),
+            Error::NotExact { .. } => CliError::input(format!("{error}; {relax}")),
             _ => error.into(),
         }
     }

@@ -2,7 +2,7 @@
 
 use costsect::{Choice, Cost, Plan, Round, Search, Status, Verdict};
 
-use crate::failure::Result;
+use crate::error::Result;
 
 pub struct Review {
     search: Search,

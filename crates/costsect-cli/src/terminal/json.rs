@@ -7,7 +7,7 @@ use serde_json::ser::{Formatter, Serializer};
 use serde_json::{Map, Value};
 
 use super::escape::is_control;
-use crate::failure::Result;
+use crate::error::Result;
 
 /// Streams `value` as one line.
 pub fn print_json(value: &impl Serialize) -> io::Result<()> {

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 
-use crate::failure::{Failure, Result};
+use crate::error::{CliError, Result};
 
 const LONGEST_LINE: usize = 4096;
 
@@ -23,17 +23,15 @@ pub fn read_line(prompt: &str) -> Result<Option<String>> {
     loop {
         show(prompt);
         let mut line = Vec::new();
-        io::stdin()
-            .lock()
-            .take(LONGEST_LINE as u64 + 1)
-            .read_until(b'\n', &mut line)
-            .map_err(|error| Failure::unfinished(format!("cannot read standard input: {error}")))?;
+        io::stdin().lock().take(LONGEST_LINE as u64 + 1).read_until(b'\n', &mut line).map_err(
+            |error| CliError::unfinished(format!("cannot read standard input: {error}")),
+        )?;
         if line.is_empty() {
             show("\n");
             return Ok(None);
         }
         if line.len() > LONGEST_LINE {
-            return Err(Failure::input(format!(
+            return Err(CliError::input(format!(
                 "a line of standard input is over {LONGEST_LINE} bytes: give one answer a line"
             )));
         }

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
-use super::command::{self, Git};
 use super::listing::Listing;
 use crate::bisect::journal::Commits;
 use crate::bisect::options::StartArgs;
 use crate::bisect::progress::count;
 use crate::bisect::space::Position;
-use crate::failure::{Failure, Result};
+use crate::error::{CliError, Result};
+use crate::git::command::{self, Git};
 use crate::input::{Amount, Quantity, Role, Table, TableArgs};
 use crate::terminal::{self, printable};
 
@@ -68,7 +68,7 @@ impl CostArgs {
         let unlisted =
             (1..listing.candidate_count()).filter(|position| !rows.contains_key(position)).count();
         if commits.amounts.has_prices() && !has_default && unlisted > 0 {
-            return Err(Failure::input(format!(
+            return Err(CliError::input(format!(
                 "the rows leave {} without a price: give --cost for those that are not listed",
                 count(unlisted, "commit")
             )));
@@ -126,10 +126,10 @@ fn ask(shell_command: &str, listing: &Listing) -> Result<Vec<u8>> {
         .output();
     match output {
         Ok(output) if output.status.success() => Ok(output.stdout),
-        Ok(output) => Err(Failure::unfinished(format!(
+        Ok(output) => Err(CliError::unfinished(format!(
             "the command of --costs-from failed ({})",
             output.status
         ))),
-        Err(error) => Err(Failure::unfinished(format!("cannot run --costs-from: {error}"))),
+        Err(error) => Err(CliError::unfinished(format!("cannot run --costs-from: {error}"))),
     }
 }

@@ -4,17 +4,18 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::command::Git;
 use super::graph::Commit;
 use super::listing::Listing;
-use super::{replay, site};
+use super::replay;
 use crate::bisect::journal::{Checkout, Commits, Probe, Start, Verdict};
 use crate::bisect::line::{Line, Stop};
-use crate::bisect::site::Site;
 use crate::bisect::space::{End, Left, Marks, Opening, Position, Role, Space};
 use crate::bisect::tariff::Tariff;
-use crate::failure::{Failure, Result};
+use crate::error::{CliError, Result};
+use crate::git::checkout;
+use crate::git::command::Git;
 use crate::terminal::{printable, printable_lines};
+use crate::workspace::Workspace;
 
 pub struct History<'a> {
     commits: &'a Commits,
@@ -149,7 +150,7 @@ impl Space for History<'_> {
     fn announce(&self, culprit: Position) -> Result<String> {
         let hash = self.listing.hash(culprit);
         if self.listing.commit(culprit).is_some_and(|commit| self.listing.cut.contains(&commit)) {
-            return Err(Failure::unfinished(format!(
+            return Err(CliError::unfinished(format!(
                 "{hash:.12} is bad, but this shallow clone lacks the commits before it: \
                  run git fetch --unshallow, and resume"
             )));
@@ -179,7 +180,7 @@ impl Space for History<'_> {
         Some(replay::log(self.commits, self.listing.is_reversed, probes))
     }
 
-    fn site(&self, start: &Start, command: &[String]) -> Result<Box<dyn Site>> {
-        site::open(start, self.commits, command)
+    fn site(&self, start: &Start, command: &[String]) -> Result<Box<dyn Workspace>> {
+        checkout::open(start, self.commits, command)
     }
 }

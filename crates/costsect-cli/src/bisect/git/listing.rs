@@ -6,11 +6,11 @@
 use std::collections::HashSet;
 use std::fs;
 
-use super::command::Git;
 use super::graph::{Commit, Graph};
 use crate::bisect::journal::Commits;
 use crate::bisect::space::{End, Position, Role};
-use crate::failure::{Failure, Result};
+use crate::error::{CliError, Result};
+use crate::git::command::Git;
 use crate::terminal;
 
 pub struct Listing {
@@ -112,10 +112,13 @@ impl Listing {
 fn reversed(git: &Git, commits: &Commits) -> Result<Graph> {
     let Commits { good, bad, paths, .. } = commits;
     let untouched = || {
-        Failure::input(format!("no commit between --good and --bad touches {}", paths.join(" or ")))
+        CliError::input(format!(
+            "no commit between --good and --bad touches {}",
+            paths.join(" or ")
+        ))
     };
     if good.contains(bad) {
-        return Err(Failure::input(
+        return Err(CliError::input(
             "--good and --bad are the same commit, so there is nothing between them to search",
         ));
     }
@@ -123,7 +126,7 @@ fn reversed(git: &Git, commits: &Commits) -> Result<Graph> {
         return Err(untouched());
     }
     let [good] = &good[..] else {
-        return Err(Failure::input(
+        return Err(CliError::input(
             "--bad is an ancestor of a --good: swap them, or give one --good to search backwards from",
         ));
     };
@@ -156,5 +159,5 @@ fn rev_list(
     let without = without.iter().map(String::as_str);
     let mut args: Vec<&str> = [&["rev-list"], options, &[tip, "--not"]].concat();
     args.extend(without.chain(["--"]).chain(paths.iter().map(String::as_str)));
-    git.read(&args).map_err(Failure::input)
+    git.read(&args).map_err(CliError::input)
 }

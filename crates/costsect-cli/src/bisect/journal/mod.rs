@@ -12,7 +12,7 @@ pub use format::*;
 pub use place::{new_id, state_folder};
 
 use super::progress;
-use crate::failure::{Failure, Result};
+use crate::error::{CliError, Result};
 use crate::terminal;
 
 pub struct Journal {
@@ -35,7 +35,7 @@ impl Journal {
             None => state_folder()?.join(format!("{}.jsonl", start.id)),
         };
         let file = create_new(&path).map_err(|error| match error.kind() {
-            io::ErrorKind::AlreadyExists => Failure::input(format!(
+            io::ErrorKind::AlreadyExists => CliError::input(format!(
                 "{} exists already: name another --journal, or go on with: {}",
                 path.display(),
                 resume_command(&path)
@@ -57,7 +57,7 @@ impl Journal {
     pub fn open(path: &Path) -> Result<(Journal, Start)> {
         let path = absolute(path)?;
         let refuse = |cause: &dyn std::fmt::Display| {
-            Failure::input(format!("cannot resume from {}: {cause}", path.display()))
+            CliError::input(format!("cannot resume from {}: {cause}", path.display()))
         };
         let opened = OpenOptions::new().read(true).append(true).open(&path);
         let mut file = opened.map_err(|error| refuse(&error))?;
@@ -186,7 +186,7 @@ fn create_new(path: &Path) -> io::Result<File> {
 
 fn lock(file: &File, path: &Path) -> Result<()> {
     file.try_lock().map_err(|error| match error {
-        TryLockError::WouldBlock => Failure::input(format!(
+        TryLockError::WouldBlock => CliError::input(format!(
             "{} is in use by another search: stop that one first",
             path.display()
         )),
@@ -196,13 +196,13 @@ fn lock(file: &File, path: &Path) -> Result<()> {
 
 fn absolute(path: &Path) -> Result<PathBuf> {
     std::path::absolute(path)
-        .map_err(|error| Failure::input(format!("{path:?} cannot be a journal: {error}")))
+        .map_err(|error| CliError::input(format!("{path:?} cannot be a journal: {error}")))
 }
 
 fn resume_command(path: &Path) -> String {
     format!("costsect resume {}", shlex::try_quote(&path.to_string_lossy()).unwrap_or_default())
 }
 
-fn cannot_write(path: &Path, error: io::Error) -> Failure {
-    Failure::unfinished(format!("cannot write the journal {}: {error}", path.display()))
+fn cannot_write(path: &Path, error: io::Error) -> CliError {
+    CliError::unfinished(format!("cannot write the journal {}: {error}", path.display()))
 }

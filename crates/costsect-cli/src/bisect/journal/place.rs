@@ -8,7 +8,7 @@ use std::time::SystemTime;
 use etcetera::BaseStrategy;
 use etcetera::base_strategy::Xdg;
 
-use crate::failure::{Failure, Result};
+use crate::error::{CliError, Result};
 
 /// A name that sorts by the time in UTC, such as `20260131-235959-k3x9qa`.
 pub fn new_id() -> String {
@@ -19,7 +19,7 @@ pub fn new_id() -> String {
 
 /// `$XDG_STATE_HOME/costsect`, made if need be. It is private, as logs can hold secrets.
 pub fn state_folder() -> Result<PathBuf> {
-    let refuse = |cause: String| Failure::unfinished(format!("{cause}: set XDG_STATE_HOME"));
+    let refuse = |cause: String| CliError::unfinished(format!("{cause}: set XDG_STATE_HOME"));
     let state = Xdg::new().ok().and_then(|folders| folders.state_dir());
     let folder = state.ok_or_else(|| refuse("there is no home folder".into()))?.join("costsect");
     match DirBuilder::new().recursive(true).mode(0o700).create(&folder) {

@@ -2,13 +2,13 @@
 
 use super::Report;
 use crate::bisect::journal::{Probe, Verdict};
-use crate::bisect::probe::{doubtful_status, log_path};
 use crate::bisect::space::{End, Position, Role};
-use crate::failure::{Failure, Result};
+use crate::error::{CliError, Result};
+use crate::runner::{doubtful_status, log_path};
 use crate::terminal;
 
 impl Report<'_> {
-    pub(super) fn wrong_end(&self, end: End) -> Failure {
+    pub(super) fn wrong_end(&self, end: End) -> CliError {
         let (noun, title) = (end.role.noun(), self.space.title(end.position));
         let mut lines = vec![match end.role {
             Role::Good => {
@@ -29,11 +29,11 @@ impl Report<'_> {
         lines.push(
             "Once that is mended, start a new search: resuming would keep these verdicts.".into(),
         );
-        Failure::unfinished(lines.join("\n"))
+        CliError::unfinished(lines.join("\n"))
     }
 
-    pub(super) fn unchecked_end(&self, culprit: Position, end: End) -> Failure {
-        Failure::unfinished(format!(
+    pub(super) fn unchecked_end(&self, culprit: Position, end: End) -> CliError {
+        CliError::unfinished(format!(
             "{}, {}, was skipped, and no other probe bears it out. If it is right, the answer is {}\n\
              To take it on trust, go on with: {} --no-check-ends",
             end.role.noun(),
@@ -84,7 +84,7 @@ impl Report<'_> {
         }
         let first_failure = probes.iter().find(|probe| probe.verdict == Verdict::Bad);
         if let Some(cause) = first_failure.and_then(|probe| self.could_not_run(probe)) {
-            return Err(Failure::unfinished(format!("nothing passed.\n{cause}")));
+            return Err(CliError::unfinished(format!("nothing passed.\n{cause}")));
         }
         if self.space.end(Role::Good).is_none() {
             terminal::warn(

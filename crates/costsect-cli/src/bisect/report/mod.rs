@@ -14,7 +14,7 @@ use super::journal::Journal;
 use super::progress::{self, count, duration};
 use super::space::{Position, Space};
 use super::spending::{self, Spending};
-use crate::failure::{Failure, Result};
+use crate::error::{CliError, Result};
 use crate::terminal::style::{self, paint};
 use crate::terminal::{self, printable};
 
@@ -27,7 +27,7 @@ pub struct Report<'a> {
 enum Conclusion {
     Found { culprit: Position, announcement: String, midpoint: Spending },
     Ambiguous(Vec<Position>),
-    Failed(Failure),
+    Failed(CliError),
 }
 
 impl Report<'_> {
@@ -51,7 +51,7 @@ impl Report<'_> {
         }
         match conclusion {
             Conclusion::Found { .. } => Ok(printed?),
-            Conclusion::Ambiguous(_) => Err(Failure::Ambiguous),
+            Conclusion::Ambiguous(_) => Err(CliError::Ambiguous),
             Conclusion::Failed(failure) => Err(failure),
         }
     }
@@ -145,12 +145,12 @@ impl Report<'_> {
 }
 
 /// The JSON of a search that failed before it had begun. The failure itself is told afterwards.
-pub fn print_false_start(failure: &Failure) {
+pub fn print_false_start(failure: &CliError) {
     let mut result = failure_json(failure);
     result["probes"] = json!([]);
     let _ = terminal::print_json(&result);
 }
 
-fn failure_json(failure: &Failure) -> Value {
+fn failure_json(failure: &CliError) -> Value {
     json!({ "status": "failed", "first_bad": null, "error": failure.to_string() })
 }

@@ -8,7 +8,7 @@ use crate::amount::json_whole;
 use crate::bisect::planner::{Choice, Forecast};
 use crate::bisect::progress::{self, count};
 use crate::bisect::space::{End, Space};
-use crate::failure::Result;
+use crate::error::Result;
 use crate::terminal;
 use crate::terminal::style::{self, paint};
 

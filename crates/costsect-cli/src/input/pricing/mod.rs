@@ -14,9 +14,9 @@ use serde::{Deserialize, Serialize};
 use super::formula::{Formula, Purpose};
 use super::table::{Amounts, Quantity};
 use crate::amount::Unit;
-use crate::failure::{Failure, Result};
+use crate::error::{CliError, Result};
 use crate::terminal;
-use series::Series;
+pub use series::Series;
 use source::Source;
 use survey::Survey;
 
@@ -55,6 +55,16 @@ pub struct Priced {
     pub unit: Unit,
 }
 
+/// Prices and weights as whole numbers, from the first candidate on.
+pub struct Counted {
+    /// One for both outcomes, or one for a pass and one for a failure.
+    pub prices: Vec<Series>,
+    /// The price of moving to a candidate, in the same unit.
+    pub setup: Option<Series>,
+    pub weights: Option<Series>,
+    pub unit: Unit,
+}
+
 impl Formulas {
     pub(super) fn get(&self, quantity: Quantity) -> Option<&Formula> {
         match quantity {
@@ -90,6 +100,27 @@ impl Formulas {
         feedback: Feedback,
         rows: &Amounts,
     ) -> Result<Priced> {
+        let first = *candidates.start();
+        let Counted { prices, weights, unit, .. } =
+            self.count(candidates.clone(), feedback, rows, None)?;
+        let mut prices: Vec<_> = prices.into_iter().map(|each| each.into_prices(first)).collect();
+        let builder = Problem::builder(candidates).feedback(feedback);
+        let builder = match (prices.pop(), prices.pop()) {
+            (Some(fail), Some(pass)) => builder.pass_prices(pass).fail_prices(fail),
+            (both, _) => both.into_iter().fold(builder, ProblemBuilder::prices),
+        };
+        let weights = weights.map_or_else(Weights::default, Series::into_weights);
+        Ok(Priced { builder: builder.weights(weights), unit })
+    }
+
+    /// The amounts of [`Formulas::price`], and those of `setup`, before they are made a problem.
+    pub fn count(
+        &self,
+        candidates: RangeInclusive<u64>,
+        feedback: Feedback,
+        rows: &Amounts,
+        setup: Option<&Formula>,
+    ) -> Result<Counted> {
         let (first, last) = (*candidates.start(), *candidates.end());
         let probes = first..last + u64::from(feedback != Feedback::PassFail);
         let is_listed = last.saturating_sub(first) < Problem::MAX_LISTED;
@@ -104,44 +135,41 @@ impl Formulas {
         };
         let sources: Vec<Source> =
             outcomes.iter().map(|&outcome| source(outcome, probes.clone())).collect();
+        let setup = setup.map(|formula| Source::of_setup(formula, probes.clone(), is_listed));
         let mut survey = Survey::new(Purpose::Price);
-        for source in &sources {
+        for source in sources.iter().chain(&setup) {
             source.survey(&mut survey)?;
         }
         let terms = if self.cumulative { probes.end.saturating_sub(first) } else { 1 };
         let scale = survey.price_scale(terms)?;
 
-        let mut builder = Problem::builder(candidates).feedback(feedback);
-        for (source, outcome) in sources.iter().zip(outcomes) {
+        let prices = sources.iter().map(|source| {
             let series = source.series(scale)?;
-            let series = if self.cumulative { series.accumulated(probes.clone())? } else { series };
-            let prices = series.into_prices(first);
-            builder = match outcome {
-                Quantity::PassCost => builder.pass_prices(prices),
-                Quantity::FailCost => builder.fail_prices(prices),
-                _ => builder.prices(prices),
-            };
-        }
-        if is_given(Quantity::Weight) {
-            builder = builder
-                .weights(weigh(&source(Quantity::Weight, first..last + 1), first..last + 1)?);
-        }
-        Ok(Priced { builder, unit: scale.unit(sources.iter().any(Source::is_time)) })
+            if self.cumulative { series.accumulated(probes.clone()) } else { Ok(series) }
+        });
+        let weights = is_given(Quantity::Weight)
+            .then(|| weigh(&source(Quantity::Weight, first..last + 1), first..last + 1));
+        Ok(Counted {
+            prices: prices.collect::<Result<_>>()?,
+            setup: setup.as_ref().map(|source| source.series(scale)).transpose()?,
+            weights: weights.transpose()?,
+            unit: scale.unit(sources.iter().chain(&setup).any(Source::is_time)),
+        })
     }
 }
 
-fn weigh(source: &Source, candidates: Range<u64>) -> Result<Weights> {
+fn weigh(source: &Source, candidates: Range<u64>) -> Result<Series> {
     let mut survey = Survey::new(Purpose::Weight);
     source.survey(&mut survey)?;
     let scale = survey.weight_scale().ok_or_else(|| {
         let (first, last) = (candidates.start, candidates.end - 1);
-        Failure::input(if last - first < Problem::MAX_LISTED {
+        CliError::input(if last - first < Problem::MAX_LISTED {
             "every weight is zero: give at least one candidate a weight above zero".into()
         } else {
             format!("--weight is zero at every position sampled from {first}..{last}: narrow the range to where the weight lies")
         })
     })?;
-    source.series(scale).map(Series::into_weights)
+    source.series(scale)
 }
 
 /// Says so if prices had to be rounded.

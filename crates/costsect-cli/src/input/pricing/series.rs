@@ -5,7 +5,7 @@ use std::ops::Range;
 use costsect::{Prices, Problem, Weights};
 use ethnum::I256;
 
-use crate::failure::{Failure, Result};
+use crate::error::{CliError, Result};
 
 pub type Function = Box<dyn Fn(u64) -> std::result::Result<u128, String> + Send + Sync>;
 
@@ -37,7 +37,7 @@ impl Series {
                 }
                 Ok(Series::List(values))
             }
-            Series::Function(_) => Err(Failure::input(format_args!(
+            Series::Function(_) => Err(CliError::input(format_args!(
                 "--cumulative can add up a formula that is not linear for at most {} candidates: \
                  give the running total itself as the formula",
                 Problem::MAX_LISTED

@@ -7,7 +7,7 @@ use super::groups::Groups;
 use super::scale::Scale;
 use super::series::Series;
 use super::survey::Survey;
-use crate::failure::{Failure, Result};
+use crate::error::{CliError, Result};
 use crate::input::formula::{Formula, Purpose};
 use crate::input::number::Value;
 use crate::input::table::{Amounts, Column, Quantity};
@@ -29,6 +29,7 @@ pub struct Source<'a> {
 /// A formula, with the flag that gave it.
 #[derive(Clone)]
 struct Flag {
+    name: &'static str,
     quantity: Quantity,
     formula: Formula,
 }
@@ -38,7 +39,7 @@ impl Flag {
     fn at(&self, x: u64) -> std::result::Result<Value, String> {
         let purpose =
             if self.quantity == Quantity::Weight { Purpose::Weight } else { Purpose::Price };
-        self.formula.at(x, purpose).map_err(|fault| format!("{}: {fault}", self.quantity.flag()))
+        self.formula.at(x, purpose).map_err(|fault| format!("{}: {fault}", self.name))
     }
 }
 
@@ -61,13 +62,20 @@ impl<'a> Source<'a> {
         for &quantity in quantity.with_fallback() {
             source.columns.extend(Some(&rows[quantity]).filter(|column| !column.is_empty()));
             if let Some(formula) = formulas.get(quantity) {
-                source.fallback = Some(Flag { quantity, formula: formula.clone() });
+                source.fallback =
+                    Some(Flag { name: quantity.flag(), quantity, formula: formula.clone() });
                 break;
             }
         }
         let count = (source.positions.end - source.positions.start) as usize;
         source.groups = source.columns.first().and_then(|column| Groups::of(column, count));
         source
+    }
+
+    pub fn of_setup(formula: &Formula, positions: Range<u64>, is_listed: bool) -> Source<'a> {
+        let quantity = Quantity::Cost;
+        let fallback = Some(Flag { name: "--setup-cost", quantity, formula: formula.clone() });
+        Source { quantity, columns: Vec::new(), groups: None, fallback, positions, is_listed }
     }
 
     pub fn is_time(&self) -> bool {
@@ -114,7 +122,7 @@ impl<'a> Source<'a> {
             counts.push(
                 scale
                     .count(self.at(x)?)
-                    .ok_or_else(|| Failure::input(inexact(self.quantity, x)))?,
+                    .ok_or_else(|| CliError::input(inexact(self.quantity, x)))?,
             );
         }
         Ok(Series::List(counts))
@@ -127,8 +135,8 @@ impl<'a> Source<'a> {
             return Ok(amount.size.to_value());
         }
         match &self.fallback {
-            Some(flag) => flag.at(x).map_err(Failure::Input),
-            None => Err(Failure::input(format_args!(
+            Some(flag) => flag.at(x).map_err(CliError::Input),
+            None => Err(CliError::input(format_args!(
                 "candidate {x} has no {}: add one to its row, or give {} for the rows without one",
                 self.quantity.noun(),
                 self.quantity.flag()

@@ -3,7 +3,7 @@
 use costsect::Problem;
 
 use super::scale::Scale;
-use crate::failure::{Failure, Result};
+use crate::error::{CliError, Result};
 use crate::input::formula::Purpose;
 use crate::input::number::{Ratio, Value};
 
@@ -76,7 +76,7 @@ impl Survey {
             Scale::Rounded { .. }
                 if self.largest < libm::exp10((MOST_DIGITS - MOST_DECIMALS).into()) =>
             {
-                Err(Failure::input("every price is below the limit of 1e-26: use a smaller unit"))
+                Err(CliError::input("every price is below the limit of 1e-26: use a smaller unit"))
             }
             Scale::Rounded { decimals, .. } => Ok(Scale::rounded(decimals.clamp(0, MOST_DECIMALS))),
             exact => Ok(exact),

@@ -24,7 +24,7 @@ pub use quantity::{Amounts, Quantity};
 
 use super::Formulas;
 use super::number::Notation;
-use crate::failure::{Failure, Result};
+use crate::error::{CliError, Result};
 use crate::terminal::{self, progress};
 use layout::Layout;
 use text::{Separator, Text};
@@ -102,7 +102,7 @@ impl TableArgs {
         if *self == TableArgs::default() {
             return Ok(());
         }
-        Err(Failure::input(
+        Err(CliError::input(
             "--cost-column and its like describe a table: give one with --costs FILE",
         ))
     }
@@ -110,7 +110,8 @@ impl TableArgs {
     /// Reads a file, or standard input for `-`.
     pub fn read(&self, path: &Path, role: Role, formulas: &Formulas) -> Result<Table> {
         let name = file::name(path);
-        let bytes = file::read(path).map_err(|fault| Failure::Input(format!("{name}: {fault}")))?;
+        let bytes =
+            file::read(path).map_err(|fault| CliError::Input(format!("{name}: {fault}")))?;
         self.parse(&name, bytes, role, formulas)
     }
 
@@ -127,7 +128,7 @@ impl TableArgs {
         for warning in reading.warnings {
             terminal::warn(format_args!("{name}: {warning}"));
         }
-        table.map_err(|fault| Failure::Input(format!("{name}: {fault}")))
+        table.map_err(|fault| CliError::Input(format!("{name}: {fault}")))
     }
 
     fn column(&self, quantity: Quantity) -> Option<&str> {

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use costsect::{Cost, Verdict};
 
 use super::label;
-use crate::failure::Result;
+use crate::error::Result;
 use crate::planning::Planned;
 use crate::render::Words;
 

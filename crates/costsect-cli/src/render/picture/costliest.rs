@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use costsect::{Cost, Objective, Plan};
 
 use super::payments::Payments;
-use crate::failure::Result;
+use crate::error::Result;
 
 /// Up to here, a plan that is made for the average is walked to find its costliest secret.
 const MOST_WALKED: u64 = 100_000;

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use costsect::{Cost, Plan, Search, Status};
 
-use crate::failure::Result;
+use crate::error::Result;
 
 /// Plays out secrets. Each resumes from the last one's path, so shared probes are not played
 /// again, and all the secrets in rising order take time in step with the size of the tree.

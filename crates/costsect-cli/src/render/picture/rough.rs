@@ -2,7 +2,7 @@
 
 use costsect::{Plan, Problem, Solver};
 
-use crate::failure::Result;
+use crate::error::Result;
 
 /// The same probes, with costs from smaller samples if they are sampled anyway.
 pub fn quick_to_ask(plan: &Plan) -> Result<Plan> {

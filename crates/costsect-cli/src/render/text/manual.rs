@@ -7,7 +7,7 @@ use clap::{Arg, Args, Command};
 use clap_mangen::Man;
 use costsect::Method;
 
-use crate::failure::EXIT_STATUSES;
+use crate::error::EXIT_STATUSES;
 use crate::planning::PlanArgs;
 
 type Section = fn(&Man, &mut dyn Write) -> io::Result<()>;

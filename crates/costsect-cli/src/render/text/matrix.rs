@@ -8,7 +8,7 @@ use costsect::Cost;
 use super::grid::{Align, Cell, Grid};
 use super::summary;
 use crate::amount::grouped;
-use crate::failure::Result;
+use crate::error::Result;
 use crate::render::Words;
 use crate::terminal::printable;
 use crate::terminal::style::{FAINT, GOOD};

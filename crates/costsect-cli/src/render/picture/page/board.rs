@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::figures::{Amount, Position};
 use super::table::{Table, triangle};
 use crate::amount::Unit;
-use crate::failure::Result;
+use crate::error::Result;
 
 /// Up to this many candidates, each cell lists the cost of every probe. That takes cubic room.
 const MOST_WORKED: usize = 32;

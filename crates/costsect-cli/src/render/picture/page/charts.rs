@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::allowance::Allowance;
 use super::figures::{Amount, Fork, Position};
-use crate::failure::Result;
+use crate::error::Result;
 use crate::planning::{Planned, midpoint_plan};
 use crate::render::picture::payments::Payments;
 

@@ -12,7 +12,7 @@ use super::figures::{Fork, Position, Range};
 use super::forks::Forks;
 use super::game::Game;
 use super::table::Table;
-use crate::failure::Result;
+use crate::error::Result;
 use crate::planning::Planned;
 use crate::render::picture::captions::Captions;
 

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::allowance::Allowance;
 use super::figures::{Fork, Range};
-use crate::failure::Result;
+use crate::error::Result;
 use crate::planning::Planned;
 use crate::render::picture::costliest::CostliestPath;
 

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::allowance::Allowance;
 use super::board::Board;
 use super::figures::{Amount, Position};
-use crate::failure::Result;
+use crate::error::Result;
 use crate::planning::Planned;
 use crate::render::picture::sides::open_sides;
 

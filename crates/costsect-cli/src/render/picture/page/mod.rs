@@ -21,7 +21,7 @@ use costsect::{Feedback, Plan};
 use super::captions::Captions;
 use super::rough::quick_to_ask;
 use crate::amount::group_digits;
-use crate::failure::{Failure, Result};
+use crate::error::{CliError, Result};
 use crate::planning::Planned;
 use allowance::Allowance;
 use data::{Data, finish};
@@ -49,7 +49,7 @@ pub fn render(planned: &Planned) -> Result<String> {
     });
     let mut page = Page { plan, captions, scores: scores?, data: data? };
     loop {
-        let html = page.render().map_err(Failure::unfinished)?;
+        let html = page.render().map_err(CliError::unfinished)?;
         if html.len() < MOST_BYTES {
             return Ok(html);
         }

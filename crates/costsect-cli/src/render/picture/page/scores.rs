@@ -2,7 +2,7 @@
 
 use costsect::{Cost, Error, Evaluation, Plan};
 
-use crate::failure::Result;
+use crate::error::Result;
 use crate::planning::midpoint_plan;
 use crate::render::margin::Margin;
 use crate::render::picture::captions::Captions;

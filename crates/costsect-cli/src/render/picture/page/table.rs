@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::allowance::Allowance;
 use super::figures::{Amount, Position};
-use crate::failure::Result;
+use crate::error::Result;
 use crate::planning::Planned;
 
 /// `costs[i][j]` is the cost from `positions[i]` to `positions[i + j]`.

@@ -4,7 +4,7 @@ use costsect::Verdict;
 
 use super::legend::{self, Folded};
 use super::{Kind, Node, Tree};
-use crate::failure::Result;
+use crate::error::Result;
 use crate::render::picture::captions::Captions;
 use crate::render::picture::label;
 

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::card::{Card, Deck};
 use super::{Kind, Tree};
-use crate::failure::Result;
+use crate::error::Result;
 use crate::terminal;
 
 /// The drawing brings its own background, so that it reads on any other.

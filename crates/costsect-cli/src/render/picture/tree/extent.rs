@@ -2,7 +2,7 @@
 
 use costsect::Plan;
 
-use crate::failure::{Failure, Result};
+use crate::error::{CliError, Result};
 use crate::render::picture::sides::open_sides;
 
 /// The most probes that `--depth` may ask for, where the whole plan cannot be had.
@@ -33,7 +33,7 @@ impl Extent {
             Some(depth) if candidates <= self.any_depth_up_to => Ok(depth),
             Some(depth) => match levels_within(plan, MOST_PROBES, depth)? {
                 levels if levels == depth => Ok(depth),
-                levels => Err(Failure::input(format!(
+                levels => Err(CliError::input(format!(
                     "at depth {depth} this tree has more than {MOST_PROBES} probes, the limit \
                      past {} candidates: use --depth {levels} or less, or a smaller range",
                     self.any_depth_up_to

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::{Kind, Node, Tree};
 use crate::amount::json_whole;
-use crate::failure::Result;
+use crate::error::Result;
 use crate::planning::Planned;
 use crate::terminal;
 

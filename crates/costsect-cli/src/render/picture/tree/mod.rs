@@ -17,7 +17,7 @@ use walk::{Kind, Node, Walk};
 
 use super::costliest::CostliestPath;
 use super::rough::quick_to_ask;
-use crate::failure::Result;
+use crate::error::Result;
 use crate::planning::Planned;
 
 /// The part of a plan that is shown.

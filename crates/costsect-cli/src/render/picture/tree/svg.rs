@@ -7,7 +7,7 @@ use askama::Template;
 use super::card::{Card, Deck};
 use super::layout::{ANSWER, Direction, Layout, Place, Point, Size};
 use super::{Kind, Tree};
-use crate::failure::Result;
+use crate::error::Result;
 use crate::render::picture::label;
 use crate::terminal;
 

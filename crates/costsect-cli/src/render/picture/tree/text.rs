@@ -5,7 +5,7 @@ use std::io::Write;
 use super::legend::{self, Folded};
 use super::{Kind, Node, Tree};
 use crate::amount;
-use crate::failure::Result;
+use crate::error::Result;
 use crate::render::picture::captions::Captions;
 use crate::terminal::{self, style, style::paint};
 

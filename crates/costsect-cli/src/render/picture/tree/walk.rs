@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use costsect::{Cost, Outcome, Plan, Verdict};
 
-use crate::failure::Result;
+use crate::error::Result;
 
 /// A point that a search can reach. A hit has no node, since its probe says it all.
 pub struct Node {

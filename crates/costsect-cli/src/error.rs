@@ -8,7 +8,7 @@ use costsect::{Error, Method};
 
 use crate::terminal;
 
-pub type Result<T> = std::result::Result<T, Failure>;
+pub type Result<T> = std::result::Result<T, CliError>;
 
 /// For the manual.
 pub const EXIT_STATUSES: [(u8, &str); 5] = [
@@ -20,7 +20,7 @@ pub const EXIT_STATUSES: [(u8, &str); 5] = [
 ];
 
 #[derive(Debug, thiserror::Error)]
-pub enum Failure {
+pub enum CliError {
     /// Arguments that do not parse.
     #[error(transparent)]
     Usage(clap::Error),
@@ -40,30 +40,30 @@ pub enum Failure {
     Interrupted,
 }
 
-impl Failure {
-    pub fn input(message: impl Display) -> Failure {
-        Failure::Input(message.to_string())
+impl CliError {
+    pub fn input(message: impl Display) -> CliError {
+        CliError::Input(message.to_string())
     }
 
-    pub fn unfinished(message: impl Display) -> Failure {
-        Failure::Unfinished(message.to_string())
+    pub fn unfinished(message: impl Display) -> CliError {
+        CliError::Unfinished(message.to_string())
     }
 
     /// Tells the user, and gives the exit status.
     pub fn report(self) -> ExitCode {
         let status = match &self {
             // The reader has seen enough, as with `| head`.
-            Failure::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+            CliError::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => {
                 return ExitCode::SUCCESS;
             }
-            Failure::Usage(error) => {
+            CliError::Usage(error) => {
                 terminal::usage_error(error);
                 return ExitCode::from(2);
             }
-            Failure::Ambiguous => return ExitCode::from(3),
-            Failure::Interrupted => return ExitCode::from(130),
-            Failure::Unfinished(_) | Failure::Output(_) => 1,
-            Failure::Input(_) => 2,
+            CliError::Ambiguous => return ExitCode::from(3),
+            CliError::Interrupted => return ExitCode::from(130),
+            CliError::Unfinished(_) | CliError::Output(_) => 1,
+            CliError::Input(_) => 2,
         };
         terminal::error(self);
         ExitCode::from(status)
@@ -71,9 +71,9 @@ impl Failure {
 }
 
 /// The library names methods, where a user of the command line needs flags.
-impl From<Error> for Failure {
-    fn from(error: Error) -> Failure {
-        Failure::Input(match error {
+impl From<Error> for CliError {
+    fn from(error: Error) -> CliError {
+        CliError::Input(match error {
             Error::TooLarge { method, candidates, limit, instead, .. } => format!(
                 "--method {method} takes at most {limit} candidates, not {candidates}: \
                  use --method {instead}"
@@ -89,7 +89,7 @@ impl From<Error> for Failure {
                 format!("{error}: use a smaller range, or --method memo")
             }
             Error::TraceTooLong { .. } => format!("{error}: use a smaller range, or drop --trace"),
-            Error::Cancelled => return Failure::Interrupted,
+            Error::Cancelled => return CliError::Interrupted,
             _ => error.to_string(),
         })
     }

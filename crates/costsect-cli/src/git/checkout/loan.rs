@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::changes;
-use super::command::Git;
-use crate::failure::{Failure, Result};
+use crate::error::{CliError, Result};
+use crate::git::command::Git;
 
 /// The file, among git's own for the checkout, from which a killed search can be undone.
 const NOTE: &str = "costsect-loan";
@@ -15,7 +15,7 @@ const NOTE: &str = "costsect-loan";
 const OPERATIONS: [&str; 5] =
     ["MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply"];
 
-pub struct Loan {
+pub struct BorrowedCheckout {
     git: Git,
     top: PathBuf,
     /// The user's untracked and ignored files, of which git has no copy.
@@ -36,8 +36,8 @@ struct Note {
     copies: Vec<PathBuf>,
 }
 
-impl Loan {
-    pub fn take(git: Git, path: &Path) -> Result<Loan> {
+impl BorrowedCheckout {
+    pub fn take(git: Git, path: &Path) -> Result<BorrowedCheckout> {
         let note_path = git.path_of(NOTE)?;
         let lock = lock(note_path.parent().unwrap_or(path), path)?;
         check_clean(&git, path)?;
@@ -54,7 +54,7 @@ impl Loan {
             copies: Vec::new(),
         });
         let belongings = changes::untracked(&git)?;
-        Ok(Loan { git, top: path.into(), belongings, note_path, note, _lock: lock })
+        Ok(BorrowedCheckout { git, top: path.into(), belongings, note_path, note, _lock: lock })
     }
 
     /// Whether a search was killed before it could give the checkout back.
@@ -93,7 +93,7 @@ impl Loan {
             }
         });
         gone_home.map_err(|cause| {
-            Failure::unfinished(format!("cannot put the checkout back on {home}: {cause}"))
+            CliError::unfinished(format!("cannot put the checkout back on {home}: {cause}"))
         })?;
         let _ = fs::remove_file(&self.note_path);
         Ok(())
@@ -105,7 +105,7 @@ impl Loan {
         let added = changes.iter().filter(|change| change.is_added);
         let mut obstacles = added.filter_map(|change| self.in_the_way_of(&change.path));
         match obstacles.find(|path| self.is_users(path)) {
-            Some(path) => Err(Failure::unfinished(format!(
+            Some(path) => Err(CliError::unfinished(format!(
                 "your {} would be overwritten by checking out {commit:.12}: move it away",
                 self.top.join(path).display()
             ))),
@@ -143,7 +143,7 @@ impl Loan {
             .map_err(Into::into)
             .and_then(|note| fs::write(&self.note_path, note));
         written.map_err(|error| {
-            Failure::unfinished(format!("cannot write {}: {error}", self.note_path.display()))
+            CliError::unfinished(format!("cannot write {}: {error}", self.note_path.display()))
         })
     }
 }
@@ -151,7 +151,7 @@ impl Loan {
 /// Refuses a checkout with work in it that probing would lose.
 pub fn check_clean(git: &Git, path: &Path) -> Result<()> {
     let refuse = |fault: String| {
-        Err(Failure::input(format!("{} {fault}, or search in a new worktree", path.display())))
+        Err(CliError::input(format!("{} {fault}, or search in a new worktree", path.display())))
     };
     // Untracked files are safe, except in a submodule, which is checked out by force.
     let status = ["status", "--porcelain", "--untracked-files=no", "--ignore-submodules=none"];
@@ -177,10 +177,11 @@ pub fn check_clean(git: &Git, path: &Path) -> Result<()> {
 }
 
 fn lock(git_dir: &Path, checkout: &Path) -> Result<File> {
-    let cannot = |error| Failure::unfinished(format!("cannot lock {}: {error}", git_dir.display()));
+    let cannot =
+        |error| CliError::unfinished(format!("cannot lock {}: {error}", git_dir.display()));
     let folder = File::open(git_dir).map_err(cannot)?;
     match folder.try_lock() {
-        Err(TryLockError::WouldBlock) => Err(Failure::input(format!(
+        Err(TryLockError::WouldBlock) => Err(CliError::input(format!(
             "another search is probing in {}: stop that one first",
             checkout.display()
         ))),

@@ -1,6 +1,5 @@
 //! Getting a verdict on one candidate, from a command or from the user.
 
-pub mod interrupt;
 mod logs;
 mod manual;
 mod output;
@@ -11,13 +10,14 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 pub use logs::log_path;
-pub use process::Launch;
 pub use status::{Statuses, doubtful_status, parse_statuses};
 
-use super::journal::{Meaning, Probe, Rules, Verdict};
-use super::progress;
-use crate::failure::{Failure, Result};
+use crate::bisect::journal::{Meaning, Probe, Rules, Verdict};
+use crate::bisect::progress;
+use crate::error::{CliError, Result};
+use crate::interrupt;
 use crate::terminal;
+use crate::workspace::Launch;
 use logs::Logs;
 use manual::Reply;
 use process::Ending;
@@ -69,11 +69,11 @@ impl<'a> Prober<'a> {
         }
         let folder = self.logs.folder().to_owned();
         let cannot_log = |error| {
-            Failure::unfinished(format!("cannot write a log in {}: {error}", folder.display()))
+            CliError::unfinished(format!("cannot write a log in {}: {error}", folder.display()))
         };
         let (log, log_name) = self.logs.create().map_err(cannot_log)?;
         let process = launch.start(log, self.show_output).map_err(|error| {
-            Failure::unfinished(format!(
+            CliError::unfinished(format!(
                 "cannot run {} in {}: {error}. No shell is involved, so name an executable file, \
                  with its arguments as separate words",
                 launch.words[0],
@@ -104,12 +104,12 @@ impl<'a> Prober<'a> {
     }
 }
 
-fn abort(candidate: &str, ending: Ending, log: &Path) -> Failure {
+fn abort(candidate: &str, ending: Ending, log: &Path) -> CliError {
     let remedy = match ending.status() {
         Some(status) => format!("--bad-status {status} or --skip-status {status}"),
         None => "--on-timeout bad, skip or good, or a longer --timeout".into(),
     };
-    Failure::unfinished(format!(
+    CliError::unfinished(format!(
         "the probe of {} {}, which aborts the search. Its output is in {}\n\
          To go past this, resume with {remedy}",
         terminal::printable(candidate),

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::changes::GITLINK;
-use super::command::Git;
-use crate::failure::Result;
+use crate::error::Result;
+use crate::git::command::Git;
 
 /// Each is cloned from the user's own copy under `users_git_dir` if that can be done: it needs no
 /// network, has commits that were never pushed, and leaves the user's configuration alone.

@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::command::Git;
-use crate::failure::{Failure, Result};
+use crate::error::{CliError, Result};
 
 #[derive(Default)]
 pub struct Bisection {
@@ -15,7 +15,7 @@ pub struct Bisection {
 }
 
 pub fn read(git: &Git) -> Result<Bisection> {
-    let file = |name| Ok::<_, Failure>(fs::read_to_string(git.path_of(name)?).ok());
+    let file = |name| Ok::<_, CliError>(fs::read_to_string(git.path_of(name)?).ok());
     // A bisection may call its ends something else, such as `new` and `old`.
     let terms = file("BISECT_TERMS")?.unwrap_or_default();
     let mut terms = terms.lines();
@@ -28,7 +28,7 @@ pub fn read(git: &Git) -> Result<Bisection> {
     };
     let good = marked(good_term);
     if good.is_empty() || !refs.lines().any(|name| name == bad_term) {
-        return Err(Failure::input(
+        return Err(CliError::input(
             "give --good and --bad, or first mark a good and a bad commit with git bisect",
         ));
     }

@@ -4,8 +4,8 @@ use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 
-use super::command::Git;
-use crate::failure::Result;
+use crate::error::Result;
+use crate::git::command::Git;
 
 /// The mode of a path that a commit does not have.
 const ABSENT: &str = "000000";

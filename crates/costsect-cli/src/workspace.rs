@@ -2,10 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use super::probe::Launch;
-use crate::failure::Result;
+use crate::error::Result;
 
-pub trait Site {
+pub struct Launch<'a> {
+    /// The program and its arguments.
+    pub words: Vec<String>,
+    pub directory: &'a Path,
+    pub candidate: &'a str,
+    /// Whether git's variables would point the probe away from `directory`.
+    pub in_other_worktree: bool,
+}
+
+pub trait Workspace {
     /// Makes `candidate` ready to be tested, and says how to test it.
     fn prepare<'a>(&'a mut self, candidate: &'a str) -> Result<Launch<'a>>;
 
@@ -32,7 +40,7 @@ impl Fixed {
     }
 }
 
-impl Site for Fixed {
+impl Workspace for Fixed {
     fn prepare<'a>(&'a mut self, candidate: &'a str) -> Result<Launch<'a>> {
         let (words, directory) = (self.command.clone(), &self.directory);
         Ok(Launch { words, directory, candidate, in_other_worktree: false })

@@ -8,9 +8,9 @@ use std::io::{self, Write};
 use std::os::unix::fs::symlink;
 use std::path::{Component, Path, PathBuf};
 
-use super::command::Git;
-use crate::bisect::words::{inner_commands, is_text, script_place};
-use crate::failure::{Failure, Result};
+use crate::error::{CliError, Result};
+use crate::git::command::Git;
+use crate::script::{inner_commands, is_text, script_place};
 
 /// The most bytes that are copied. A larger file is linked to.
 const LARGEST_COPY: u64 = 16 << 20;
@@ -114,7 +114,7 @@ impl Scripts {
 impl Carried {
     pub fn write(&self, top: &Path) -> Result<()> {
         self.try_write(top).map_err(|error| {
-            Failure::unfinished(format!(
+            CliError::unfinished(format!(
                 "cannot copy to {}: {error}",
                 top.join(&self.path).display()
             ))
@@ -153,7 +153,7 @@ fn carry(
     is_script: bool,
 ) -> Result<Option<Carried>> {
     let is_new =
-        || Ok::<_, Failure>(!list(git, &["--others", "--exclude-standard"], path)?.is_empty());
+        || Ok::<_, CliError>(!list(git, &["--others", "--exclude-standard"], path)?.is_empty());
     if !path.is_file() || !is_script && !is_new()? {
         return Ok(None);
     }
@@ -165,7 +165,7 @@ fn carry(
         _ => Ok(Source::Link(path.into())),
     });
     let source = source
-        .map_err(|error| Failure::input(format!("cannot read {}: {error}", path.display())))?;
+        .map_err(|error| CliError::input(format!("cannot read {}: {error}", path.display())))?;
     Ok(Some(Carried { word: word.into(), path: relative.into(), source, is_committed }))
 }
 

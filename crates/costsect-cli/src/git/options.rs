@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use super::checkout::{loan, worktree};
 use super::command::Git;
 use super::takeover::{self, Bisection};
-use super::{loan, worktree};
 use crate::bisect::journal::{self, Checkout, Commits};
 use crate::bisect::options::current_directory;
-use crate::failure::{Failure, Result};
+use crate::error::{CliError, Result};
 use crate::input::Amounts;
 use crate::terminal::{self, printable};
 
@@ -52,7 +52,7 @@ impl RangeArgs {
     /// The commits as full hashes, with no prices and no checkout yet.
     pub fn resolve(&self) -> Result<Commits> {
         let git = Git::as_the_user(&current_directory()?);
-        let git_dir = git.read(&["rev-parse", "--absolute-git-dir"]).map_err(Failure::input)?;
+        let git_dir = git.read(&["rev-parse", "--absolute-git-dir"]).map_err(CliError::input)?;
         let top = git.ask(&["rev-parse", "--show-toplevel"])?.filter(|top| !top.is_empty());
         let named = if self.good.is_empty() {
             let bisection = takeover::read(&git)?;
@@ -96,7 +96,7 @@ impl RangeArgs {
     }
 }
 
-fn unknown(git: &Git, flag: &str, name: &str) -> Failure {
+fn unknown(git: &Git, flag: &str, name: &str) -> CliError {
     let is_shallow =
         git.read(&["rev-parse", "--is-shallow-repository"]).is_ok_and(|answer| answer == "true");
     let advice = if is_shallow {
@@ -104,7 +104,7 @@ fn unknown(git: &Git, flag: &str, name: &str) -> Failure {
     } else {
         ""
     };
-    Failure::input(format!(
+    CliError::input(format!(
         "{flag}: `{}` names no commit in this repository{advice}",
         printable(name)
     ))
@@ -117,7 +117,7 @@ impl CheckoutArgs {
         }
         if self.in_place {
             let path = commits.top.clone().ok_or_else(|| {
-                Failure::input("a bare repository has no checkout: drop --in-place")
+                CliError::input("a bare repository has no checkout: drop --in-place")
             })?;
             loan::check_clean(&Git::of(commits), &path)?;
             return Ok(Checkout::Borrowed { path });
@@ -135,7 +135,7 @@ impl CheckoutArgs {
 }
 
 fn named_worktree(commits: &Commits, path: &Path) -> Result<Checkout> {
-    let refuse = |cause: &str| Failure::input(format!("--worktree: {} {cause}", path.display()));
+    let refuse = |cause: &str| CliError::input(format!("--worktree: {} {cause}", path.display()));
     let path = path.canonicalize().or_else(|_| std::path::absolute(path));
     let path = path.map_err(|error| refuse(&format!("cannot be used: {error}")))?;
     if !path.exists() || path.read_dir().is_ok_and(|mut entries| entries.next().is_none()) {

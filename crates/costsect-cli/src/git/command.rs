@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
 use crate::bisect::journal::Commits;
-use crate::failure::{Failure, Result};
+use crate::error::{CliError, Result};
 
 /// The variables that tie git to one checkout, whatever folder it runs in.
 pub const LOCATION_VARIABLES: [&str; 5] =
@@ -127,7 +127,7 @@ impl Git {
         // Without these, git flushes after every commit, and a mere look rewrites the index.
         command.env("GIT_FLUSH", "0").env("GIT_OPTIONAL_LOCKS", "0");
         command.current_dir(&self.directory).args(args).stdin(input).output().map_err(|error| {
-            Failure::unfinished(format!("cannot run git in {}: {error}", self.directory.display()))
+            CliError::unfinished(format!("cannot run git in {}: {error}", self.directory.display()))
         })
     }
 }
@@ -141,7 +141,7 @@ pub fn lines(lines: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Stdio> 
         file.rewind()?;
         Ok(file.into())
     };
-    write().map_err(|error| Failure::unfinished(format!("cannot write a temporary file: {error}")))
+    write().map_err(|error| CliError::unfinished(format!("cannot write a temporary file: {error}")))
 }
 
 fn text(mut bytes: Vec<u8>) -> String {
@@ -150,8 +150,8 @@ fn text(mut bytes: Vec<u8>) -> String {
         .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into())
 }
 
-fn failure(args: &[impl AsRef<OsStr>], output: Output) -> Failure {
+fn failure(args: &[impl AsRef<OsStr>], output: Output) -> CliError {
     let mut words = args.iter().map(|word| word.as_ref().to_string_lossy());
     let verb = words.find(|word| !word.starts_with('-')).unwrap_or_default();
-    Failure::unfinished(format!("git {verb} failed: {}", text(output.stderr).trim()))
+    CliError::unfinished(format!("git {verb} failed: {}", text(output.stderr).trim()))
 }

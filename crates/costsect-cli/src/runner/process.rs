@@ -3,7 +3,6 @@
 use std::fs::File;
 use std::io::{self, PipeWriter};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -13,22 +12,14 @@ use rustix::process::{
     Pid, Signal, WaitId, WaitIdOptions, kill_process_group, test_kill_process_group, waitid,
 };
 
-use super::interrupt;
 use super::output::Output;
-use crate::bisect::git::LOCATION_VARIABLES;
+use crate::git::LOCATION_VARIABLES;
+use crate::interrupt;
 use crate::terminal;
+use crate::workspace::Launch;
 
 /// The longest that an exit, a time-out or Ctrl-C goes unnoticed.
 const LONGEST_NAP: Duration = Duration::from_millis(20);
-
-pub struct Launch<'a> {
-    /// The program and its arguments.
-    pub words: Vec<String>,
-    pub directory: &'a Path,
-    pub candidate: &'a str,
-    /// Whether git's variables would point the probe away from `directory`.
-    pub in_other_worktree: bool,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {

@@ -4,8 +4,8 @@ use std::fs;
 use std::path::Path;
 
 use super::changes;
-use super::command::Git;
-use crate::failure::{Failure, Result};
+use crate::error::{CliError, Result};
+use crate::git::command::Git;
 
 /// The file, among git's own for a worktree, that names the search which made it.
 const OWNER: &str = "costsect-search";
@@ -24,7 +24,7 @@ pub fn open(repository: &Git, path: &Path, id: &str, commit: &str) -> Result<()>
     let add = ["worktree", "add", "--force", "--detach", "--no-checkout"];
     repository.run(&[&add[..], &[&path.to_string_lossy(), commit]].concat())?;
     fs::write(git.path_of(OWNER)?, id).map_err(|error| {
-        Failure::unfinished(format!("cannot set up the worktree {}: {error}", path.display()))
+        CliError::unfinished(format!("cannot set up the worktree {}: {error}", path.display()))
     })
 }
 

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
 
-use crate::failure::{Failure, Result};
+use crate::error::{CliError, Result};
 
 static RAISED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
@@ -18,7 +18,7 @@ pub fn catch() -> Result<()> {
     let too_large = (SIGXFSZ, Arc::default());
     for (signal, flag) in stops.map(|signal| (signal, Arc::clone(&RAISED))).chain([too_large]) {
         signal_hook::flag::register(signal, flag)
-            .map_err(|error| Failure::unfinished(format!("cannot catch signals: {error}")))?;
+            .map_err(|error| CliError::unfinished(format!("cannot catch signals: {error}")))?;
     }
     Ok(())
 }
@@ -28,7 +28,7 @@ pub fn is_raised() -> bool {
 }
 
 pub fn check() -> Result<()> {
-    if is_raised() { Err(Failure::Interrupted) } else { Ok(()) }
+    if is_raised() { Err(CliError::Interrupted) } else { Ok(()) }
 }
 
 /// Linux tells which signals are ignored. Elsewhere, the sign is that `nohup` leaves no terminal.

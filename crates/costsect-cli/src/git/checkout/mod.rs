@@ -1,19 +1,24 @@
 //! Putting each commit where the test can get at it.
 
+mod changes;
+pub mod loan;
+mod scripts;
+mod submodules;
+pub mod worktree;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::command::Git;
-use super::loan::Loan;
-use super::scripts::Scripts;
-use super::{submodules, worktree};
 use crate::bisect::journal::{Checkout, Commits, Start};
-use crate::bisect::probe::Launch;
 use crate::bisect::progress;
-use crate::bisect::site::{Fixed, Site};
-use crate::failure::{Failure, Result};
+use crate::error::{CliError, Result};
+use crate::git::command::Git;
+use crate::workspace::Launch;
+use crate::workspace::{Fixed, Workspace};
+use loan::BorrowedCheckout;
+use scripts::Scripts;
 
-pub fn open(start: &Start, commits: &Commits, command: &[String]) -> Result<Box<dyn Site>> {
+pub fn open(start: &Start, commits: &Commits, command: &[String]) -> Result<Box<dyn Workspace>> {
     let (repository, top) = (Git::of(commits), commits.top.as_deref());
     let (Checkout::Own { path } | Checkout::Borrowed { path }) = &commits.checkout else {
         let before = repository.resolve("BISECT_HEAD")?;
@@ -22,7 +27,7 @@ pub fn open(start: &Start, commits: &Commits, command: &[String]) -> Result<Box<
     };
     let subfolder =
         top.and_then(|top| start.directory.strip_prefix(top).ok()).unwrap_or(Path::new(""));
-    let bench = Bench {
+    let bench = Worktree {
         git: if top == Some(path) { repository.clone() } else { Git::within(path) },
         path: path.clone(),
         directory: path.components().chain(subfolder.components()).collect(),
@@ -31,8 +36,8 @@ pub fn open(start: &Start, commits: &Commits, command: &[String]) -> Result<Box<
     };
     let is_borrowed = matches!(commits.checkout, Checkout::Borrowed { .. });
     // A killed search may have left the checkout at a commit that lacks the test script.
-    if is_borrowed && Loan::is_outstanding(&bench.git)? {
-        bench.give_back(Loan::take(bench.git.clone(), path)?)?;
+    if is_borrowed && BorrowedCheckout::is_outstanding(&bench.git)? {
+        bench.give_back(BorrowedCheckout::take(bench.git.clone(), path)?)?;
     }
     let scripts =
         Scripts::gather(command, &start.directory, top.map(|top| (&repository, top)), path)?;
@@ -44,7 +49,7 @@ pub fn open(start: &Start, commits: &Commits, command: &[String]) -> Result<Box<
 }
 
 /// A checkout to probe in, whoever owns it.
-struct Bench {
+struct Worktree {
     git: Git,
     path: PathBuf,
     /// Within it, where the user was within their own checkout.
@@ -53,12 +58,12 @@ struct Bench {
     users_git_dir: PathBuf,
 }
 
-impl Bench {
+impl Worktree {
     fn update_submodules(&self) -> Result<()> {
         submodules::update(&self.git, &self.path, &self.users_git_dir)
     }
 
-    fn give_back(&self, loan: Loan) -> Result<()> {
+    fn give_back(&self, loan: BorrowedCheckout) -> Result<()> {
         loan.give_back()?;
         self.update_submodules()
     }
@@ -66,7 +71,7 @@ impl Bench {
     fn launch<'a>(&'a self, scripts: &Scripts, commit: &'a str) -> Result<Launch<'a>> {
         let directory = &self.directory;
         fs::create_dir_all(directory).map_err(|error| {
-            Failure::unfinished(format!("cannot make {}: {error}", directory.display()))
+            CliError::unfinished(format!("cannot make {}: {error}", directory.display()))
         })?;
         let (words, in_other_worktree) = (scripts.words.clone(), !self.is_users_checkout);
         Ok(Launch { words, directory, candidate: commit, in_other_worktree })
@@ -75,16 +80,16 @@ impl Bench {
 
 /// The worktree is made when it is first needed, so that a finished search makes none.
 struct Own {
-    bench: Bench,
+    bench: Worktree,
     scripts: Scripts,
     repository: Git,
     id: String,
     is_open: bool,
 }
 
-impl Site for Own {
+impl Workspace for Own {
     fn prepare<'a>(&'a mut self, commit: &'a str) -> Result<Launch<'a>> {
-        let Bench { git, path, .. } = &self.bench;
+        let Worktree { git, path, .. } = &self.bench;
         if !std::mem::replace(&mut self.is_open, true) {
             worktree::open(&self.repository, path, &self.id, commit)?;
             progress::place("Worktree", path);
@@ -115,17 +120,17 @@ impl Site for Own {
 }
 
 struct Borrowed {
-    bench: Bench,
+    bench: Worktree,
     scripts: Scripts,
-    loan: Option<Loan>,
+    loan: Option<BorrowedCheckout>,
 }
 
-impl Site for Borrowed {
+impl Workspace for Borrowed {
     fn prepare<'a>(&'a mut self, commit: &'a str) -> Result<Launch<'a>> {
-        let Bench { git, path, .. } = &self.bench;
+        let Worktree { git, path, .. } = &self.bench;
         let loan = match &mut self.loan {
             Some(loan) => loan,
-            none => none.insert(Loan::take(git.clone(), path)?),
+            none => none.insert(BorrowedCheckout::take(git.clone(), path)?),
         };
         loan.check_out(commit)?;
         self.bench.update_submodules()?;
@@ -155,7 +160,7 @@ struct NoCheckout {
     before: Option<String>,
 }
 
-impl Site for NoCheckout {
+impl Workspace for NoCheckout {
     fn prepare<'a>(&'a mut self, commit: &'a str) -> Result<Launch<'a>> {
         self.repository.set_bisect_head(commit)?;
         self.fixed.prepare(commit)

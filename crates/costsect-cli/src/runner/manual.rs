@@ -4,9 +4,9 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
-use super::interrupt;
 use crate::bisect::journal::Verdict;
-use crate::failure::{Failure, Result};
+use crate::error::{CliError, Result};
+use crate::interrupt;
 use crate::terminal::{self, prompt};
 
 const REPLIES: &str = "good, bad, skip, undo or quit";
@@ -19,14 +19,14 @@ pub enum Reply {
 pub fn ask() -> Result<Reply> {
     loop {
         let line = read_line()?.ok_or_else(|| {
-            Failure::unfinished("the input ended before the search did: type each verdict, or give a command after --")
+            CliError::unfinished("the input ended before the search did: type each verdict, or give a command after --")
         })?;
         match line.to_lowercase().as_str() {
             "g" | "good" | "p" | "pass" | "old" => return Ok(Reply::Verdict(Verdict::Good)),
             "b" | "bad" | "f" | "fail" | "new" => return Ok(Reply::Verdict(Verdict::Bad)),
             "s" | "skip" => return Ok(Reply::Verdict(Verdict::Skip)),
             "u" | "undo" => return Ok(Reply::Undo),
-            "q" | "quit" => return Err(Failure::unfinished("stopped before the answer")),
+            "q" | "quit" => return Err(CliError::unfinished("stopped before the answer")),
             _ => terminal::warn(format!("`{line}` is not a verdict: type {REPLIES}")),
         }
     }

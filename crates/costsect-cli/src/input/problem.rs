@@ -11,7 +11,7 @@ use super::{
     report_rounding,
 };
 use crate::amount::Unit;
-use crate::failure::{Failure, Result};
+use crate::error::{CliError, Result};
 use crate::terminal::{self, progress};
 
 #[derive(Clone, Debug, clap::Args)]
@@ -70,7 +70,7 @@ impl From<Goal> for Objective {
 }
 
 /// A problem as the user stated it.
-pub struct Stated {
+pub struct ProblemInput {
     pub problem: Problem,
     pub labels: Labels,
     pub unit: Unit,
@@ -82,7 +82,7 @@ impl ProblemArgs {
         self.costs.as_deref()
     }
 
-    pub fn state(&self) -> Result<Stated> {
+    pub fn state(&self) -> Result<ProblemInput> {
         let feedback = self.feedback()?;
         let (candidates, Table { labels, amounts, .. }) = self.candidates()?;
         if feedback != Feedback::PassFail {
@@ -96,14 +96,14 @@ impl ProblemArgs {
                     "the table has no prices, so row x costs x: --cost sets another price",
                 );
             }
-            formulas.cost = Some("x".parse().map_err(Failure::Input)?);
+            formulas.cost = Some("x".parse().map_err(CliError::Input)?);
         }
         let Priced { builder, unit } = progress::during("Working out the prices", || {
             formulas.price(candidates, feedback, &amounts)
         })?;
         let problem = builder.objective(self.objective.into()).build()?;
         report_rounding(unit);
-        Ok(Stated { problem, labels, unit })
+        Ok(ProblemInput { problem, labels, unit })
     }
 
     fn candidates(&self) -> Result<(RangeInclusive<u64>, Table)> {
@@ -113,10 +113,10 @@ impl ProblemArgs {
                 let table = self.table.read(path, Role::Prices, &self.formulas)?;
                 Ok((1..=table.row_count as u64, table))
             }
-            (Some(_), Some(_)) => Err(Failure::input(
+            (Some(_), Some(_)) => Err(CliError::input(
                 "the rows of --costs are the candidates: drop the range, or price it with --cost FORMULA",
             )),
-            (None, None) => Err(Failure::input(
+            (None, None) => Err(CliError::input(
                 "there are no candidates: give a range, such as 100 or 5..20, or --costs FILE",
             )),
         }
@@ -127,7 +127,7 @@ impl ProblemArgs {
             (Answers::HigherLower, false) => Ok(Feedback::HigherLower),
             (Answers::HigherLower, true) => Ok(Feedback::PayHit),
             (Answers::PassFail, false) => Ok(Feedback::PassFail),
-            (Answers::PassFail, true) => Err(Failure::input(
+            (Answers::PassFail, true) => Err(CliError::input(
                 "a pass-fail probe never hits: drop --pay-hit, or drop --feedback pass-fail",
             )),
         }
@@ -140,7 +140,7 @@ impl ProblemArgs {
                 None if amounts[price].is_empty() => continue,
                 None => format!("the table's {} column", price.heading()),
             };
-            return Err(Failure::input(format_args!(
+            return Err(CliError::input(format_args!(
                 "{given} needs probes that pass or fail: add --feedback pass-fail"
             )));
         }
