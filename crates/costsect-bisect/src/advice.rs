@@ -1,0 +1,148 @@
+//! What a session tells its caller to do, and what that should cost.
+
+use crate::{Candidate, CandidateSet, End, Worker};
+
+/// What to do now. With no probe to start and no finding, wait for a running probe to end.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Advice {
+    pub(crate) start: Vec<Probe>,
+    pub(crate) cancel: Vec<Probe>,
+    pub(crate) finding: Option<Finding>,
+}
+
+impl Advice {
+    /// At most one probe for each idle worker.
+    pub fn start(&self) -> &[Probe] {
+        &self.start
+    }
+
+    /// The running probes that can no longer teach anything.
+    pub fn cancel(&self) -> &[Probe] {
+        &self.cancel
+    }
+
+    /// How the search ended, if it has.
+    pub fn finding(&self) -> Option<&Finding> {
+        self.finding.as_ref()
+    }
+}
+
+impl From<Finding> for Advice {
+    fn from(finding: Finding) -> Advice {
+        Advice { finding: Some(finding), ..Advice::default() }
+    }
+}
+
+/// One run of the test, to be started or cancelled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Probe {
+    pub(crate) worker: Worker,
+    pub(crate) candidate: Candidate,
+    pub(crate) purpose: Purpose,
+}
+
+impl Probe {
+    /// Who runs it.
+    pub fn worker(self) -> Worker {
+        self.worker
+    }
+
+    /// What it tests.
+    pub fn candidate(self) -> Candidate {
+        self.candidate
+    }
+
+    /// Why.
+    pub fn purpose(self) -> Purpose {
+        self.purpose
+    }
+}
+
+/// Why a probe is advised.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Purpose {
+    /// To narrow the suspects.
+    Search,
+    /// To check what is claimed of an end.
+    Check(End),
+    /// To confirm the answer.
+    Confirm,
+}
+
+/// How a search ended.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Finding {
+    /// This is the first bad candidate.
+    Found(Candidate),
+    /// The first bad candidate is one of these, and skips keep probes from telling which.
+    Ambiguous(CandidateSet),
+    /// A probe refuted what was claimed of this end.
+    WrongEnd(End),
+    /// This candidate would be the answer, but it rests on an end whose check was skipped.
+    UncheckedEnd(Candidate, End),
+    /// Nothing fails up to the limit of an open range.
+    NoFailure,
+    /// The search stopped with no answer. Its report has the suspects so far.
+    Undecided(Undecided),
+}
+
+/// Why a search stopped with no answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Undecided {
+    /// It reached [`Spec::max_probes`](crate::Spec::max_probes).
+    ProbeLimit,
+    /// It reached [`Spec::max_seconds`](crate::Spec::max_seconds).
+    TimeLimit,
+    /// It reached [`Spec::max_failures`](crate::Spec::max_failures).
+    FailureLimit,
+    /// The ends do not differ.
+    NoDifference,
+    /// The test fails more often at the good end than at the bad one.
+    Reversed,
+}
+
+/// What it should cost to finish, without checks of the ends.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Forecast {
+    pub(crate) unit: CostUnit,
+    pub(crate) expected: f64,
+    pub(crate) worst: Option<f64>,
+    pub(crate) clock: f64,
+}
+
+/// What a forecast counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CostUnit {
+    /// The unit of the costs that were given.
+    Given,
+    /// Seconds, as learned from the probes so far.
+    Seconds,
+    /// Probes, since nothing has been timed yet.
+    Probes,
+}
+
+impl Forecast {
+    /// What the figures count.
+    pub fn unit(self) -> CostUnit {
+        self.unit
+    }
+
+    /// The average total, over all workers, with cancelled work included.
+    pub fn expected(self) -> f64 {
+        self.expected
+    }
+
+    /// The highest total, where there is one.
+    pub fn worst(self) -> Option<f64> {
+        self.worst
+    }
+
+    /// The average wait, if costs are times. With one worker it is the total.
+    pub fn clock(self) -> f64 {
+        self.clock
+    }
+}

@@ -1,0 +1,29 @@
+//! What the kinds of search have in common.
+
+use crate::evidence::Evidence;
+use crate::{Advice, Forecast, Observation, Report, Result, Spec, Worker};
+
+/// A way to weigh evidence and choose probes. Its answers follow from the spec and the evidence
+/// alone, so whatever it keeps between calls is only a cache.
+pub(crate) trait Belief: Send {
+    /// Whether `observation` is news. Fails if it contradicts the evidence.
+    fn admit(
+        &mut self,
+        spec: &Spec,
+        evidence: &Evidence,
+        observation: &Observation,
+    ) -> Result<bool>;
+
+    fn advise(&mut self, spec: &Spec, evidence: &Evidence, idle: &[Worker]) -> Result<Advice>;
+
+    /// `None` if no probe is left, or there is no telling yet.
+    fn forecast(
+        &mut self,
+        spec: &Spec,
+        evidence: &Evidence,
+        workers: u32,
+    ) -> Result<Option<Forecast>>;
+
+    /// All but the spending.
+    fn report(&mut self, spec: &Spec, evidence: &Evidence) -> Result<Report>;
+}

@@ -1,0 +1,152 @@
+//! What a caller tells a session.
+
+use crate::{Candidate, CandidateSet};
+
+/// Something that happened in a search.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Event {
+    /// A worker began a probe. Only a caller that runs several at once need say so.
+    Started(Worker, Candidate),
+    /// A probe gave its reading.
+    Observed(Observation),
+    /// A probe ended without a reading: it was cancelled, or its worker was lost.
+    Cancelled(Worker, Candidate, Timing),
+    /// These cannot be probed, though any of them may be the answer.
+    Skipped(CandidateSet),
+    /// No reading or skip of this candidate counts any longer.
+    Withdrawn(Candidate),
+    /// The last reading or [`Event::Skipped`] that still counts does so no longer.
+    Undone,
+}
+
+/// What a probe said.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Reading {
+    /// The test passed.
+    Pass,
+    /// The test failed.
+    Fail,
+    /// The candidate cannot be tested.
+    Skip,
+    /// A measurement.
+    Value(f64),
+}
+
+/// Something that runs one probe at a time. A session remembers the last candidate of each, since
+/// probing that again needs no setup.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Worker {
+    id: u32,
+    host: u32,
+}
+
+impl Worker {
+    /// The worker with this number, on host 0.
+    pub const fn new(id: u32) -> Worker {
+        Worker { id, host: 0 }
+    }
+
+    /// The same worker on another host. Measurements are compared only within a host.
+    #[must_use]
+    pub const fn on_host(self, host: u32) -> Worker {
+        Worker { host, ..self }
+    }
+
+    /// Its number.
+    pub const fn id(self) -> u32 {
+        self.id
+    }
+
+    /// The number of its host.
+    pub const fn host(self) -> u32 {
+        self.host
+    }
+}
+
+/// How long a probe took, in seconds. Where no costs are given, they are learned from these.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Timing {
+    pub(crate) run: Option<f64>,
+    pub(crate) setup: Option<f64>,
+    pub(crate) clock: Option<f64>,
+}
+
+impl Timing {
+    /// The test ran for this long.
+    pub fn run(seconds: f64) -> Timing {
+        Timing { run: Some(seconds), ..Timing::default() }
+    }
+
+    /// The setup before it took this long.
+    #[must_use]
+    pub fn after_setup(self, seconds: f64) -> Timing {
+        Timing { setup: Some(seconds), ..self }
+    }
+
+    /// It ended this long after the search began. Without this, probes follow one another.
+    #[must_use]
+    pub fn ending_at(self, seconds: f64) -> Timing {
+        Timing { clock: Some(seconds), ..self }
+    }
+
+    pub(crate) fn total(self) -> f64 {
+        self.run.unwrap_or(0.0) + self.setup.unwrap_or(0.0)
+    }
+}
+
+/// One run of the test, and its reading.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Observation {
+    pub(crate) candidate: Candidate,
+    pub(crate) reading: Reading,
+    pub(crate) worker: Worker,
+    pub(crate) timing: Timing,
+    pub(crate) is_doubtful: bool,
+    /// Whether the worker came from another candidate. The session fills this in.
+    pub(crate) is_move: bool,
+}
+
+impl Observation {
+    /// A reading by worker 0, which was not timed.
+    pub fn new(candidate: Candidate, reading: Reading) -> Observation {
+        let (worker, timing) = Default::default();
+        Observation { candidate, reading, worker, timing, is_doubtful: false, is_move: false }
+    }
+
+    /// Says which worker ran it.
+    #[must_use]
+    pub fn by(self, worker: Worker) -> Observation {
+        Observation { worker, ..self }
+    }
+
+    /// Says how long it took.
+    #[must_use]
+    pub fn timed(self, timing: Timing) -> Observation {
+        Observation { timing, ..self }
+    }
+
+    /// Says whether a failure may mean only that the test could not be run. If the first failure
+    /// is doubtful, the good end is checked at once.
+    #[must_use]
+    pub fn doubtful(self, is_doubtful: bool) -> Observation {
+        Observation { is_doubtful, ..self }
+    }
+
+    /// What was probed.
+    pub fn candidate(&self) -> Candidate {
+        self.candidate
+    }
+
+    /// What it said.
+    pub fn reading(&self) -> Reading {
+        self.reading
+    }
+}
+
+impl From<Observation> for Event {
+    fn from(observation: Observation) -> Event {
+        Event::Observed(observation)
+    }
+}

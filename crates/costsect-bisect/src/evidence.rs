@@ -1,0 +1,114 @@
+//! The events that still count.
+
+use std::collections::HashMap;
+
+use crate::{Candidate, CandidateSet, Observation, Probe, Purpose, Reading, Timing, Worker};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Evidence {
+    /// In order, with the skips that probes gave.
+    observations: Vec<Observation>,
+    /// Skips that cost no probe, each after so many observations.
+    declared: Vec<(usize, CandidateSet)>,
+    skips: CandidateSet,
+    running: Vec<Probe>,
+    /// Each with whether the worker had moved.
+    cancelled: Vec<(Candidate, Timing, bool)>,
+    /// The candidate that each worker has set up.
+    positions: HashMap<u32, Candidate>,
+    revision: u64,
+}
+
+impl Evidence {
+    pub fn observations(&self) -> &[Observation] {
+        &self.observations
+    }
+
+    /// All that cannot be probed.
+    pub fn skips(&self) -> &CandidateSet {
+        &self.skips
+    }
+
+    pub fn running(&self) -> &[Probe] {
+        &self.running
+    }
+
+    pub fn cancelled(&self) -> &[(Candidate, Timing, bool)] {
+        &self.cancelled
+    }
+
+    /// The candidate that `worker` can probe with no setup.
+    pub fn position(&self, worker: Worker) -> Option<Candidate> {
+        self.positions.get(&worker.id()).copied()
+    }
+
+    /// Changes whenever something is taken back. Until then, observations are only appended.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    pub fn start(&mut self, worker: Worker, candidate: Candidate) {
+        self.stop(worker);
+        self.running.push(Probe { worker, candidate, purpose: Purpose::Search });
+    }
+
+    pub fn stop(&mut self, worker: Worker) {
+        self.running.retain(|probe| probe.worker.id() != worker.id());
+    }
+
+    pub fn observe(&mut self, mut observation: Observation) {
+        let Observation { worker, candidate, timing, reading, .. } = observation;
+        self.stop(worker);
+        let before = self.positions.insert(worker.id(), candidate);
+        observation.is_move = timing.setup.is_some() || before != Some(candidate);
+        if reading == Reading::Skip {
+            self.skips.insert(candidate..=candidate);
+        }
+        self.observations.push(observation);
+    }
+
+    /// The setup may have been cut short, so the worker is left with none.
+    pub fn cancel(&mut self, worker: Worker, candidate: Candidate, timing: Timing) {
+        self.stop(worker);
+        let is_move = self.positions.remove(&worker.id()) != Some(candidate);
+        self.cancelled.push((candidate, timing, is_move));
+    }
+
+    pub fn skip(&mut self, candidates: CandidateSet) {
+        candidates.ranges().for_each(|range| self.skips.insert(range));
+        self.declared.push((self.observations.len(), candidates));
+    }
+
+    /// Says whether there was anything to withdraw.
+    pub fn withdraw(&mut self, candidate: Candidate) -> bool {
+        let is_kept = |observation: &&Observation| observation.candidate != candidate;
+        let was_known =
+            self.skips.contains(candidate) || !self.observations.iter().all(|each| is_kept(&each));
+        for (after, candidates) in &mut self.declared {
+            *after = self.observations[..*after].iter().filter(is_kept).count();
+            candidates.remove(candidate);
+        }
+        self.declared.retain(|(_, candidates)| !candidates.is_empty());
+        self.observations.retain(|each| is_kept(&each));
+        self.revise();
+        was_known
+    }
+
+    /// Says whether there was anything to undo.
+    pub fn undo(&mut self) -> bool {
+        let count = self.observations.len();
+        let is_undone = self.declared.pop_if(|(after, _)| *after == count).is_some()
+            || self.observations.pop().is_some();
+        self.revise();
+        is_undone
+    }
+
+    fn revise(&mut self) {
+        self.revision += 1;
+        let probed = self.observations.iter().filter(|each| each.reading == Reading::Skip);
+        self.skips = probed.map(|each| each.candidate).collect();
+        for range in self.declared.iter().flat_map(|(_, candidates)| candidates.ranges()) {
+            self.skips.insert(range);
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! A history with merges.
+
+use crate::{Candidate, End, Error, Result, Role};
+
+/// Commits and their parents. Add parents before their children, and then mark the ends.
+///
+/// The suspects are the ancestors of every bad commit that are ancestors of no good one. A commit
+/// counts as its own ancestor. Any commit may be probed, suspect or not.
+#[derive(Clone, Debug, Default)]
+pub struct Graph {
+    /// For each commit, where its parents end in `parents`.
+    offsets: Vec<u32>,
+    parents: Vec<u32>,
+    ends: Vec<End>,
+}
+
+impl Graph {
+    /// The most commits, and the most links between them.
+    pub const MAX_LEN: usize = 1 << 26;
+
+    /// A graph with no commits.
+    pub fn new() -> Graph {
+        Graph::default()
+    }
+
+    /// Adds a commit. Commits are numbered from 0, in the order in which they are added.
+    ///
+    /// # Errors
+    ///
+    /// If a parent has not been added, or the graph is full.
+    pub fn add(&mut self, parents: &[Candidate]) -> Result<Candidate> {
+        parents.iter().try_for_each(|&parent| self.check(parent))?;
+        if self.len().max(self.parents.len() + parents.len()) >= Graph::MAX_LEN {
+            return Err(Error::TooManyCandidates);
+        }
+        self.parents.extend(parents.iter().map(|parent| parent.get() as u32));
+        self.offsets.push(self.parents.len() as u32);
+        Ok(Candidate::new(self.len() as u64 - 1))
+    }
+
+    /// Claims that `commit` is good, bad or a merge base. A search needs a bad commit.
+    ///
+    /// # Errors
+    ///
+    /// If the commit has not been added.
+    pub fn mark(&mut self, commit: Candidate, role: Role) -> Result<()> {
+        self.check(commit)?;
+        self.ends.push(End { candidate: commit, role });
+        Ok(())
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.offsets.len()
+    }
+
+    /// First parent first.
+    pub(crate) fn parents(&self, commit: usize) -> &[u32] {
+        let start = commit.checked_sub(1).map_or(0, |before| self.offsets[before]);
+        &self.parents[start as usize..self.offsets[commit] as usize]
+    }
+
+    /// For each commit, whether it is one of `tips` or an ancestor of one.
+    pub(crate) fn ancestors(&self, tips: impl IntoIterator<Item = Candidate>) -> Vec<bool> {
+        let mut is_ancestor = vec![false; self.len()];
+        tips.into_iter().for_each(|tip| is_ancestor[tip.index()] = true);
+        for commit in (0..self.len()).rev() {
+            if is_ancestor[commit] {
+                self.parents(commit).iter().for_each(|&parent| is_ancestor[parent as usize] = true);
+            }
+        }
+        is_ancestor
+    }
+
+    /// For each commit, whether it is `ancestor` or descends from it.
+    pub(crate) fn descendants(&self, ancestor: Candidate) -> Vec<bool> {
+        let mut descends = vec![false; self.len()];
+        descends[ancestor.index()] = true;
+        for commit in ancestor.index() + 1..self.len() {
+            descends[commit] = self.parents(commit).iter().any(|&parent| descends[parent as usize]);
+        }
+        descends
+    }
+
+    /// For each commit, whether the ends leave it a suspect.
+    pub(crate) fn suspects(&self) -> Vec<bool> {
+        let (bad, good): (Vec<End>, Vec<End>) =
+            self.ends.iter().partition(|end| end.role == Role::Bad);
+        let cleared = self.ancestors(good.iter().map(|end| end.candidate));
+        let mut suspects: Vec<bool> = cleared.iter().map(|is_cleared| !is_cleared).collect();
+        for end in bad {
+            let ancestors = self.ancestors([end.candidate]);
+            suspects.iter_mut().zip(ancestors).for_each(|(suspect, is)| *suspect &= is);
+        }
+        suspects
+    }
+
+    pub(crate) fn ends(&self) -> Vec<End> {
+        let mut ends = self.ends.clone();
+        ends.sort_by_key(|end| (end.role == Role::Bad, end.role == Role::MergeBase));
+        ends
+    }
+
+    pub(crate) fn validate(&self) -> Result<()> {
+        let has_bad = self.ends.iter().any(|end| end.role == Role::Bad);
+        if has_bad && self.suspects().contains(&true) { Ok(()) } else { Err(Error::NoCandidates) }
+    }
+
+    fn check(&self, commit: Candidate) -> Result<()> {
+        let is_added = commit.get() < self.len() as u64;
+        if is_added { Ok(()) } else { Err(Error::UnknownCandidate { candidate: commit }) }
+    }
+}

@@ -1,0 +1,199 @@
+//! Stating a search.
+
+use costsect::Objective;
+
+use crate::{Candidate, Candidates, Error, Result, Series};
+
+/// Everything about a search that is settled before its first probe.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Spec {
+    pub(crate) candidates: Candidates,
+    pub(crate) costs: Option<Series>,
+    pub(crate) pass_costs: Option<Series>,
+    pub(crate) fail_costs: Option<Series>,
+    pub(crate) setup_costs: Option<Series>,
+    pub(crate) weights: Option<Series>,
+    pub(crate) objective: Objective,
+    pub(crate) policy: Policy,
+    pub(crate) noise: Noise,
+    pub(crate) confidence: f64,
+    pub(crate) confirmations: u32,
+    pub(crate) checks_ends: bool,
+    pub(crate) max_failures: Option<u32>,
+    pub(crate) max_probes: Option<u64>,
+    pub(crate) max_seconds: Option<f64>,
+}
+
+/// How far one reading can be trusted.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Noise {
+    /// A candidate always gives the same verdict.
+    #[default]
+    None,
+    /// The test fails at one rate before the answer, and at a higher one from it on.
+    Flaky {
+        /// The rate before, or `None` to learn it.
+        before: Option<f64>,
+        /// The rate from the answer on, or `None` to learn it.
+        after: Option<f64>,
+    },
+    /// Each probe gives a number, whose level rises or falls at the answer.
+    Measured,
+}
+
+/// How probes are chosen where verdicts are certain.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Policy {
+    /// To keep the cost low.
+    #[default]
+    Cheapest,
+    /// To halve the suspects whatever that costs, as `git bisect` does.
+    Midpoint,
+}
+
+impl Spec {
+    /// The confidence of a new spec.
+    pub const DEFAULT_CONFIDENCE: f64 = 0.99;
+
+    /// A search with certain verdicts and equally likely candidates, whose costs are learned.
+    pub fn new(candidates: Candidates) -> Spec {
+        Spec {
+            candidates,
+            costs: None,
+            pass_costs: None,
+            fail_costs: None,
+            setup_costs: None,
+            weights: None,
+            objective: Objective::Expected,
+            policy: Policy::default(),
+            noise: Noise::default(),
+            confidence: Spec::DEFAULT_CONFIDENCE,
+            confirmations: 0,
+            checks_ends: true,
+            max_failures: None,
+            max_probes: None,
+            max_seconds: None,
+        }
+    }
+
+    /// Sets what each run of the test costs. It is 1 if only other costs are given.
+    pub fn costs(self, costs: Series) -> Spec {
+        Spec { costs: Some(costs), ..self }
+    }
+
+    /// Sets what a run costs when it passes.
+    pub fn pass_costs(self, costs: Series) -> Spec {
+        Spec { pass_costs: Some(costs), ..self }
+    }
+
+    /// Sets what a run costs when it fails, or is skipped.
+    pub fn fail_costs(self, costs: Series) -> Spec {
+        Spec { fail_costs: Some(costs), ..self }
+    }
+
+    /// Sets what it costs a worker to move to a candidate, on top of the run.
+    pub fn setup_costs(self, costs: Series) -> Spec {
+        Spec { setup_costs: Some(costs), ..self }
+    }
+
+    /// Sets how likely each candidate is to be the answer, relative to the others.
+    pub fn weights(self, weights: Series) -> Spec {
+        Spec { weights: Some(weights), ..self }
+    }
+
+    /// Sets which cost to keep low. The default is the expected one.
+    pub fn objective(self, objective: Objective) -> Spec {
+        Spec { objective, ..self }
+    }
+
+    /// Sets how probes are chosen.
+    pub fn policy(self, policy: Policy) -> Spec {
+        Spec { policy, ..self }
+    }
+
+    /// Sets how far one reading can be trusted.
+    pub fn noise(self, noise: Noise) -> Spec {
+        Spec { noise, ..self }
+    }
+
+    /// Sets how probable the answer of a noisy search must be.
+    pub fn confidence(self, confidence: f64) -> Spec {
+        Spec { confidence, ..self }
+    }
+
+    /// After a plain search, probes the answer and what precedes it this many more times each.
+    /// If any reading disagrees, the search goes on as a flaky one.
+    pub fn confirm(self, times: u32) -> Spec {
+        Spec { confirmations: times, ..self }
+    }
+
+    /// Sets whether an end is probed before an answer may rest on it. By default it is.
+    pub fn check_ends(self, checks_ends: bool) -> Spec {
+        Spec { checks_ends, ..self }
+    }
+
+    /// Lets no more than this many probes fail, in a plain search of candidates in a row.
+    pub fn max_failures(self, failures: u32) -> Spec {
+        Spec { max_failures: Some(failures), ..self }
+    }
+
+    /// Stops as undecided after this many readings.
+    pub fn max_probes(self, probes: u64) -> Spec {
+        Spec { max_probes: Some(probes), ..self }
+    }
+
+    /// Stops as undecided once the probes' [timings](crate::Timing) put the clock past this.
+    pub fn max_seconds(self, seconds: f64) -> Spec {
+        Spec { max_seconds: Some(seconds), ..self }
+    }
+
+    /// What is searched.
+    pub fn candidates(&self) -> &Candidates {
+        &self.candidates
+    }
+
+    pub(crate) fn has_costs(&self) -> bool {
+        [&self.costs, &self.pass_costs, &self.fail_costs, &self.setup_costs]
+            .iter()
+            .any(|costs| costs.is_some())
+    }
+
+    pub(crate) fn validate(&self) -> Result<()> {
+        self.candidates.validate()?;
+        let refuse = |setting, allowed| Err(Error::OutOfRange { setting, allowed });
+        if !(0.5..1.0).contains(&self.confidence) {
+            return refuse("the confidence", "at least 0.5, and below 1");
+        }
+        if let Noise::Flaky { before, after } = self.noise {
+            let (before, after) = (before.unwrap_or(0.0), after.unwrap_or(1.0));
+            if !(0.0 <= before && before < after && after <= 1.0) {
+                return refuse("the failure rates", "from 0 to 1, and higher after than before");
+            }
+        }
+        let is_plain_row = self.noise == Noise::None && self.candidates.line().is_some();
+        if self.max_failures.is_some_and(|most| most == 0 || !is_plain_row) {
+            return refuse("a cap on failures", "at least 1, in a plain search of a range or list");
+        }
+        self.validate_lists()
+    }
+
+    /// Only the ends may be left out of a list.
+    fn validate_lists(&self) -> Result<()> {
+        let ends = self.candidates.ends();
+        let is_inner = |candidate: &Candidate| ends.iter().all(|end| end.candidate != *candidate);
+        let mut inner = self.candidates.numbers().map(Candidate::new).filter(is_inner);
+        let outermost = [inner.next(), inner.next_back()];
+        let all =
+            [&self.costs, &self.pass_costs, &self.fail_costs, &self.setup_costs, &self.weights];
+        for series in all.into_iter().flatten() {
+            if let Some(candidate) = outermost.into_iter().flatten().find(|&it| !series.covers(it))
+            {
+                return Err(Error::ListTooShort { candidate });
+            }
+        }
+        Ok(())
+    }
+}
