@@ -4,6 +4,7 @@ mod amendments;
 mod checkouts;
 mod commit_prices;
 mod ends;
+mod golden;
 mod histories;
 mod journals;
 mod lists;
