@@ -2,6 +2,7 @@
 //! crates `costsect` and `costsect-bisect`.
 
 mod amount;
+mod args;
 mod bisect;
 mod cli;
 mod commands;

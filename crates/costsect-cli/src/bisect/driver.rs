@@ -13,7 +13,7 @@ use crate::error::{CliError, Result};
 use crate::interrupt;
 use crate::runner::{Answer, Prober, doubtful_status};
 use crate::terminal;
-use crate::workspace::Workspace;
+use crate::workspace::{PrepareError, Workspace};
 
 /// Starts a search.
 pub fn begin(
@@ -95,14 +95,14 @@ fn search(
         interrupt::check()?;
         let name = space.name(position);
         let launch = site.prepare(&name).map_err(|failure| match failure {
-            CliError::Unfinished(cause) => CliError::unfinished(format!(
+            PrepareError::Candidate(cause) => CliError::unfinished(format!(
                 "{cause}\nIf that cannot be mended, resume with --skip {name:.12}"
             )),
-            other => other,
+            PrepareError::Workspace(cause) => cause,
         })?;
         interrupt::check()?;
         progress::probing(probes.len() + 1, &space.title(position), &purpose);
-        let answer = prober.probe(launch);
+        let answer = prober.probe(&name, launch);
         // To stop now would lose the verdicts for certain.
         if let Err(error) = journal.restore() {
             terminal::warn(format!("the journal is gone, and cannot be restored: {error}"));

@@ -1,9 +1,9 @@
+use crate::args::git::{CheckoutArgs, RangeArgs};
 use crate::bisect;
 use crate::bisect::git::{CostArgs, History, Listing};
-use crate::bisect::journal::{Candidates, Commits, new_id};
-use crate::bisect::options::{OutputArgs, StartArgs};
+use crate::bisect::journal::{Candidates, Commits, new_id, state_folder};
+use crate::bisect::options::{OutputArgs, StartArgs, current_directory};
 use crate::error::{CliError, Result};
-use crate::git::{CheckoutArgs, RangeArgs};
 use crate::input::TableArgs;
 
 /// Find the first bad commit, as git bisect does, but cheaply
@@ -47,9 +47,17 @@ pub fn run(args: Args) -> Result<()> {
 
 impl Args {
     fn commits(&self, id: &str) -> Result<(Commits, Listing)> {
-        let mut commits = self.range.resolve()?;
+        let directory = current_directory()?;
+        let range = self.range.range(&directory)?;
+        let mut commits = range.resolve(&directory)?;
         if !self.output.dry_run {
-            commits.checkout = self.checkout.choose(&commits, id, self.start.journal.as_deref())?;
+            self.checkout.apply_for_probes(&mut commits, &range, || {
+                let beside = |journal| Some(std::path::absolute(journal).ok()?.parent()?.into());
+                let folder = state_folder().or_else(|failure| {
+                    self.start.journal.as_ref().and_then(beside).ok_or(failure)
+                })?;
+                Ok(folder.join(format!("{id}.worktree")))
+            })?;
         }
         let listing = Listing::of(&commits)?;
         self.costs.fill(&mut commits, &listing, &self.start, &self.layout)?;

@@ -1,11 +1,12 @@
 //! Calling the real `git`.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::io::{self, Seek, Write};
+use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
-use crate::bisect::journal::Commits;
+use super::commits::Commits;
 use crate::error::{CliError, Result};
 
 /// The variables that tie git to one checkout, whatever folder it runs in.
@@ -49,6 +50,19 @@ impl Git {
 
     pub fn read_bytes(&self, args: &[impl AsRef<OsStr>]) -> Result<Vec<u8>> {
         self.succeed(args, Stdio::null())
+    }
+
+    /// Like [`Git::read`], for a path, which need not be UTF-8.
+    pub fn read_path(&self, args: &[impl AsRef<OsStr>]) -> Result<PathBuf> {
+        let mut bytes = self.read_bytes(args)?;
+        bytes.pop_if(|byte| *byte == b'\n');
+        Ok(OsString::from_vec(bytes).into())
+    }
+
+    /// Whether `path` is the top of one of this repository's checkouts.
+    pub fn has_worktree(&self, path: &Path) -> bool {
+        let objects = |git: &Git| git.path_of("objects").ok()?.canonicalize().ok();
+        path.join(".git").exists() && objects(&Git::within(path)) == objects(self)
     }
 
     pub fn run(&self, args: &[impl AsRef<OsStr>]) -> Result<()> {
@@ -106,7 +120,7 @@ impl Git {
 
     /// Where git keeps one of its own files for this checkout.
     pub fn path_of(&self, file: &str) -> Result<PathBuf> {
-        Ok(self.directory.join(self.read(&["rev-parse", "--git-path", file])?))
+        Ok(self.directory.join(self.read_path(&["rev-parse", "--git-path", file])?))
     }
 
     fn succeed(&self, args: &[impl AsRef<OsStr>], input: Stdio) -> Result<Vec<u8>> {

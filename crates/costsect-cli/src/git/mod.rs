@@ -2,8 +2,9 @@
 
 pub mod checkout;
 pub mod command;
-mod options;
-mod takeover;
+mod commits;
+pub mod range;
+pub mod stored_path;
+pub mod takeover;
 
-pub use command::LOCATION_VARIABLES;
-pub use options::{CheckoutArgs, RangeArgs};
+pub use commits::{Checkout, Commits, Contents};

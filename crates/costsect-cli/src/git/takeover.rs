@@ -1,20 +1,16 @@
 //! The state of a `git bisect` in progress.
 
 use std::fs;
+use std::path::Path;
 
 use super::command::Git;
+use super::range::Range;
 use crate::error::{CliError, Result};
+use crate::terminal;
 
-#[derive(Default)]
-pub struct Bisection {
-    pub good: Vec<String>,
-    pub bad: String,
-    pub skipped: Vec<String>,
-    pub first_parent: bool,
-    pub paths: Vec<String>,
-}
-
-pub fn read(git: &Git) -> Result<Bisection> {
+pub fn read(directory: &Path) -> Result<Range> {
+    let git = Git::as_the_user(directory);
+    git.read(&["rev-parse", "--git-dir"]).map_err(CliError::input)?;
     let file = |name| Ok::<_, CliError>(fs::read_to_string(git.path_of(name)?).ok());
     // A bisection may call its ends something else, such as `new` and `old`.
     let terms = file("BISECT_TERMS")?.unwrap_or_default();
@@ -35,11 +31,13 @@ pub fn read(git: &Git) -> Result<Bisection> {
 
     let mut paths = shlex::split(&file("BISECT_NAMES")?.unwrap_or_default()).unwrap_or_default();
     paths.retain(|path| path != "--");
-    Ok(Bisection {
+    terminal::note("taking over the git bisect that is under way");
+    Ok(Range {
         good,
         bad: format!("refs/bisect/{bad_term}"),
         skipped: marked("skip"),
         first_parent: file("BISECT_FIRST_PARENT")?.is_some(),
         paths,
+        no_checkout: git.resolve("BISECT_HEAD")?.is_some(),
     })
 }

@@ -49,24 +49,22 @@ impl<'a> Prober<'a> {
         Prober { rules, show_output, logs }
     }
 
-    pub fn probe(&mut self, launch: Launch) -> Result<Answer> {
+    pub fn probe(&mut self, candidate: &str, launch: Launch) -> Result<Answer> {
         if !self.rules.command.is_empty() {
-            return self.run(launch).map(Answer::Probed);
+            return self.run(candidate, launch).map(Answer::Probed);
         }
         let asked = Instant::now();
         Ok(match manual::ask()? {
             Reply::Undo => Answer::Undo,
             Reply::Verdict(verdict) => Answer::Probed(Probe {
                 seconds: asked.elapsed().as_secs_f64(),
-                ..Probe::new(launch.candidate, verdict)
+                ..Probe::new(candidate, verdict)
             }),
         })
     }
 
-    fn run(&mut self, mut launch: Launch) -> Result<Probe> {
-        for word in &mut launch.words {
-            *word = word.replace("{}", launch.candidate);
-        }
+    fn run(&mut self, candidate: &str, mut launch: Launch) -> Result<Probe> {
+        launch.set_variables.push(("COSTSECT_PROBE", candidate.into()));
         let folder = self.logs.folder().to_owned();
         let cannot_log = |error| {
             CliError::unfinished(format!("cannot write a log in {}: {error}", folder.display()))
@@ -76,7 +74,7 @@ impl<'a> Prober<'a> {
             CliError::unfinished(format!(
                 "cannot run {} in {}: {error}. No shell is involved, so name an executable file, \
                  with its arguments as separate words",
-                launch.words[0],
+                launch.words[0].display(),
                 launch.directory.display()
             ))
         })?;
@@ -92,14 +90,14 @@ impl<'a> Prober<'a> {
             Meaning::Good => Verdict::Good,
             Meaning::Bad => Verdict::Bad,
             Meaning::Skip => Verdict::Skip,
-            Meaning::Abort => return Err(abort(launch.candidate, ending, &folder.join(log_name))),
+            Meaning::Abort => return Err(abort(candidate, ending, &folder.join(log_name))),
         };
         Ok(Probe {
             seconds: elapsed.as_secs_f64(),
             status: ending.status(),
             timed_out: ending == Ending::TimeOut,
             log: Some(log_name),
-            ..Probe::new(launch.candidate, verdict)
+            ..Probe::new(candidate, verdict)
         })
     }
 }

@@ -13,7 +13,6 @@ use rustix::process::{
 };
 
 use super::output::Output;
-use crate::git::LOCATION_VARIABLES;
 use crate::interrupt;
 use crate::terminal;
 use crate::workspace::Launch;
@@ -35,7 +34,7 @@ pub struct Process {
     started: Instant,
 }
 
-impl Launch<'_> {
+impl Launch {
     pub fn start(&self, log: File, show_output: bool) -> io::Result<Process> {
         let (reader, writer) = io::pipe()?;
         let started = Instant::now();
@@ -49,17 +48,20 @@ impl Launch<'_> {
         Ok(Process { child, output: Output::new(reader, log, show_output), started })
     }
 
-    fn spawn(&self, mut command: Command, args: &[String], out: &PipeWriter) -> io::Result<Child> {
-        if self.in_other_worktree {
-            for variable in LOCATION_VARIABLES {
-                command.env_remove(variable);
-            }
+    fn spawn(
+        &self,
+        mut command: Command,
+        args: &[std::ffi::OsString],
+        out: &PipeWriter,
+    ) -> io::Result<Child> {
+        for variable in self.removed_variables {
+            command.env_remove(variable);
         }
         command
             .args(args)
-            .current_dir(self.directory)
-            .env("PWD", self.directory)
-            .env("COSTSECT_PROBE", self.candidate)
+            .current_dir(&self.directory)
+            .env("PWD", &self.directory)
+            .envs(self.set_variables.clone())
             .stdin(Stdio::null())
             .stdout(out.try_clone()?)
             .stderr(out.try_clone()?)

@@ -1,7 +1,6 @@
 //! `run`, `git` and `resume`, with real processes and real repositories.
 
 mod amendments;
-mod checkouts;
 mod commit_prices;
 mod ends;
 mod golden;
@@ -15,9 +14,6 @@ mod processes;
 mod recipes;
 mod repository;
 mod sandbox;
-mod scripts;
 mod statuses;
-mod submodules;
 #[path = "../support/mod.rs"]
 mod support;
-mod takeover;

@@ -181,6 +181,6 @@ impl Space for History<'_> {
     }
 
     fn site(&self, start: &Start, command: &[String]) -> Result<Box<dyn Workspace>> {
-        checkout::open(start, self.commits, command)
+        checkout::open(&start.id, &start.directory, self.commits, command, None, 0, 1)
     }
 }

@@ -7,8 +7,9 @@ use std::fmt;
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use serde::{Deserialize, Deserializer, Serialize, de};
+use serde::{Deserialize, Serialize};
 
+pub use crate::git::{Checkout, Commits};
 use crate::input::{Amounts, Formulas, Goal};
 
 pub const FORMAT: &str = "costsect-journal";
@@ -21,6 +22,7 @@ pub struct Start {
     pub version: u64,
     pub id: String,
     /// Where the search was started.
+    #[serde(with = "crate::git::stored_path")]
     pub directory: PathBuf,
     pub objective: Goal,
     pub rules: Rules,
@@ -70,38 +72,6 @@ pub enum Candidates {
         amounts: Amounts,
     },
     Git(Commits),
-}
-
-/// Every commit is a full hash, so that moving a branch changes nothing.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Commits {
-    pub git_dir: PathBuf,
-    /// The top of the user's checkout, unless the repository is bare.
-    pub top: Option<PathBuf>,
-    #[serde(deserialize_with = "at_least_one")]
-    pub good: Vec<String>,
-    pub bad: String,
-    pub skipped: Vec<String>,
-    pub first_parent: bool,
-    pub paths: Vec<String>,
-    pub checkout: Checkout,
-    /// The commit of each row of `amounts`.
-    pub labels: Vec<String>,
-    pub amounts: Amounts,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(tag = "kind", rename_all = "snake_case")]
-pub enum Checkout {
-    /// A worktree that is made for the search, and removed after it.
-    Own {
-        path: PathBuf,
-    },
-    /// One of the user's, which is put back as it was.
-    Borrowed {
-        path: PathBuf,
-    },
-    None,
 }
 
 /// Every later line.
@@ -164,11 +134,6 @@ impl Probe {
         let candidate = candidate.into();
         Probe { candidate, verdict, seconds: 0.0, status: None, timed_out: false, log: None }
     }
-}
-
-fn at_least_one<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
-    let list = Vec::deserialize(deserializer)?;
-    if list.is_empty() { Err(de::Error::invalid_length(0, &"a good commit")) } else { Ok(list) }
 }
 
 /// Numbers as strings, which no reader of JSON rounds.

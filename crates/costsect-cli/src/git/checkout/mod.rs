@@ -1,32 +1,43 @@
 //! Putting each commit where the test can get at it.
 
 mod changes;
+pub mod choice;
 pub mod loan;
 mod scripts;
+pub mod step;
 mod submodules;
 pub mod worktree;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::bisect::journal::{Checkout, Commits, Start};
-use crate::bisect::progress;
 use crate::error::{CliError, Result};
 use crate::git::command::Git;
+use crate::git::command::LOCATION_VARIABLES;
+use crate::git::commits::{Checkout, Commits};
+use crate::terminal;
 use crate::workspace::Launch;
+use crate::workspace::PrepareError;
 use crate::workspace::{Fixed, Workspace};
 use loan::BorrowedCheckout;
 use scripts::Scripts;
 
-pub fn open(start: &Start, commits: &Commits, command: &[String]) -> Result<Box<dyn Workspace>> {
+pub fn open(
+    id: &str,
+    directory: &Path,
+    commits: &Commits,
+    command: &[String],
+    _setup: Option<&str>,
+    _slot: usize,
+    _slots: usize,
+) -> Result<Box<dyn Workspace>> {
     let (repository, top) = (Git::of(commits), commits.top.as_deref());
     let (Checkout::Own { path } | Checkout::Borrowed { path }) = &commits.checkout else {
         let before = repository.resolve("BISECT_HEAD")?;
-        let fixed = Fixed::new(&start.directory, command);
+        let fixed = Fixed::new(directory, command);
         return Ok(Box::new(NoCheckout { repository, fixed, before }));
     };
-    let subfolder =
-        top.and_then(|top| start.directory.strip_prefix(top).ok()).unwrap_or(Path::new(""));
+    let subfolder = top.and_then(|top| directory.strip_prefix(top).ok()).unwrap_or(Path::new(""));
     let bench = Worktree {
         git: if top == Some(path) { repository.clone() } else { Git::within(path) },
         path: path.clone(),
@@ -39,12 +50,11 @@ pub fn open(start: &Start, commits: &Commits, command: &[String]) -> Result<Box<
     if is_borrowed && BorrowedCheckout::is_outstanding(&bench.git)? {
         bench.give_back(BorrowedCheckout::take(bench.git.clone(), path)?)?;
     }
-    let scripts =
-        Scripts::gather(command, &start.directory, top.map(|top| (&repository, top)), path)?;
+    let scripts = Scripts::gather(command, directory, top.map(|top| (&repository, top)), path)?;
     Ok(if is_borrowed {
         Box::new(Borrowed { bench, scripts, loan: None })
     } else {
-        Box::new(Own { bench, scripts, repository, id: start.id.clone(), is_open: false })
+        Box::new(Own { bench, scripts, repository, id: id.into(), is_open: false })
     })
 }
 
@@ -68,13 +78,14 @@ impl Worktree {
         self.update_submodules()
     }
 
-    fn launch<'a>(&'a self, scripts: &Scripts, commit: &'a str) -> Result<Launch<'a>> {
+    fn launch(&self, scripts: &Scripts, commit: &str) -> Result<Launch> {
         let directory = &self.directory;
         fs::create_dir_all(directory).map_err(|error| {
             CliError::unfinished(format!("cannot make {}: {error}", directory.display()))
         })?;
-        let (words, in_other_worktree) = (scripts.words.clone(), !self.is_users_checkout);
-        Ok(Launch { words, directory, candidate: commit, in_other_worktree })
+        let removed_variables: &[_] =
+            if self.is_users_checkout { &[] } else { &LOCATION_VARIABLES };
+        Ok(Launch { removed_variables, ..Launch::new(&scripts.words, directory, commit) })
     }
 }
 
@@ -87,12 +98,12 @@ struct Own {
     is_open: bool,
 }
 
-impl Workspace for Own {
-    fn prepare<'a>(&'a mut self, commit: &'a str) -> Result<Launch<'a>> {
+impl Own {
+    fn check_out(&mut self, commit: &str) -> Result<Launch> {
         let Worktree { git, path, .. } = &self.bench;
         if !std::mem::replace(&mut self.is_open, true) {
             worktree::open(&self.repository, path, &self.id, commit)?;
-            progress::place("Worktree", path);
+            terminal::note(format!("Worktree: {}", path.display()));
         }
         worktree::check_out(git, path, commit)?;
         self.bench.update_submodules()?;
@@ -100,6 +111,12 @@ impl Workspace for Own {
             file.write(path)?;
         }
         self.bench.launch(&self.scripts, commit)
+    }
+}
+
+impl Workspace for Own {
+    fn prepare(&mut self, commit: &str) -> std::result::Result<Launch, PrepareError> {
+        self.check_out(commit).map_err(PrepareError::Candidate)
     }
 
     fn has_copy_of(&self, script: &str) -> bool {
@@ -114,7 +131,7 @@ impl Workspace for Own {
         if is_over {
             return worktree::remove(&self.repository, path);
         }
-        progress::place("The worktree is kept for resuming", path);
+        terminal::note(format!("The worktree is kept for resuming: {}", path.display()));
         Ok(())
     }
 }
@@ -125,8 +142,8 @@ struct Borrowed {
     loan: Option<BorrowedCheckout>,
 }
 
-impl Workspace for Borrowed {
-    fn prepare<'a>(&'a mut self, commit: &'a str) -> Result<Launch<'a>> {
+impl Borrowed {
+    fn check_out(&mut self, commit: &str) -> Result<Launch> {
         let Worktree { git, path, .. } = &self.bench;
         let loan = match &mut self.loan {
             Some(loan) => loan,
@@ -142,6 +159,12 @@ impl Workspace for Borrowed {
             }
         }
         self.bench.launch(&self.scripts, commit)
+    }
+}
+
+impl Workspace for Borrowed {
+    fn prepare(&mut self, commit: &str) -> std::result::Result<Launch, PrepareError> {
+        self.check_out(commit).map_err(PrepareError::Candidate)
     }
 
     fn has_copy_of(&self, script: &str) -> bool {
@@ -160,10 +183,16 @@ struct NoCheckout {
     before: Option<String>,
 }
 
-impl Workspace for NoCheckout {
-    fn prepare<'a>(&'a mut self, commit: &'a str) -> Result<Launch<'a>> {
+impl NoCheckout {
+    fn check_out(&mut self, commit: &str) -> Result<Launch> {
         self.repository.set_bisect_head(commit)?;
-        self.fixed.prepare(commit)
+        Ok(self.fixed.prepare(commit).expect("a folder is always ready"))
+    }
+}
+
+impl Workspace for NoCheckout {
+    fn prepare(&mut self, commit: &str) -> std::result::Result<Launch, PrepareError> {
+        self.check_out(commit).map_err(PrepareError::Candidate)
     }
 
     fn leave(self: Box<Self>, _: bool) -> Result<()> {

@@ -48,7 +48,7 @@ impl Scripts {
         let script = script_place(command, directory);
         for (place, word) in scripts.words.iter_mut().enumerate() {
             let is_program_on_path = place == 0 && !word.contains('/');
-            let Some(path) = locate(directory, word).filter(|_| !is_program_on_path) else {
+            let Some(path) = locate(directory, &word).filter(|_| !is_program_on_path) else {
                 continue;
             };
             let inside = user.and_then(|(git, top)| Some((git, path.strip_prefix(top).ok()?)));
@@ -180,8 +180,9 @@ fn list(git: &Git, which: &[&str], path: &Path) -> Result<String> {
 }
 
 /// The existing file or folder that `word` names, with no link or `..` on the way to it.
-fn locate(directory: &Path, word: &str) -> Option<PathBuf> {
-    let path = Some(directory.join(word)).filter(|path| !word.is_empty() && path.exists())?;
+pub fn locate(directory: &Path, word: impl AsRef<Path>) -> Option<PathBuf> {
+    let word = word.as_ref();
+    let path = Some(directory.join(word)).filter(|path| word != "" && path.exists())?;
     if path.is_dir() {
         return path.canonicalize().ok();
     }

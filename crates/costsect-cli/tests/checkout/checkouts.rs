@@ -48,7 +48,7 @@ fn a_warm_build_is_kept_between_probes_and_for_resuming() {
         .assert_status(1)
         .stderr
         .lines()
-        .find_map(|line| line.strip_prefix("The worktree is kept for resuming: "));
+        .find_map(|line| line.strip_prefix("note: The worktree is kept for resuming: "));
     assert!(fs::exists(kept.unwrap()).unwrap());
     sandbox.sh("git checkout -q --detach HEAD~7; git branch -qf main");
     sandbox.costsect("resume ../j --bad-status 1 --json").assert_found(&*hashes[6]);

@@ -1,0 +1,125 @@
+//! The flags that say which commits to search, and where to check them out.
+
+use std::path::{Path, PathBuf};
+
+use crate::error::Result;
+use crate::git::checkout::choice::{self, Use};
+use crate::git::range::Range;
+use crate::git::{Checkout, Commits, takeover};
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Commits")]
+pub struct RangeArgs {
+    /// A commit that passes; may be repeated [default: those of a git bisect under way]
+    #[arg(long, value_name = "REV")]
+    pub good: Vec<String>,
+
+    /// A commit that fails [default: HEAD]
+    #[arg(long, value_name = "REV", requires = "good")]
+    pub bad: Option<String>,
+
+    /// Stop at a merge, rather than search the branch that it brought in
+    #[arg(long)]
+    first_parent: bool,
+
+    /// Suspect only the commits that touch this; may be repeated
+    #[arg(long, value_name = "PATH")]
+    path: Vec<String>,
+}
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Commits")]
+pub struct CheckoutArgs {
+    /// Probe here: a new folder, or a clean worktree of yours, which is then kept
+    #[arg(long, value_name = "DIR", group = "place")]
+    worktree: Option<PathBuf>,
+
+    /// Probe in this checkout, which must be clean, and put it back afterwards
+    #[arg(long, group = "place")]
+    in_place: bool,
+
+    /// Check nothing out: the test gets the commit from {} or BISECT_HEAD
+    #[arg(long, group = "place")]
+    no_checkout: bool,
+
+    #[command(flatten)]
+    contents: ContentArgs,
+}
+
+/// The part of [`CheckoutArgs`] that may change on resuming.
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Commits")]
+pub struct ContentArgs {
+    /// Leave submodules alone, rather than update them for each commit
+    #[arg(long)]
+    no_submodules: bool,
+
+    /// Put this file of yours, such as .env, into each worktree; may be repeated
+    #[arg(long, value_name = "FILE")]
+    copy: Vec<PathBuf>,
+}
+
+impl RangeArgs {
+    /// The range that the flags name, or else that of the `git bisect` under way in `directory`.
+    pub fn range(&self, directory: &Path) -> Result<Range> {
+        let range = if self.good.is_empty() {
+            takeover::read(directory)?
+        } else {
+            let bad = self.bad.clone().unwrap_or_else(|| "HEAD".into());
+            Range { good: self.good.clone(), bad, ..Range::default() }
+        };
+        self.restrict(range, directory)
+    }
+
+    /// Applies `--first-parent` and `--path`.
+    pub fn restrict(&self, mut range: Range, directory: &Path) -> Result<Range> {
+        range.first_parent |= self.first_parent;
+        if !self.path.is_empty() {
+            range.set_paths(&self.path, directory)?;
+        }
+        Ok(range)
+    }
+}
+
+impl CheckoutArgs {
+    /// Completes `commits` for a search that runs its test, by default in a new worktree.
+    pub fn apply_for_probes(
+        &self,
+        commits: &mut Commits,
+        range: &Range,
+        new_worktree: impl FnOnce() -> Result<PathBuf>,
+    ) -> Result<()> {
+        commits.checkout = match self.named(commits, range, Use::Probes)? {
+            Some(checkout) => checkout,
+            None => Checkout::Own { path: new_worktree()? },
+        };
+        self.contents.apply(commits)
+    }
+
+    /// Completes `commits` for a search step by step, by default in place.
+    pub fn apply_for_steps(&self, commits: &mut Commits, range: &Range) -> Result<()> {
+        commits.checkout = match self.named(commits, range, Use::Steps)? {
+            Some(checkout) => checkout,
+            // In a bare repository, `git bisect` checks nothing out either.
+            None if commits.top.is_none() => Checkout::None,
+            None => choice::in_place(commits, Use::Steps)?,
+        };
+        self.contents.apply(commits)
+    }
+
+    fn named(&self, commits: &Commits, range: &Range, purpose: Use) -> Result<Option<Checkout>> {
+        Ok(match &self.worktree {
+            Some(path) => Some(choice::worktree(commits, path, purpose)?),
+            None if self.in_place => Some(choice::in_place(commits, purpose)?),
+            None => (self.no_checkout || range.no_checkout).then_some(Checkout::None),
+        })
+    }
+}
+
+impl ContentArgs {
+    /// Adds what the flags ask for to `commits.contents`.
+    pub fn apply(&self, commits: &mut Commits) -> Result<()> {
+        commits.contents.no_submodules |= self.no_submodules;
+        self.copy.iter().try_for_each(|file| choice::add_copy(commits, file))
+    }
+}

@@ -1,0 +1,69 @@
+//! Paths in JSON, for `#[serde(with = "stored_path")]`.
+//!
+//! A path is a string if it is UTF-8, and otherwise an array of its bytes.
+
+use std::ffi::OsString;
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+#[derive(Serialize, Deserialize)]
+#[serde(untagged, expecting = "a path, as a string or an array of bytes")]
+enum Stored {
+    Text(String),
+    Bytes(Vec<u8>),
+}
+
+impl Stored {
+    fn new(path: &Path) -> Stored {
+        let bytes = || Stored::Bytes(path.as_os_str().as_bytes().into());
+        path.to_str().map_or_else(bytes, |text| Stored::Text(text.into()))
+    }
+
+    fn into_path(self) -> PathBuf {
+        match self {
+            Stored::Text(text) => text.into(),
+            Stored::Bytes(bytes) => OsString::from_vec(bytes).into(),
+        }
+    }
+}
+
+/// Version 1 of the journal has only the strings.
+pub fn needs_version_2(path: &Path) -> bool {
+    path.to_str().is_none()
+}
+
+pub fn serialize<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+    Stored::new(path).serialize(serializer)
+}
+
+pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<PathBuf, D::Error> {
+    Stored::deserialize(deserializer).map(Stored::into_path)
+}
+
+/// The same for an `Option<PathBuf>`.
+pub mod optional {
+    use super::*;
+
+    pub fn serialize<S: Serializer>(path: &Option<PathBuf>, to: S) -> Result<S::Ok, S::Error> {
+        path.as_deref().map(Stored::new).serialize(to)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Option<PathBuf>, D::Error> {
+        Ok(Option::deserialize(from)?.map(Stored::into_path))
+    }
+}
+
+/// The same for a `Vec<PathBuf>`.
+pub mod list {
+    use super::*;
+
+    pub fn serialize<S: Serializer>(paths: &[PathBuf], to: S) -> Result<S::Ok, S::Error> {
+        to.collect_seq(paths.iter().map(|path| Stored::new(path)))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<PathBuf>, D::Error> {
+        Ok(Vec::deserialize(from)?.into_iter().map(Stored::into_path).collect())
+    }
+}
