@@ -1,3 +1,6 @@
 //! The flags that several commands share.
 
+pub mod formulas;
 pub mod git;
+pub mod problem;
+pub mod table;

@@ -18,7 +18,7 @@ use crate::script;
 #[derive(Debug, clap::Args)]
 pub struct StartArgs {
     #[command(flatten, next_help_heading = "Prices")]
-    formulas: Formulas,
+    formulas: crate::args::formulas::FormulaArgs,
 
     /// Which cost to keep low: expected or worst
     #[arg(
@@ -120,13 +120,13 @@ impl StartArgs {
             directory,
             objective: self.objective,
             rules,
-            prices: self.formulas.clone(),
+            prices: self.formulas(),
             candidates,
         })
     }
 
-    pub fn formulas(&self) -> &Formulas {
-        &self.formulas
+    pub fn formulas(&self) -> Formulas {
+        self.formulas.formulas()
     }
 
     /// Standard input cannot hold both a table and the user's verdicts.

@@ -55,7 +55,7 @@ impl Tariff {
         let (problem, unit) = over(*wanted.start(), *wanted.end(), 1)
             .or_else(|_| over(*needed.start(), *needed.end(), 1))
             .or_else(|_| over(*needed.start(), *needed.end(), 0))?;
-        input::report_rounding(unit);
+        input::rounding_note(unit).into_iter().for_each(crate::terminal::note);
         Ok(Tariff { problem, unit: is_given.then_some(unit), is_weighted })
     }
 

@@ -1,10 +1,10 @@
 use crate::args::git::{CheckoutArgs, RangeArgs};
+use crate::args::table::TableArgs;
 use crate::bisect;
 use crate::bisect::git::{CostArgs, History, Listing};
 use crate::bisect::journal::{Candidates, Commits, new_id, state_folder};
 use crate::bisect::options::{OutputArgs, StartArgs, current_directory};
 use crate::error::{CliError, Result};
-use crate::input::TableArgs;
 
 /// Find the first bad commit, as git bisect does, but cheaply
 #[derive(Debug, clap::Args)]

@@ -1,10 +1,9 @@
-use std::path::{Path, PathBuf};
-
+use crate::args::table::ListArgs;
 use crate::bisect;
 use crate::bisect::journal::{Candidates, new_id};
 use crate::bisect::options::{OutputArgs, StartArgs};
 use crate::error::{CliError, Result};
-use crate::input::{Role, TableArgs, parse_position};
+use crate::input::{Table, parse_position};
 
 /// Find the first number or row at which a command fails
 #[derive(Debug, clap::Args)]
@@ -19,7 +18,7 @@ pub struct Args {
     #[arg(
         long,
         value_name = "X",
-        required_unless_present = "costs",
+        required_unless_present_any = ["costs", "list"],
         allow_negative_numbers = true,
         help_heading = "Candidates"
     )]
@@ -29,29 +28,29 @@ pub struct Args {
     #[arg(
         long,
         value_name = "X",
-        required_unless_present = "costs",
+        required_unless_present_any = ["costs", "list"],
         allow_negative_numbers = true,
         help_heading = "Candidates"
     )]
     bad: Option<String>,
 
-    /// Search a list: a label a row, and perhaps its price. - is standard input
-    #[arg(long, value_name = "FILE", help_heading = "Candidates")]
-    costs: Option<PathBuf>,
+    #[command(flatten)]
+    list: ListArgs,
 
     #[command(flatten)]
     start: StartArgs,
 
     #[command(flatten)]
     output: OutputArgs,
-
-    #[command(flatten)]
-    layout: TableArgs,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let candidates = match &args.costs {
-        Some(path) => args.list(path)?,
+    args.list.file().map_or(Ok(()), |path| args.start.check_table_source(path))?;
+    let mut warnings = Vec::new();
+    let table = args.list.read(&args.start.formulas(), &mut warnings);
+    warnings.into_iter().for_each(crate::terminal::warn);
+    let candidates = match table? {
+        Some(table) => args.list(table)?,
         None => args.range()?,
     };
     let start = args.start.start(new_id(), candidates)?;
@@ -60,7 +59,6 @@ pub fn run(args: Args) -> Result<()> {
 
 impl Args {
     fn range(&self) -> Result<Candidates> {
-        self.layout.forbid()?;
         let number = |flag, text: &Option<String>| {
             parse_position(text.as_deref().unwrap_or_default()).map_err(|fault| {
                 CliError::input(format!(
@@ -74,10 +72,7 @@ impl Args {
         })
     }
 
-    fn list(&self, path: &Path) -> Result<Candidates> {
-        self.start.check_table_source(path)?;
-        let table = self.layout.read(path, Role::Labels, self.start.formulas())?;
-        self.start.formulas().report_unused(&table.amounts);
+    fn list(&self, table: Table) -> Result<Candidates> {
         let labels: Vec<String> = table.labels.iter().map(String::from).collect();
         let last = labels.last().cloned().unwrap_or_else(|| table.row_count.to_string());
         let (good, bad) = (self.good.clone(), self.bad.clone().unwrap_or(last));

@@ -1,16 +1,22 @@
-//! From arguments and files to a problem.
+//! From formulas and files to a problem.
 
+mod column;
 mod formula;
+mod labels;
 mod number;
 mod pricing;
 mod problem;
+mod quantity;
 mod table;
 
 pub use self::{
-    number::{Amount, parse_duration, parse_position, parse_range},
-    pricing::{Formulas, Priced, report_rounding},
-    problem::{Goal, ProblemArgs, ProblemInput},
-    table::{Amounts, Labels, Quantity, Role, Table, TableArgs},
+    formula::{Formula, Purpose},
+    labels::Labels,
+    number::{Amount, Notation, parse_duration, parse_position, parse_range},
+    pricing::{Counted, Formulas, Priced, Series, rounding_note},
+    problem::{Candidates, Goal, ProblemInput},
+    quantity::{Amounts, Quantity},
+    table::{Role, Separator, Table, TableOptions},
 };
 
 /// So many cases, the same in every run.

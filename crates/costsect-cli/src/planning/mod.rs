@@ -16,8 +16,9 @@ pub use comparison::{Comparison, midpoint_plan};
 pub use planned::Planned;
 pub use review::{Appraisal, Review};
 
+use crate::args::problem::ProblemArgs;
 use crate::error::{CliError, Result};
-use crate::input::{ProblemArgs, ProblemInput};
+use crate::input::ProblemInput;
 use crate::terminal::progress;
 
 #[derive(Debug, clap::Args)]

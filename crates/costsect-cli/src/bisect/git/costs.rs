@@ -5,13 +5,14 @@ use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 use super::listing::Listing;
+use crate::args::table::TableArgs;
 use crate::bisect::journal::Commits;
 use crate::bisect::options::StartArgs;
 use crate::bisect::progress::count;
 use crate::bisect::space::Position;
 use crate::error::{CliError, Result};
 use crate::git::command::{self, Git};
-use crate::input::{Amount, Quantity, Role, Table, TableArgs};
+use crate::input::{Amount, Quantity, Role, Table};
 use crate::terminal::{self, printable};
 
 /// The most labels that a warning names.
@@ -41,17 +42,25 @@ impl CostArgs {
         args: &StartArgs,
         layout: &TableArgs,
     ) -> Result<()> {
-        let (git, formulas) = (Git::of(commits), args.formulas());
+        let (git, formulas) = (Git::of(commits), &args.formulas());
+        let mut warnings = Vec::new();
         let mut rows = BTreeMap::new();
         if let Some(path) = &self.costs {
             args.check_table_source(path)?;
-            let table = layout.read(path, Role::Commits, formulas)?;
-            rows.extend(matching(&git, listing, "--costs", &table)?);
+            let table = layout.read(path, Role::Commits, formulas, &mut warnings);
+            warnings.drain(..).for_each(terminal::warn);
+            rows.extend(matching(&git, listing, "--costs", &table?)?);
         }
         if let Some(command) = &self.costs_from {
-            let table =
-                layout.parse("--costs-from", ask(command, listing)?, Role::Commits, formulas)?;
-            rows.extend(matching(&git, listing, "--costs-from", &table)?);
+            let table = layout.options().parse(
+                "--costs-from",
+                ask(command, listing)?,
+                Role::Commits,
+                formulas,
+                &mut warnings,
+            );
+            warnings.drain(..).for_each(terminal::warn);
+            rows.extend(matching(&git, listing, "--costs-from", &table?)?);
         }
         if self.costs.is_none() && self.costs_from.is_none() {
             return layout.forbid();

@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 
 use costsect::Problem;
 
+use super::error::FormulaError;
 use super::expression::{Comparison, Expression, Function, Kind, Operator};
-use super::fault::Fault;
 use crate::input::number::{Ratio, Value};
 
 /// Past this, a double no longer tells one whole number from the next.
@@ -20,16 +20,20 @@ pub enum Purpose {
     Weight,
 }
 
-type Evaluated = Result<Value, Box<Fault>>;
+type Evaluated = Result<Value, Box<FormulaError>>;
 
 /// The value of a whole formula, checked for its purpose.
 #[inline]
-pub fn checked(formula: &Expression, x: u64, purpose: Purpose) -> Evaluated {
+pub fn checked(formula: &Expression, x: Value, purpose: Purpose) -> Evaluated {
     let value = evaluate(formula, x, purpose)?;
     if value.sign().is_lt() {
         let what =
             if purpose == Purpose::Price { "a price below zero" } else { "a weight below zero" };
-        return Err(Fault::at(formula.offset, what, "keep it at zero or more, as with max(0, …)"));
+        return Err(FormulaError::at(
+            formula.offset,
+            what,
+            "keep it at zero or more, as with max(0, …)",
+        ));
     }
     if purpose == Purpose::Price && value.exceeds(Problem::MAX_PRICE) {
         return Err(overflow(formula.offset));
@@ -37,16 +41,16 @@ pub fn checked(formula: &Expression, x: u64, purpose: Purpose) -> Evaluated {
     Ok(value)
 }
 
-pub fn evaluate(expression: &Expression, x: u64, purpose: Purpose) -> Evaluated {
+pub fn evaluate(expression: &Expression, x: Value, purpose: Purpose) -> Evaluated {
     let offset = expression.offset;
     let operand = |operand: &Expression| match operand.kind {
         // Spares the commonest operands a call.
-        Kind::X => Ok(Value::whole(x.into())),
+        Kind::X => Ok(x),
         Kind::Number { value: Value::Exact(ratio), .. } => Ok(Value::Exact(ratio)),
         _ => evaluate(operand, x, purpose),
     };
     let value = match &expression.kind {
-        Kind::X => Value::whole(x.into()),
+        Kind::X => x,
         Kind::Number { value, .. }
             if purpose == Purpose::Price && value.exceeds(i128::MAX as u128) =>
         {
@@ -112,7 +116,7 @@ fn apply(
         }
         Operator::Power => match left.power(right) {
             Value::Approximate(double) if double.is_nan() => {
-                return Err(Fault::at(offset, "a root of a negative number", KEEP_IN_RANGE));
+                return Err(FormulaError::at(offset, "a root of a negative number", KEEP_IN_RANGE));
             }
             power => power,
         },
@@ -132,14 +136,18 @@ fn call(function: Function, value: Value, offset: usize) -> Evaluated {
         Function::Floor => value.floor(),
         Function::Ceil => value.negated().floor().negated(),
         Function::Round => {
-            let size = value.abs().plus(Value::Exact(Ratio::unreduced(1, 2))).floor();
+            let size = value.abs().plus(Value::Exact(Ratio::new_raw(1, 2))).floor();
             if value.sign().is_lt() { size.negated() } else { size }
         }
         Function::Sqrt if value.sign().is_lt() => {
-            return Err(Fault::at(offset, "the square root of a negative number", KEEP_IN_RANGE));
+            return Err(FormulaError::at(
+                offset,
+                "the square root of a negative number",
+                KEEP_IN_RANGE,
+            ));
         }
         Function::Ln | Function::Log2 | Function::Log10 if value.sign().is_le() => {
-            return Err(Fault::at(offset, "the logarithm of zero or less", KEEP_IN_RANGE));
+            return Err(FormulaError::at(offset, "the logarithm of zero or less", KEEP_IN_RANGE));
         }
         // The system's own functions differ in their last digit from one processor to the next.
         Function::Sqrt => approximately(libm::sqrt),
@@ -171,11 +179,11 @@ fn truth(holds: bool) -> Value {
 
 const KEEP_IN_RANGE: &str = "change the range, or guard that case with if(…)";
 
-fn division_by_zero(offset: usize) -> Box<Fault> {
-    Fault::at(offset, "division by zero", KEEP_IN_RANGE)
+fn division_by_zero(offset: usize) -> Box<FormulaError> {
+    FormulaError::at(offset, "division by zero", KEEP_IN_RANGE)
 }
 
-fn overflow(offset: usize) -> Box<Fault> {
+fn overflow(offset: usize) -> Box<FormulaError> {
     let advice = "the value is too large, as the limit on a price is 2^120, about 1.3e36: use a smaller range or a larger unit";
-    Fault::at(offset, "overflow", advice)
+    FormulaError::at(offset, "overflow", advice)
 }

@@ -1,8 +1,8 @@
 //! Formulas in `x`, such as `30+2*x` and `if(x%10==0, 1m, 1h)`.
 
+mod error;
 mod evaluate;
 mod expression;
-mod fault;
 mod parse;
 mod shape;
 #[cfg(test)]
@@ -16,7 +16,7 @@ use std::sync::Arc;
 use costsect::Problem;
 use serde::{Deserialize, Serialize};
 
-use super::number::{Ratio, Value};
+use super::number::{Decimal, Notation, Ratio, Value};
 pub use evaluate::Purpose;
 use expression::Expression;
 
@@ -44,8 +44,17 @@ impl Formula {
         {
             return Ok(Value::whole(value));
         }
-        evaluate::checked(&self.root, x, purpose)
-            .map_err(|fault| fault.explain(&self.text, Some(x)))
+        evaluate::checked(&self.root, Value::whole(x.into()), purpose)
+            .map_err(|error| error.explain(&self.text, Some(&x)))
+    }
+
+    /// The same at a real `x`, which may be negative. `x` counts as the decimal that prints it.
+    pub fn at_real(&self, x: f64, purpose: Purpose) -> Result<f64, String> {
+        let size = Decimal::scan(&x.abs().to_string(), Notation::Formula)
+            .map_or(Value::Approximate(x.abs()), |(size, _)| size.to_value());
+        evaluate::checked(&self.root, if x < 0.0 { size.negated() } else { size }, purpose)
+            .map(Value::to_f64)
+            .map_err(|error| error.explain(&self.text, Some(&x)))
     }
 
     /// The rise from each position to the next, if the formula is linear.
@@ -59,7 +68,7 @@ impl Formula {
     }
 
     /// Whether the values are seconds.
-    pub(super) fn is_time(&self) -> bool {
+    pub fn is_time(&self) -> bool {
         shape::is_time(&self.root)
     }
 }
@@ -73,7 +82,7 @@ impl FromStr for Formula {
                 "a formula may have at most {MAX_LENGTH} characters: put the values in a table for --costs"
             ));
         }
-        let root = parse::parse(text).map_err(|fault| fault.explain(text, None))?;
+        let root = parse::parse(text).map_err(|error| error.explain(text, None))?;
         Ok(Formula { text: text.into(), is_whole: whole::covers(&root), root: Arc::new(root) })
     }
 }

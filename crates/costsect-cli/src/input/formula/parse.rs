@@ -1,12 +1,12 @@
 //! A Pratt parser: each operator binds its operands with a strength.
 
 use super::MAX_DEPTH;
+use super::error::FormulaError;
 use super::expression::{Expression, Function, Kind, Operator};
-use super::fault::Fault;
 use super::token::{self, Token};
 use crate::input::number::Value;
 
-type Parsed<T = Expression> = Result<T, Box<Fault>>;
+type Parsed<T = Expression> = Result<T, Box<FormulaError>>;
 
 /// A sign binds tighter than a product and looser than a power, so `-x^2` is `-(x^2)`.
 const SIGN: u8 = 6;
@@ -58,7 +58,7 @@ impl<'a> Parser<'a> {
                 ("an operator is missing", "write 2*x rather than 2x, and units as in 90s or 1h30m")
             }
         };
-        Err(Fault::at(offset, what, advice))
+        Err(FormulaError::at(offset, what, advice))
     }
 
     /// Reads operands for as long as the operators between them are stronger than `floor`.
@@ -74,7 +74,7 @@ impl<'a> Parser<'a> {
         {
             let compares = matches!(operator, Operator::Compare(_));
             if compares && has_compared {
-                return Err(Fault::at(offset, "a chain of comparisons", "write 1<x && x<5"));
+                return Err(FormulaError::at(offset, "a chain of comparisons", "write 1<x && x<5"));
             }
             has_compared = compares;
             self.next += 1;
@@ -106,7 +106,7 @@ impl<'a> Parser<'a> {
                 let inner = self.expression(0)?;
                 self.expect(Token::Close).map(|()| inner)
             }
-            _ => Err(Fault::at(
+            _ => Err(FormulaError::at(
                 offset,
                 "a value is missing",
                 "write a number, x or a function there",
@@ -119,7 +119,7 @@ impl<'a> Parser<'a> {
             |value| node(Kind::Number { value: Value::Approximate(value), is_time: false }, offset);
         let name = written.to_ascii_lowercase();
         let usage = |arguments| {
-            Fault::at(
+            FormulaError::at(
                 offset,
                 format!("a wrong call of {name}"),
                 format!("write {name}({arguments})"),
@@ -176,13 +176,13 @@ fn node(kind: Kind, offset: usize) -> Parsed {
     if depth > MAX_DEPTH { Err(too_deep(offset)) } else { Ok(Expression { kind, offset, depth }) }
 }
 
-fn too_deep(offset: usize) -> Box<Fault> {
+fn too_deep(offset: usize) -> Box<FormulaError> {
     let what = format!("nesting deeper than the limit of {MAX_DEPTH}");
-    Fault::at(offset, what, "simplify the formula, or put the values in a table for --costs")
+    FormulaError::at(offset, what, "simplify the formula, or put the values in a table for --costs")
 }
 
-fn unknown(name: &str, offset: usize) -> Box<Fault> {
+fn unknown(name: &str, offset: usize) -> Box<FormulaError> {
     let functions = Function::NAMES.map(|(name, _)| name).join(", ");
     let advice = format!("the position is x, and the functions are if, min, max, {functions}");
-    Fault::at(offset, format!("unknown name {name:?}"), advice)
+    FormulaError::at(offset, format!("unknown name {name:?}"), advice)
 }

@@ -1,15 +1,17 @@
 //! What can be told about a formula without trying every position.
 
+use num_traits::{CheckedDiv, CheckedMul};
+
 use super::evaluate::{Purpose, evaluate};
 use super::expression::{Expression, Function, Kind, Operator};
-use crate::input::number::{Ratio, Value};
+use crate::input::number::{Ratio, Value, common_measure};
 
 /// The value of an expression that has no `x` in it.
 fn constant(expression: &Expression) -> Option<Value> {
     fn has_x(expression: &Expression) -> bool {
         matches!(expression.kind, Kind::X) || expression.kind.operands().iter().any(has_x)
     }
-    if has_x(expression) { None } else { evaluate(expression, 0, Purpose::Price).ok() }
+    if has_x(expression) { None } else { evaluate(expression, Value::ZERO, Purpose::Price).ok() }
 }
 
 /// The rise from each position to the next, if the expression is linear.
@@ -35,7 +37,7 @@ pub fn slope(expression: &Expression) -> Option<Value> {
             Some(slope(left)?.over(divisor))
         }
         (Operator::Power, _, Some(exponent)) => {
-            match exponent.to_ratio().filter(|ratio| ratio.is_whole())?.numerator {
+            match exponent.to_ratio().filter(Ratio::is_integer)?.to_integer() {
                 0 => slope(left).map(|_| Value::ZERO),
                 1 => slope(left),
                 _ => None,
@@ -50,7 +52,7 @@ pub fn measure(expression: &Expression) -> Option<Ratio> {
     if let Some(value) = constant(expression) {
         return value.abs().to_ratio();
     }
-    let common = |a, b| measure(a)?.common_measure(measure(b)?);
+    let common = |a, b| common_measure(measure(a)?, measure(b)?);
     match &expression.kind {
         Kind::X
         | Kind::Unary(Function::Not | Function::Floor | Function::Ceil | Function::Round, _) => {
@@ -68,13 +70,12 @@ pub fn measure(expression: &Expression) -> Option<Ratio> {
                 | Operator::Remainder
                 | Operator::Min
                 | Operator::Max => common(left, right),
-                Operator::Multiply => measure(left)?.times(measure(right)?),
-                Operator::Divide => {
-                    measure(left)?.times(constant(right)?.abs().to_ratio()?.inverted()?)
-                }
+                Operator::Multiply => measure(left)?.checked_mul(&measure(right)?),
+                Operator::Divide => measure(left)?.checked_div(&constant(right)?.abs().to_ratio()?),
                 Operator::Power => {
-                    let exponent = constant(right)?.to_ratio().filter(|ratio| ratio.is_whole())?;
-                    measure(left).filter(|_| exponent.numerator >= 0)?.power(exponent.numerator)
+                    let exponent =
+                        constant(right).filter(|value| value.is_whole() && value.sign().is_ge())?;
+                    Value::Exact(measure(left)?).power(exponent).to_ratio()
                 }
             }
         }

@@ -8,7 +8,7 @@ fn at(text: &str, x: u64) -> Result<Value, String> {
 }
 
 fn fraction(value: Value) -> Option<(i128, i128)> {
-    value.to_ratio().map(Ratio::reduced).map(|ratio| (ratio.numerator, ratio.denominator))
+    value.to_ratio().map(|ratio| ratio.reduced().into_raw())
 }
 
 #[test]
@@ -105,13 +105,13 @@ proptest! {
         for (x, value) in (0..).zip(values) {
             let found = formula.at(x, Purpose::Price).ok().and_then(fraction);
             prop_assert_eq!(found, (value >= 0).then_some((value, 1)));
-            let in_full = evaluate::evaluate(&formula.root, x, Purpose::Price);
+            let in_full = evaluate::evaluate(&formula.root, Value::whole(x.into()), Purpose::Price);
             prop_assert_eq!(in_full.ok().and_then(fraction), Some((value, 1)));
             if let Some(slope) = formula.slope() {
                 prop_assert_eq!(values[0] + fraction(slope).unwrap().0 * i128::from(x), value);
             }
             if let Some(measure) = formula.measure().filter(|_| value != 0) {
-                prop_assert_eq!(value * measure.denominator % measure.numerator, 0);
+                prop_assert_eq!(value * measure.denom() % measure.numer(), 0);
             }
         }
     }

@@ -1,7 +1,7 @@
 //! Splitting a formula into numbers, names and symbols.
 
+use super::error::FormulaError;
 use super::expression::{Comparison, Operator};
-use super::fault::Fault;
 use crate::input::number::{Amount, Notation};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,7 +43,7 @@ const SYMBOLS: [(&str, Token); 22] = [
 ];
 
 /// Each token with its offset in bytes. The last is [`Token::End`].
-pub fn split(text: &str) -> Result<Vec<(usize, Token<'_>)>, Box<Fault>> {
+pub fn split(text: &str) -> Result<Vec<(usize, Token<'_>)>, Box<FormulaError>> {
     let (mut tokens, mut rest) = (Vec::new(), text.trim_start());
     while !rest.is_empty() {
         let offset = text.len() - rest.len();
@@ -55,10 +55,10 @@ pub fn split(text: &str) -> Result<Vec<(usize, Token<'_>)>, Box<Fault>> {
     Ok(tokens)
 }
 
-fn scan(text: &str, offset: usize) -> Result<(Token<'_>, &str), Box<Fault>> {
+fn scan(text: &str, offset: usize) -> Result<(Token<'_>, &str), Box<FormulaError>> {
     if text.starts_with(|c: char| c.is_ascii_digit() || c == '.') {
         let (amount, rest) = Amount::scan(text, Notation::Formula)
-            .map_err(|flaw| Fault::at(offset, "a bad number", format!("it {flaw}")))?;
+            .map_err(|error| FormulaError::at(offset, "a bad number", format!("it {error}")))?;
         return Ok((Token::Number(amount), rest));
     }
     let rest = text.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_');
@@ -71,7 +71,7 @@ fn scan(text: &str, offset: usize) -> Result<(Token<'_>, &str), Box<Fault>> {
     Ok((token, rest))
 }
 
-fn scan_symbol(text: &str, offset: usize) -> Result<(Token<'_>, &str), Box<Fault>> {
+fn scan_symbol(text: &str, offset: usize) -> Result<(Token<'_>, &str), Box<FormulaError>> {
     let found =
         SYMBOLS.iter().find_map(|&(symbol, token)| Some((token, text.strip_prefix(symbol)?)));
     found.ok_or_else(|| {
@@ -84,6 +84,6 @@ fn scan_symbol(text: &str, offset: usize) -> Result<(Token<'_>, &str), Box<Fault
             '[' | ']' | '{' | '}' => "use round brackets",
             _ => "the operators are + - * / % ^ and comparisons",
         };
-        Fault::at(offset, format!("unexpected {symbol:?}"), advice)
+        FormulaError::at(offset, format!("unexpected {symbol:?}"), advice)
     })
 }

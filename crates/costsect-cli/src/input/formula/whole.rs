@@ -20,7 +20,7 @@ pub fn covers(expression: &Expression) -> bool {
 pub fn evaluate(expression: &Expression, x: u64) -> Option<i128> {
     match expression.kind {
         Kind::X => Some(x.into()),
-        Kind::Number { value: Value::Exact(ratio), .. } => Some(ratio.numerator),
+        Kind::Number { value: Value::Exact(ratio), .. } => Some(*ratio.numer()),
         _ => operate(&expression.kind, x),
     }
 }

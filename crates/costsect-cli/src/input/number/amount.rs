@@ -24,7 +24,7 @@ pub struct Amount {
 
 /// Why a text is no amount. Each message continues a sentence about that text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Flaw {
+pub enum AmountError {
     #[error("is negative: write a value of zero or more")]
     Negative,
     #[error("is not a finite number: write a value such as 90, 2.5 or 1m30s")]
@@ -44,21 +44,21 @@ pub enum Flaw {
 impl Amount {
     /// Reads all of `text`.
     #[inline]
-    pub(in crate::input) fn parse(text: &str, notation: Notation) -> Result<Amount, Flaw> {
+    pub(in crate::input) fn parse(text: &str, notation: Notation) -> Result<Amount, AmountError> {
         let amount = match Decimal::scan(text, notation) {
             Some((size, "")) => Amount { size, is_time: false },
             _ => Amount::parse_adorned(text.trim(), notation)?,
         };
         match amount.size.decimals {
             // Roughly what a double holds.
-            ..-270 => Err(Flaw::TooLarge),
-            400.. => Err(Flaw::TooSmall),
+            ..-270 => Err(AmountError::TooLarge),
+            400.. => Err(AmountError::TooSmall),
             _ => Ok(amount),
         }
     }
 
     /// An amount with a sign, a currency or units.
-    fn parse_adorned(text: &str, notation: Notation) -> Result<Amount, Flaw> {
+    fn parse_adorned(text: &str, notation: Notation) -> Result<Amount, AmountError> {
         if text.contains(FULL_WIDTH.as_slice()) {
             let narrow = |c| {
                 FULL_WIDTH
@@ -75,7 +75,7 @@ impl Amount {
         let negated = text.strip_prefix(['-', '−']).or(in_brackets);
         let bare = negated.or(text.strip_prefix('+')).unwrap_or(text).trim_matches(is_ornament);
         if ["nan", "inf", "infinity", "∞"].iter().any(|word| word.eq_ignore_ascii_case(bare)) {
-            return Err(Flaw::NotFinite);
+            return Err(AmountError::NotFinite);
         }
         // ISO 8601 writes `PT1M30S`.
         let iso = bare
@@ -84,26 +84,29 @@ impl Amount {
             .map(str::to_lowercase);
         let (amount, rest) = Amount::scan(iso.as_deref().unwrap_or(bare), notation)?;
         match rest.trim_start() {
-            _ if is_money && amount.is_time => Err(Flaw::Malformed),
-            "" | "%" if negated.is_some() && amount.size.digits != 0 => Err(Flaw::Negative),
+            _ if is_money && amount.is_time => Err(AmountError::Malformed),
+            "" | "%" if negated.is_some() && amount.size.digits != 0 => Err(AmountError::Negative),
             "" => Ok(amount),
             "%" if !amount.is_time => {
                 Ok(Amount { size: amount.size.times(Decimal::new(1, 2)), ..amount })
             }
-            _ => Err(Flaw::Malformed),
+            _ => Err(AmountError::Malformed),
         }
     }
 
     /// Reads the number or duration at the start of `text`, and gives what follows it.
-    pub(in crate::input) fn scan(text: &str, notation: Notation) -> Result<(Amount, &str), Flaw> {
+    pub(in crate::input) fn scan(
+        text: &str,
+        notation: Notation,
+    ) -> Result<(Amount, &str), AmountError> {
         let Some((mut size, mut unit, mut rest)) = scan_time(text, notation)? else {
-            let (size, rest) = Decimal::scan(text, notation).ok_or(Flaw::Malformed)?;
+            let (size, rest) = Decimal::scan(text, notation).ok_or(AmountError::Malformed)?;
             return Ok((Amount { size, is_time: false }, rest));
         };
         if text[..text.len() - rest.len()].ends_with('M')
             && !rest.trim_start().starts_with(|c: char| c.is_ascii_digit())
         {
-            return Err(Flaw::AmbiguousM);
+            return Err(AmountError::AmbiguousM);
         }
         loop {
             // Python writes `1 day, 2:00:00`.
@@ -130,7 +133,7 @@ impl Amount {
 /// One part of a duration: its seconds, its shortest unit, and what follows it.
 type Part<'a> = (Decimal, TimeUnit, &'a str);
 
-fn scan_time(text: &str, notation: Notation) -> Result<Option<Part<'_>>, Flaw> {
+fn scan_time(text: &str, notation: Notation) -> Result<Option<Part<'_>>, AmountError> {
     let Some((count, rest)) = Decimal::scan(text, notation) else { return Ok(None) };
     if rest.starts_with(':') {
         return scan_clock(text, notation).map(Some);
@@ -139,8 +142,8 @@ fn scan_time(text: &str, notation: Notation) -> Result<Option<Part<'_>>, Flaw> {
 }
 
 /// `1:30:00`, or `1:30.5`, whose fraction shows that it ends in seconds.
-fn scan_clock(text: &str, notation: Notation) -> Result<Part<'_>, Flaw> {
-    let field = |text| Decimal::scan(text, notation).ok_or(Flaw::Malformed);
+fn scan_clock(text: &str, notation: Notation) -> Result<Part<'_>, AmountError> {
+    let field = |text| Decimal::scan(text, notation).ok_or(AmountError::Malformed);
     let (mut seconds, mut rest) = field(text)?;
     let (mut fields, mut last) = (1, seconds);
     let mut has_fraction = false;
@@ -149,7 +152,7 @@ fn scan_clock(text: &str, notation: Notation) -> Result<Part<'_>, Flaw> {
         (last, rest) = field(next)?;
         fields += 1;
         if previous.decimals != 0 || last.to_value().to_f64() >= 60.0 || fields > 3 {
-            return Err(Flaw::Malformed);
+            return Err(AmountError::Malformed);
         }
         has_fraction = next[..next.len() - rest.len()].contains(['.', ',']);
         seconds = seconds.times(60.into()).plus(last);
@@ -157,7 +160,7 @@ fn scan_clock(text: &str, notation: Notation) -> Result<Part<'_>, Flaw> {
     if fields == 3 || has_fraction {
         Ok((seconds, TimeUnit::SECOND, rest))
     } else {
-        Err(Flaw::AmbiguousClock)
+        Err(AmountError::AmbiguousClock)
     }
 }
 

@@ -19,14 +19,13 @@ const POWERS_OF_TEN: [u128; 39] = {
 };
 
 /// What points and commas mean in a numeral.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Notation {
     /// 1,234.5
     Point,
     /// 1.234,5
     Comma,
     /// A decimal point, where commas separate arguments and so cannot group digits.
-    #[value(skip)]
     Formula,
 }
 
@@ -117,7 +116,7 @@ impl Decimal {
     #[inline]
     pub fn to_value(self) -> Value {
         match POWERS_OF_TEN.get(self.decimals as usize) {
-            Some(&power) => Value::Exact(Ratio::unreduced(self.digits as i128, power as i128)),
+            Some(&power) => Value::Exact(Ratio::new_raw(self.digits as i128, power as i128)),
             None => Value::Approximate(self.to_f64()),
         }
     }

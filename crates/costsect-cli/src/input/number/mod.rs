@@ -2,18 +2,16 @@
 
 mod amount;
 mod decimal;
+mod packed;
 mod position;
-mod ratio;
-mod short;
 #[cfg(test)]
 mod tests;
 mod time_unit;
 mod value;
 
-pub use amount::{Amount, CURRENCIES, Flaw, parse_duration};
+pub use amount::{Amount, AmountError, CURRENCIES, parse_duration};
 pub use decimal::{Decimal, Notation};
+pub use packed::PackedDecimal;
 pub use position::{parse_position, parse_range};
-pub use ratio::{Ratio, gcd};
-pub use short::Short;
 pub use time_unit::TimeUnit;
-pub use value::Value;
+pub use value::{Ratio, Value, common_measure, count_of};

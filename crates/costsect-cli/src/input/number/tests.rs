@@ -74,13 +74,13 @@ fn each_flaw_is_told_apart() {
         "2024-01-02",
     ];
     for (flaw, texts) in [
-        (Flaw::Negative, &["-1", "−2.5", "(3)", "-1m", "-$4"][..]),
-        (Flaw::NotFinite, &["NaN", "inf", "-Infinity", "∞"]),
-        (Flaw::TooLarge, &["1e400", "1e99999999999"]),
-        (Flaw::TooSmall, &["1e-500", "66.1e-30066", "0:.1e-300000"]),
-        (Flaw::AmbiguousClock, &["1:30"]),
-        (Flaw::AmbiguousM, &["5M", "1.5 M"]),
-        (Flaw::Malformed, &malformed),
+        (AmountError::Negative, &["-1", "−2.5", "(3)", "-1m", "-$4"][..]),
+        (AmountError::NotFinite, &["NaN", "inf", "-Infinity", "∞"]),
+        (AmountError::TooLarge, &["1e400", "1e99999999999"]),
+        (AmountError::TooSmall, &["1e-500", "66.1e-30066", "0:.1e-300000"]),
+        (AmountError::AmbiguousClock, &["1:30"]),
+        (AmountError::AmbiguousM, &["5M", "1.5 M"]),
+        (AmountError::Malformed, &malformed),
     ] {
         for text in texts {
             assert_eq!(Amount::parse(text, Notation::Point), Err(flaw), "{text}");
@@ -131,7 +131,7 @@ proptest! {
     #[test]
     fn the_short_reader_agrees_with_the_full_one(text in NUMBER_LIKE) {
         for notation in [Notation::Point, Notation::Comma] {
-            if let Some((short, is_time)) = Short::parse(&text, notation) {
+            if let Some((short, is_time)) = PackedDecimal::parse(&text, notation) {
                 prop_assert_eq!(Amount::parse(&text, notation), Ok(short.to_amount(is_time)));
             }
         }

@@ -1,10 +1,10 @@
 //! The units of time that a duration or a heading may name.
 
-use super::{Decimal, Short};
+use super::{Decimal, PackedDecimal};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TimeUnit {
-    pub seconds: Short,
+    pub seconds: PackedDecimal,
 }
 
 impl TimeUnit {
@@ -30,7 +30,7 @@ impl TimeUnit {
     ];
 
     const fn new(digits: u64, decimals: usize) -> TimeUnit {
-        TimeUnit { seconds: Short::new(digits, decimals).expect("a unit is short") }
+        TimeUnit { seconds: PackedDecimal::new(digits, decimals).expect("a unit is short") }
     }
 
     /// So many of this unit, in seconds.

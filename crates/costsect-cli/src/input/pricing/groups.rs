@@ -1,20 +1,21 @@
-//! A column of short amounts, surveyed and counted with a few machine words for each row.
+//! A column of short amounts, measured and counted with a few machine words for each row.
 //!
 //! Amounts with the same number of decimals form a group, for which the exact fractions are worked
 //! out once. The results are those of taking each amount by itself.
 
+use num_integer::Integer;
 use rayon::prelude::*;
 
 use super::scale::Scale;
-use super::survey::Survey;
-use crate::input::number::{Decimal, Short, Value, gcd};
-use crate::input::table::Column;
+use super::unit_finder::UnitFinder;
+use crate::input::column::Column;
+use crate::input::number::{Decimal, PackedDecimal, Value};
 
 const WORTH_THREADS: usize = 1 << 17;
 
 pub struct Groups<'a> {
-    amounts: &'a [Short],
-    groups: [Group; Short::SCALES],
+    amounts: &'a [PackedDecimal],
+    groups: [Group; PackedDecimal::SCALES],
 }
 
 /// The digits of the amounts above zero that have the same number of decimals.
@@ -29,48 +30,49 @@ struct Group {
 impl<'a> Groups<'a> {
     /// `None` unless each of the first `rows` has a short amount.
     pub fn of(column: &'a Column, rows: usize) -> Option<Groups<'a>> {
-        let mut groups = [Group { least: u64::MAX, most: 0, divisor: 0 }; Short::SCALES];
+        let mut groups = [Group { least: u64::MAX, most: 0, divisor: 0 }; PackedDecimal::SCALES];
         let amounts = column.shorts(rows)?;
         for amount in amounts.iter().filter(|amount| amount.digits() != 0) {
             let (group, digits) = (&mut groups[amount.decimals()], amount.digits());
             group.least = group.least.min(digits);
             group.most = group.most.max(digits);
             if group.divisor != 1 {
-                group.divisor = gcd(digits.into(), group.divisor.into()) as u64;
+                group.divisor =
+                    group.divisor.gcd(&digits.checked_rem(group.divisor).unwrap_or(digits));
             }
         }
         Some(Groups { amounts, groups })
     }
 
-    pub fn survey(&self, survey: &mut Survey) {
+    pub fn show_to(&self, finder: &mut UnitFinder) {
         for (decimals, group) in self.groups.iter().enumerate().filter(|(_, group)| group.most > 0)
         {
-            survey.include(value(group.least, decimals));
-            survey.include(value(group.most, decimals));
-            survey.include_multiples_of(value(group.divisor, decimals).to_ratio());
+            finder.include(value(group.least, decimals));
+            finder.include(value(group.most, decimals));
+            finder.include_multiples_of(value(group.divisor, decimals).to_ratio());
         }
     }
 
     /// Each row in the units of `scale`.
     pub fn counts(&self, scale: Scale) -> Option<Vec<u128>> {
         if let Scale::Rounded { .. } = scale {
-            let powers: [f64; Short::SCALES] =
+            let powers: [f64; PackedDecimal::SCALES] =
                 std::array::from_fn(|decimals| 10u128.pow(decimals as u32) as f64);
-            let count = |amount: Short| {
+            let count = |amount: PackedDecimal| {
                 let (digits, decimals) = (amount.digits(), amount.decimals());
                 let quick = scale.round(digits as i64 as f64 / powers[decimals]).map(u128::from);
                 quick.or_else(|| scale.count(value(digits, decimals))).unwrap_or_default()
             };
             return Some(self.map(count));
         }
-        let mut steps = [(1, 0); Short::SCALES];
+        let mut steps = [(1, 0); PackedDecimal::SCALES];
         for (decimals, group) in self.groups.iter().enumerate().filter(|(_, group)| group.most > 0)
         {
             // That the largest has a count rules out overflow below.
             scale.count(value(group.most, decimals))?;
             steps[decimals] = (group.divisor, scale.count(value(group.divisor, decimals))?);
         }
-        let count = |amount: Short| match steps[amount.decimals()] {
+        let count = |amount: PackedDecimal| match steps[amount.decimals()] {
             (1, step) => u128::from(amount.digits()) * step,
             (divisor, step) => u128::from(amount.digits() / divisor) * step,
         };
@@ -78,7 +80,7 @@ impl<'a> Groups<'a> {
     }
 
     /// Most of the time goes on touching new memory, which several threads do sooner.
-    fn map(&self, count: impl Fn(Short) -> u128 + Sync) -> Vec<u128> {
+    fn map(&self, count: impl Fn(PackedDecimal) -> u128 + Sync) -> Vec<u128> {
         if self.amounts.len() < WORTH_THREADS {
             return self.amounts.iter().copied().map(count).collect();
         }
@@ -108,8 +110,8 @@ mod tests {
             let amounts: Vec<Amount> = texts.iter().map(|text| text.parse().unwrap()).collect();
             let column = amounts.iter().copied().map(Some).collect();
             let groups = Groups::of(&column, amounts.len()).unwrap();
-            let (mut together, mut singly) = (Survey::new(Purpose::Price), Survey::new(Purpose::Price));
-            groups.survey(&mut together);
+            let (mut together, mut singly) = (UnitFinder::new(Purpose::Price), UnitFinder::new(Purpose::Price));
+            groups.show_to(&mut together);
             amounts.iter().for_each(|amount| singly.include(amount.size.to_value()));
 
             let scales = together.price_scale(1).ok().zip(singly.price_scale(1).ok());

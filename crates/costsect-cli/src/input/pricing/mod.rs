@@ -4,7 +4,7 @@ mod groups;
 mod scale;
 mod series;
 mod source;
-mod survey;
+mod unit_finder;
 
 use std::ops::{Range, RangeInclusive};
 
@@ -12,40 +12,26 @@ use costsect::{Cost, Feedback, Problem, ProblemBuilder, Weights};
 use serde::{Deserialize, Serialize};
 
 use super::formula::{Formula, Purpose};
-use super::table::{Amounts, Quantity};
+use super::quantity::{Amounts, Quantity};
 use crate::amount::Unit;
 use crate::error::{CliError, Result};
-use crate::terminal;
 pub use series::Series;
 use source::Source;
-use survey::Survey;
+use unit_finder::UnitFinder;
 
-/// The flags that price candidates by their position.
-#[derive(Clone, Debug, Default, clap::Args, Serialize, Deserialize)]
+/// The formulas that price candidates by their position.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Formulas {
-    /// The price of probing x, such as 1, 30+2*x, 90s or 'if(x%10==0, 1m, 1h)'
-    #[arg(long, value_name = "FORMULA", allow_hyphen_values = true)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cost: Option<Formula>,
-
-    /// The price of a probe that passes [default: --cost]
-    #[arg(long, value_name = "FORMULA", allow_hyphen_values = true)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pass_cost: Option<Formula>,
-
-    /// The price of a probe that fails [default: --cost]
-    #[arg(long, value_name = "FORMULA", allow_hyphen_values = true)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fail_cost: Option<Formula>,
-
-    /// How likely x is to be the answer, relative to the others [default: equal]
-    #[arg(long, value_name = "FORMULA", allow_hyphen_values = true)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub weight: Option<Formula>,
-
     /// A probe costs the sum of the prices up to it
-    #[arg(long)]
     pub cumulative: bool,
 }
 
@@ -80,14 +66,12 @@ impl Formulas {
         Quantity::PRICES.iter().any(|&price| self.get(price).is_some())
     }
 
-    /// Warns of each formula that a full column leaves nothing to do.
-    pub fn report_unused(&self, rows: &Amounts) {
-        for quantity in Quantity::ALL {
-            if self.get(quantity).is_some() && rows[quantity].is_full() {
-                let (flag, noun) = (quantity.flag(), quantity.noun());
-                terminal::warn(format_args!("{flag} is not used, as every row has its own {noun}"));
-            }
-        }
+    /// A warning for each formula that a full column leaves nothing to do.
+    pub fn unused(&self, rows: &Amounts) -> impl Iterator<Item = String> {
+        let is_unused = |&each: &Quantity| self.get(each).is_some() && rows[each].is_full();
+        Quantity::ALL.into_iter().filter(is_unused).map(|quantity| {
+            format!("{} is not used, as every row has its own {}", quantity.flag(), quantity.noun())
+        })
     }
 
     /// Prices and weighs `candidates`, whose first is the first row of `rows`.
@@ -136,12 +120,12 @@ impl Formulas {
         let sources: Vec<Source> =
             outcomes.iter().map(|&outcome| source(outcome, probes.clone())).collect();
         let setup = setup.map(|formula| Source::of_setup(formula, probes.clone(), is_listed));
-        let mut survey = Survey::new(Purpose::Price);
+        let mut finder = UnitFinder::new(Purpose::Price);
         for source in sources.iter().chain(&setup) {
-            source.survey(&mut survey)?;
+            source.show_to(&mut finder)?;
         }
         let terms = if self.cumulative { probes.end.saturating_sub(first) } else { 1 };
-        let scale = survey.price_scale(terms)?;
+        let scale = finder.price_scale(terms)?;
 
         let prices = sources.iter().map(|source| {
             let series = source.series(scale)?;
@@ -159,9 +143,9 @@ impl Formulas {
 }
 
 fn weigh(source: &Source, candidates: Range<u64>) -> Result<Series> {
-    let mut survey = Survey::new(Purpose::Weight);
-    source.survey(&mut survey)?;
-    let scale = survey.weight_scale().ok_or_else(|| {
+    let mut finder = UnitFinder::new(Purpose::Weight);
+    source.show_to(&mut finder)?;
+    let scale = finder.weight_scale().ok_or_else(|| {
         let (first, last) = (candidates.start, candidates.end - 1);
         CliError::input(if last - first < Problem::MAX_LISTED {
             "every weight is zero: give at least one candidate a weight above zero".into()
@@ -172,11 +156,9 @@ fn weigh(source: &Source, candidates: Range<u64>) -> Result<Series> {
     source.series(scale)
 }
 
-/// Says so if prices had to be rounded.
-pub fn report_rounding(unit: Unit) {
-    if unit.precision().is_some() {
-        let step = unit.plain(Cost::from(1));
-        let seconds = if unit.is_time() { " s" } else { "" };
-        terminal::note(format_args!("prices are rounded to the nearest {step}{seconds}"));
-    }
+/// What to tell the user, if prices had to be rounded.
+pub fn rounding_note(unit: Unit) -> Option<String> {
+    unit.precision()?;
+    let seconds = if unit.is_time() { " s" } else { "" };
+    Some(format!("prices are rounded to the nearest {}{seconds}", unit.plain(Cost::from(1))))
 }

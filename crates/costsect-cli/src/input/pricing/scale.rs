@@ -3,7 +3,7 @@
 use ethnum::U256;
 
 use crate::amount::Unit;
-use crate::input::number::{Ratio, Value};
+use crate::input::number::{Ratio, Value, count_of};
 
 /// Below this, the error in a double is far smaller than what rounding takes away.
 const SAFE_IN_A_DOUBLE: f64 = 1e14;
@@ -29,7 +29,9 @@ impl Scale {
     pub fn count(self, value: Value) -> Option<u128> {
         match self {
             _ if value.sign().is_eq() => Some(0),
-            Scale::Exact(measure) => value.to_ratio()?.count_of(measure).map(|count| count as u128),
+            Scale::Exact(measure) => {
+                count_of(value.to_ratio()?, measure).map(|count| count as u128)
+            }
             Scale::Rounded { decimals, root } => {
                 let double = value.to_f64();
                 let wide = || wide_count(value, decimals).unwrap_or((double * root * root) as u128);
@@ -55,7 +57,7 @@ impl Scale {
     pub fn unit(self, is_time: bool) -> Unit {
         match self {
             Scale::Exact(measure) => {
-                Unit::new(measure.numerator as u128, measure.denominator as u128, is_time)
+                Unit::new(*measure.numer() as u128, *measure.denom() as u128, is_time)
             }
             Scale::Rounded { decimals, .. } => {
                 Unit::new(1, 10u128.pow(decimals as u32), is_time).rounded()
@@ -66,7 +68,7 @@ impl Scale {
 
 /// Rounds a fraction without passing through a double.
 fn wide_count(value: Value, decimals: i32) -> Option<u128> {
-    let Ratio { numerator, denominator } = value.to_ratio()?;
+    let (numerator, denominator) = value.to_ratio()?.into_raw();
     let power = 10u128.checked_pow(decimals.try_into().ok()?)?;
     let (scaled, denominator) = (U256::from(numerator as u128) * power, denominator as u128);
     ((scaled + denominator / 2) / denominator).try_into().ok()

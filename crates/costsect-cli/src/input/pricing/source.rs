@@ -6,11 +6,12 @@ use super::Formulas;
 use super::groups::Groups;
 use super::scale::Scale;
 use super::series::Series;
-use super::survey::Survey;
+use super::unit_finder::UnitFinder;
 use crate::error::{CliError, Result};
+use crate::input::column::Column;
 use crate::input::formula::{Formula, Purpose};
 use crate::input::number::Value;
-use crate::input::table::{Amounts, Column, Quantity};
+use crate::input::quantity::{Amounts, Quantity};
 
 /// How many evenly spaced positions are tried in a range that is too large to list.
 const SAMPLES: u64 = 1_009;
@@ -83,19 +84,19 @@ impl<'a> Source<'a> {
             || self.fallback.as_ref().is_some_and(|flag| flag.formula.is_time())
     }
 
-    /// Shows `survey` every value, or enough to stand for them.
-    pub fn survey(&self, survey: &mut Survey) -> Result<()> {
-        let mut include = |x| self.at(x).map(|value| survey.include(value));
+    /// Shows `finder` every value, or enough to stand for them.
+    pub fn show_to(&self, finder: &mut UnitFinder) -> Result<()> {
+        let mut include = |x| self.at(x).map(|value| finder.include(value));
         if let Some(groups) = &self.groups {
-            groups.survey(survey);
+            groups.show_to(finder);
         } else if let Some(slope) = self.slope() {
             self.ends().into_iter().try_for_each(include)?;
-            survey.include_slope(slope);
+            finder.include_slope(slope);
         } else if self.is_listed {
             self.positions.clone().try_for_each(include)?;
         } else {
             samples(self.positions.clone()).into_iter().try_for_each(&mut include)?;
-            survey.include_multiples_of(
+            finder.include_multiples_of(
                 self.fallback.as_ref().and_then(|flag| flag.formula.measure()),
             );
         }

@@ -29,7 +29,6 @@ pub fn read(text: Text, layout: &Layout, reading: &mut Reading) -> Read<Table> {
     if let Some(remark) = last_label.and_then(|label| total::drop_from(&mut table, label)) {
         reading.warnings.push(format!("{} {remark}", text.place(last_row.offset)));
     }
-    table.labels.attach(text.into_content());
     Ok(table)
 }
 
@@ -106,7 +105,7 @@ impl<'a> Piece<'a> {
                 self.table.amounts[quantity]
                     .append(std::mem::take(&mut later.table.amounts[quantity]));
             }
-            self.table.labels.append(later.table.labels);
+            later.table.labels.iter().for_each(|label| self.table.labels.push(label));
             let between = Some(self.last_row.end).filter(|&end| end < later.first_row);
             self.first_gap = self.first_gap.or(between).or(later.first_gap);
             self.last_row = later.last_row;

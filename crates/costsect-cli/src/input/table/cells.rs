@@ -6,7 +6,7 @@ use super::layout::{Clock, Field, Layout};
 use super::text::{Row, Text};
 use super::{Quantity, Read, Role, Table, quoted};
 use crate::input::Formulas;
-use crate::input::number::{Amount, Flaw, Notation, Short, TimeUnit};
+use crate::input::number::{Amount, AmountError, Notation, PackedDecimal, TimeUnit};
 
 /// All that it takes to read a row.
 pub struct Cells<'a> {
@@ -55,7 +55,7 @@ impl Cells<'_> {
                     column + 1
                 ));
             }
-            table.labels.push(self.text.span_of(label), label.unescaped());
+            table.labels.push(label.unescaped().as_deref().unwrap_or(label.text));
         }
         table.row_count += 1;
         Ok(())
@@ -63,8 +63,8 @@ impl Cells<'_> {
 
     /// [`Cells::amount`] for the commonest cells, several times faster.
     #[inline(always)]
-    fn short(&self, row: &Row, field: &Field) -> Option<(Short, bool)> {
-        match (Short::parse(row.cell(field.column).text, self.notation)?, field.unit) {
+    fn short(&self, row: &Row, field: &Field) -> Option<(PackedDecimal, bool)> {
+        match (PackedDecimal::parse(row.cell(field.column).text, self.notation)?, field.unit) {
             _ if self.layout.units.is_some() => None,
             ((number, false), Some(unit)) => Some((number.times(unit.seconds)?, true)),
             (amount, _) => Some(amount),
@@ -79,7 +79,7 @@ impl Cells<'_> {
                     if field.quantity != Quantity::Weight
                         && price.size.to_value().exceeds(Problem::MAX_PRICE) =>
                 {
-                    self.mend(row, field, Flaw::TooLarge)
+                    self.mend(row, field, AmountError::TooLarge)
                 }
                 amount => Ok(Some(amount)),
             },
@@ -106,7 +106,7 @@ impl Cells<'_> {
     }
 
     /// Deals with a cell that is no amount as it stands.
-    fn mend(&self, row: &Row, field: &Field, flaw: Flaw) -> Read<Option<Amount>> {
+    fn mend(&self, row: &Row, field: &Field, flaw: AmountError) -> Read<Option<Amount>> {
         let cell = row.cell(field.column).text;
         let on_clock =
             field.clock.zip(cell.split_once(':')).and_then(|(clock, (first, second))| {
@@ -125,7 +125,7 @@ impl Cells<'_> {
                 let (noun, flag) = (field.quantity.noun(), field.quantity.flag());
                 format!("the {noun} is empty: fill it in, or give {flag} for the rows without one")
             }
-            _ if flaw == Flaw::Malformed && Amount::parse(cell, other).is_ok() => format!(
+            _ if flaw == AmountError::Malformed && Amount::parse(cell, other).is_ok() => format!(
                 "{} has a decimal {found}, where a {expected} is expected: use one mark throughout",
                 quoted(cell)
             ),

@@ -1,7 +1,7 @@
 //! The bytes of a table, within the limits.
 
 use std::fs::File;
-use std::io::{self, IsTerminal, Read as _};
+use std::io::{self, Read as _};
 use std::path::Path;
 
 use costsect::Problem;
@@ -21,9 +21,6 @@ pub fn name(path: &Path) -> String {
 
 pub fn read(path: &Path) -> Read<Vec<u8>> {
     if path == "-" {
-        if io::stdin().is_terminal() {
-            crate::terminal::note("type or paste the table, and end it with Ctrl-D");
-        }
         return read_within_limits(io::stdin().lock(), 0);
     }
     let file = File::open(path).map_err(unreadable)?;

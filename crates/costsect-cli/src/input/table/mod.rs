@@ -5,12 +5,9 @@
 
 mod body;
 mod cells;
-mod column;
 mod file;
-mod labels;
 mod layout;
 mod marks;
-mod quantity;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -18,54 +15,28 @@ mod total;
 
 use std::path::Path;
 
-pub use column::Column;
-pub use labels::Labels;
-pub use quantity::{Amounts, Quantity};
+pub use text::Separator;
 
-use super::Formulas;
 use super::number::Notation;
+use super::{Amounts, Formulas, Labels, Quantity};
 use crate::error::{CliError, Result};
-use crate::terminal::{self, progress};
+use crate::terminal::{self};
 use layout::Layout;
-use text::{Separator, Text};
+use text::Text;
 
 /// A result whose error lacks only the name of the table.
 type Read<T> = std::result::Result<T, String>;
 
-/// The flags that say how to read a table, where it does not show that by itself.
-#[derive(Clone, Debug, Default, PartialEq, clap::Args)]
-pub struct TableArgs {
-    /// The column of labels, by heading or by number
-    #[arg(long, value_name = "COLUMN", help_heading = "Table")]
-    label_column: Option<String>,
-
-    /// The column of prices
-    #[arg(long, value_name = "COLUMN", help_heading = "Table")]
-    cost_column: Option<String>,
-
-    /// The column of prices for a pass
-    #[arg(long, value_name = "COLUMN", help_heading = "Table")]
-    pass_cost_column: Option<String>,
-
-    /// The column of prices for a failure
-    #[arg(long, value_name = "COLUMN", help_heading = "Table")]
-    fail_cost_column: Option<String>,
-
-    /// The column of weights
-    #[arg(long, value_name = "COLUMN", help_heading = "Table")]
-    weight_column: Option<String>,
-
-    /// Between cells: a character, tab, space or none
-    #[arg(long, value_name = "CHAR", help_heading = "Table")]
-    separator: Option<Separator>,
-
-    /// point for 1,234.5, or comma for 1.234,5
-    #[arg(long, value_name = "MARK", hide_possible_values = true, help_heading = "Table")]
-    decimal_mark: Option<Notation>,
-
-    /// The sheet of a workbook
-    #[arg(long, value_name = "NAME", help_heading = "Table")]
-    sheet: Option<String>,
+/// How to read a table, where it does not show that by itself.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct TableOptions {
+    /// A heading, or a number from 1.
+    pub label_column: Option<String>,
+    /// The same for each of [`Quantity::ALL`].
+    pub amount_columns: [Option<String>; 4],
+    pub separator: Option<Separator>,
+    pub decimal_mark: Option<Notation>,
+    pub sheet: Option<String>,
 }
 
 /// What a table is read for, which settles what its columns mean when it has no header.
@@ -75,6 +46,8 @@ pub enum Role {
     Prices,
     /// A row for each candidate of a search. The first or only column holds labels.
     Labels,
+    /// A line for each candidate of a search, which is its label.
+    List,
     /// Rows of `commit,cost` for any of the candidates, or for none.
     Commits,
 }
@@ -88,7 +61,7 @@ pub struct Table {
 
 /// One reading of one table.
 struct Reading<'a> {
-    args: &'a TableArgs,
+    args: &'a TableOptions,
     role: Role,
     /// A cell may be empty if one of these stands in for it.
     formulas: &'a Formulas,
@@ -96,53 +69,49 @@ struct Reading<'a> {
     warnings: Vec<String>,
 }
 
-impl TableArgs {
-    /// Refuses these flags, for a command that was given no table.
-    pub fn forbid(&self) -> Result<()> {
-        if *self == TableArgs::default() {
-            return Ok(());
-        }
-        Err(CliError::input(
-            "--cost-column and its like describe a table: give one with --costs FILE",
-        ))
-    }
-
+impl TableOptions {
     /// Reads a file, or standard input for `-`.
-    pub fn read(&self, path: &Path, role: Role, formulas: &Formulas) -> Result<Table> {
+    pub fn read(
+        &self,
+        path: &Path,
+        role: Role,
+        formulas: &Formulas,
+        warnings: &mut Vec<String>,
+    ) -> Result<Table> {
         let name = file::name(path);
         let bytes =
             file::read(path).map_err(|fault| CliError::Input(format!("{name}: {fault}")))?;
-        self.parse(&name, bytes, role, formulas)
+        self.parse(&name, bytes, role, formulas, warnings)
     }
 
-    /// Reads the contents of a file. Messages call it `name`.
+    /// Reads the contents of a file. Errors and warnings call it `name`.
     pub fn parse(
         &self,
         name: &str,
         bytes: impl Into<Vec<u8>>,
         role: Role,
         formulas: &Formulas,
+        warnings: &mut Vec<String>,
     ) -> Result<Table> {
         let mut reading = Reading { args: self, role, formulas, warnings: Vec::new() };
-        let table = progress::during("Reading the table", || reading.table(bytes.into()));
-        for warning in reading.warnings {
-            terminal::warn(format_args!("{name}: {warning}"));
-        }
+        let table = reading.table(bytes.into());
+        warnings.extend(reading.warnings.iter().map(|warning| format!("{name}: {warning}")));
         table.map_err(|fault| CliError::Input(format!("{name}: {fault}")))
     }
 
     fn column(&self, quantity: Quantity) -> Option<&str> {
-        match quantity {
-            Quantity::Cost => self.cost_column.as_deref(),
-            Quantity::PassCost => self.pass_cost_column.as_deref(),
-            Quantity::FailCost => self.fail_cost_column.as_deref(),
-            Quantity::Weight => self.weight_column.as_deref(),
-        }
+        self.amount_columns[quantity as usize].as_deref()
     }
 }
 
 impl Reading<'_> {
     fn table(&mut self, bytes: Vec<u8>) -> Read<Table> {
+        if self.role == Role::List {
+            let text = text::decode(bytes, &mut self.warnings)?;
+            let labels: Labels =
+                text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+            return Ok(Table { row_count: labels.len(), labels, ..Table::default() });
+        }
         let text = Text::of(bytes, self)?;
         let table = match Layout::of(&text, self)? {
             Some(layout) => body::read(text, &layout, self)?,

@@ -7,7 +7,7 @@ use crate::input::seeded;
 fn rows(text: &str, role: Role, cost: Option<&str>) -> Read<Vec<String>> {
     let formulas = Formulas { cost: cost.map(|cost| cost.parse().unwrap()), ..Formulas::default() };
     let mut reading =
-        Reading { args: &TableArgs::default(), role, formulas: &formulas, warnings: Vec::new() };
+        Reading { args: &TableOptions::default(), role, formulas: &formulas, warnings: Vec::new() };
     let table = reading.table(text.into())?;
     let row = |row| {
         let price = table.amounts[Quantity::Cost].get(row).map(String::from).unwrap_or_default();
@@ -61,8 +61,9 @@ fn a_hash_of_digits_is_no_price() {
 #[test]
 fn amounts_are_stored_without_loss() {
     let text = "cost,weight\n0.1234567890123456789012,1\n1m,1e-50\n";
-    let table =
-        TableArgs::default().parse("test", text, Role::Prices, &Formulas::default()).unwrap();
+    let table = TableOptions::default()
+        .parse("test", text, Role::Prices, &Formulas::default(), &mut Vec::new())
+        .unwrap();
     let spread = table.amounts.select([Some(1), None, Some(0)].into_iter());
     let stored = serde_json::to_string(&spread).unwrap();
     assert_eq!(

@@ -71,7 +71,7 @@ impl Choice {
         let is_needed = !is_weighted
             && match reading.role {
                 Role::Prices => !has_formula,
-                Role::Labels => false,
+                Role::Labels | Role::List => false,
                 Role::Commits => true,
             };
         // Reading a column that holds no amounts shows the user a cell that is at fault.

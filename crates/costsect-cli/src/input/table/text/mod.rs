@@ -7,6 +7,7 @@ mod workbook;
 
 use std::ops::Range;
 
+pub use encoding::decode;
 pub use rows::{Cell, Row, Rows};
 pub use separator::Separator;
 pub use workbook::is_workbook;
@@ -79,10 +80,6 @@ impl Text {
         self.content.len()
     }
 
-    pub fn into_content(self) -> String {
-        self.content
-    }
-
     /// The rows that start within `span`.
     pub fn rows(&self, span: Range<usize>) -> Rows<'_> {
         Rows::new(self, self.separator, span)
@@ -92,13 +89,6 @@ impl Text {
     pub fn next_line(&self, offset: usize) -> usize {
         let rest = &self.content.as_bytes()[offset..];
         offset + memchr::memchr(b'\n', rest).map_or(rest.len(), |length| length + 1)
-    }
-
-    /// Where one of this text's cells lies.
-    #[inline]
-    pub fn span_of(&self, cell: Cell) -> Range<usize> {
-        let start = cell.text.as_ptr().addr().wrapping_sub(self.content.as_ptr().addr());
-        if cell.text.is_empty() { 0..0 } else { start..start + cell.text.len() }
     }
 
     /// The first rows that hold anything, up to any that cannot be split.

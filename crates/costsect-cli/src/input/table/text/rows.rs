@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::{Separator, Text};
-use crate::input::number::{Amount, Flaw, Notation};
+use crate::input::number::{Amount, AmountError, Notation};
 use crate::input::table::{Read, file};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -25,7 +25,7 @@ impl Cell<'_> {
 
     /// Whether it is a number or a duration, though perhaps not one that is allowed.
     pub fn is_amount(self) -> bool {
-        let fits = |notation| Amount::parse(self.text, notation) != Err(Flaw::Malformed);
+        let fits = |notation| Amount::parse(self.text, notation) != Err(AmountError::Malformed);
         fits(Notation::Point) || fits(Notation::Comma)
     }
 }

@@ -110,7 +110,7 @@ fn comma_or_none(text: &Text, lines: &[Row], reading: &mut Reading) -> Read<Sepa
     let rows = text.sample(Separator::COMMA);
     if first > 0 {
         return Ok(if has_comma(&lines[first - 1]) { Separator::COMMA } else { Separator::None });
-    } else if reading.args.cost_column.is_some() || reading.args.label_column.is_some() {
+    } else if reading.args.amount_columns[0].is_some() || reading.args.label_column.is_some() {
         return Ok(Separator::COMMA);
     } else if reading.args.decimal_mark == Some(Notation::Comma) || !lines.iter().all(has_comma) {
         return Ok(Separator::None);

@@ -12,29 +12,29 @@ const SAFE_DIGITS: usize = u64::MAX.ilog10() as usize;
 
 /// A [`Decimal`] in 63 bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Short(pub u64);
+pub struct PackedDecimal(pub u64);
 
-impl Short {
+impl PackedDecimal {
     /// One more than the most decimals.
     pub const SCALES: usize = 1 << DECIMAL_BITS;
 
     #[inline]
-    pub const fn new(mut digits: u64, mut decimals: usize) -> Option<Short> {
+    pub const fn new(mut digits: u64, mut decimals: usize) -> Option<PackedDecimal> {
         while decimals > 0 && digits.is_multiple_of(10) {
             (digits, decimals) = (digits / 10, decimals - 1);
         }
-        let fits = digits <= MOST_DIGITS && decimals < Short::SCALES;
-        if fits { Some(Short(digits << DECIMAL_BITS | decimals as u64)) } else { None }
+        let fits = digits <= MOST_DIGITS && decimals < PackedDecimal::SCALES;
+        if fits { Some(PackedDecimal(digits << DECIMAL_BITS | decimals as u64)) } else { None }
     }
 
-    pub fn of(Decimal { digits, decimals }: Decimal) -> Option<Short> {
-        Short::new(digits.try_into().ok()?, decimals.try_into().ok()?)
+    pub fn of(Decimal { digits, decimals }: Decimal) -> Option<PackedDecimal> {
+        PackedDecimal::new(digits.try_into().ok()?, decimals.try_into().ok()?)
     }
 
     /// Reads `12`, `0.25` or `90 s`, and tells whether it is a duration. [`Amount::parse`] gives
     /// the same for these, and reads the rest.
     #[inline(always)]
-    pub fn parse(text: &str, notation: Notation) -> Option<(Short, bool)> {
+    pub fn parse(text: &str, notation: Notation) -> Option<(PackedDecimal, bool)> {
         let (mut digits, mut rest) = read_digits(0, text.as_bytes());
         let (whole_digits, mut decimals) = (text.len() - rest.len(), 0);
         if let Some(fraction) = rest.strip_prefix(&[notation.decimal_mark()]) {
@@ -52,19 +52,22 @@ impl Short {
             return None;
         }
         let (seconds, shift) = match rest.strip_prefix(b" ").unwrap_or(rest) {
-            [] => return Some((Short::new(digits, decimals)?, false)),
+            [] => return Some((PackedDecimal::new(digits, decimals)?, false)),
             b"ms" => (1, 3),
             b"s" => (1, 0),
             b"m" | b"min" => (60, 0),
             b"h" => (3_600, 0),
             _ => return None,
         };
-        Some((Short::new(digits.checked_mul(seconds)?, decimals + shift)?, true))
+        Some((PackedDecimal::new(digits.checked_mul(seconds)?, decimals + shift)?, true))
     }
 
     #[inline]
-    pub fn times(self, factor: Short) -> Option<Short> {
-        Short::new(self.digits().checked_mul(factor.digits())?, self.decimals() + factor.decimals())
+    pub fn times(self, factor: PackedDecimal) -> Option<PackedDecimal> {
+        PackedDecimal::new(
+            self.digits().checked_mul(factor.digits())?,
+            self.decimals() + factor.decimals(),
+        )
     }
 
     #[inline]
@@ -74,7 +77,7 @@ impl Short {
 
     #[inline]
     pub fn decimals(self) -> usize {
-        self.0 as usize % Short::SCALES
+        self.0 as usize % PackedDecimal::SCALES
     }
 
     #[inline]

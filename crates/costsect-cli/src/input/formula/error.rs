@@ -1,29 +1,35 @@
 //! What is wrong with a formula, and where.
 
+use std::fmt::Display;
+
 use unicode_width::UnicodeWidthStr;
 
 /// How many characters are shown on either side of a fault.
 const CONTEXT: usize = 36;
 
 #[derive(Debug)]
-pub struct Fault {
+pub struct FormulaError {
     /// In bytes.
     offset: usize,
     what: String,
     advice: String,
 }
 
-impl Fault {
+impl FormulaError {
     /// Boxed, so that the results that pass through every step of an evaluation stay small.
     #[cold]
-    pub fn at(offset: usize, what: impl Into<String>, advice: impl Into<String>) -> Box<Fault> {
-        Box::new(Fault { offset, what: what.into(), advice: advice.into() })
+    pub fn at(
+        offset: usize,
+        what: impl Into<String>,
+        advice: impl Into<String>,
+    ) -> Box<FormulaError> {
+        Box::new(FormulaError { offset, what: what.into(), advice: advice.into() })
     }
 
     /// The message, then the formula with a mark under the fault.
     #[cold]
-    pub fn explain(&self, formula: &str, x: Option<u64>) -> String {
-        let Fault { offset, what, advice } = self;
+    pub fn explain(&self, formula: &str, x: Option<&dyn Display>) -> String {
+        let FormulaError { offset, what, advice } = self;
         let (before, after) = formula.split_at(*offset);
         let column = before.chars().count();
         let before = excerpt(before.chars().rev()).into_iter().rev().collect::<String>();

@@ -5,7 +5,7 @@ use costsect::Problem;
 use super::scale::Scale;
 use crate::error::{CliError, Result};
 use crate::input::formula::Purpose;
-use crate::input::number::{Ratio, Value};
+use crate::input::number::{Ratio, Value, common_measure, count_of};
 
 /// Values stay exact if they have at most twelve decimals...
 const EXACT_DENOMINATOR: i128 = 10i128.pow(12);
@@ -21,7 +21,7 @@ const MOST_DECIMALS: i32 = 36;
 const MAX_WEIGHT: f64 = 2e18;
 
 /// What the values seen so far have in common.
-pub struct Survey {
+pub struct UnitFinder {
     purpose: Purpose,
     /// Every value is a whole multiple of this. `None` once they are to be rounded.
     measure: Option<Ratio>,
@@ -29,9 +29,9 @@ pub struct Survey {
     largest: f64,
 }
 
-impl Survey {
-    pub fn new(purpose: Purpose) -> Survey {
-        Survey { purpose, measure: Some(Ratio::ZERO), smallest: f64::INFINITY, largest: 0.0 }
+impl UnitFinder {
+    pub fn new(purpose: Purpose) -> UnitFinder {
+        UnitFinder { purpose, measure: Some(Ratio::ZERO), smallest: f64::INFINITY, largest: 0.0 }
     }
 
     /// Takes in a value of zero or more.
@@ -45,7 +45,7 @@ impl Survey {
         self.largest = self.largest.max(size);
         let Some(measure) = self.measure else { return };
         let ratio = value.to_ratio();
-        if measure.numerator == 0 || ratio.and_then(|ratio| ratio.count_of(measure)).is_none() {
+        if *measure.numer() == 0 || ratio.and_then(|ratio| count_of(ratio, measure)).is_none() {
             self.include_multiples_of(ratio);
         }
     }
@@ -53,7 +53,7 @@ impl Survey {
     /// Takes in values that were not seen one by one. `None` stands for any at all.
     pub fn include_multiples_of(&mut self, other: Option<Ratio>) {
         let common =
-            self.measure.zip(other).and_then(|(measure, other)| measure.common_measure(other));
+            self.measure.zip(other).and_then(|(measure, other)| common_measure(measure, other));
         self.measure = common.filter(|&measure| self.is_worth_keeping(measure));
     }
 
@@ -71,7 +71,7 @@ impl Survey {
     pub fn price_scale(&self, terms: u64) -> Result<Scale> {
         let room = Problem::MAX_PRICE as f64 / terms.max(1) as f64;
         // Whole numbers are never rounded. If their sums are too large, the library says so.
-        let whole = self.measure.filter(|measure| measure.is_whole() && measure.numerator != 0);
+        let whole = self.measure.filter(|measure| measure.is_integer() && *measure.numer() != 0);
         match whole.map(Scale::Exact).unwrap_or_else(|| self.scale(room)) {
             Scale::Rounded { .. }
                 if self.largest < libm::exp10((MOST_DIGITS - MOST_DECIMALS).into()) =>
@@ -92,8 +92,10 @@ impl Survey {
     fn scale(&self, room: f64) -> Scale {
         let magnitude = |size: f64| libm::log10(size).floor() as i32;
         match self.measure.filter(|&measure| self.is_worth_keeping(measure)) {
-            Some(measure) if measure.numerator == 0 => Scale::Exact(Ratio::ONE),
-            Some(measure) if self.largest / measure.to_f64() <= room => Scale::Exact(measure),
+            Some(measure) if *measure.numer() == 0 => Scale::Exact(Ratio::ONE),
+            Some(measure) if self.largest / Value::Exact(measure).to_f64() <= room => {
+                Scale::Exact(measure)
+            }
             _ if self.largest == 0.0 => Scale::rounded(LEAST_DIGITS),
             _ => {
                 let for_smallest =
@@ -107,7 +109,9 @@ impl Survey {
 
     /// Wide numbers slow the solvers, so a fine measure is kept only where it costs little.
     fn is_worth_keeping(&self, measure: Ratio) -> bool {
-        let is_coarse = self.purpose == Purpose::Price && measure.denominator <= EXACT_DENOMINATOR;
-        is_coarse || measure.is_whole() || self.largest / measure.to_f64() <= EXACT_SPREAD
+        let is_coarse = self.purpose == Purpose::Price && *measure.denom() <= EXACT_DENOMINATOR;
+        is_coarse
+            || measure.is_integer()
+            || self.largest / Value::Exact(measure).to_f64() <= EXACT_SPREAD
     }
 }

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::input::number::{Amount, Decimal, Short};
+use crate::input::number::{Amount, Decimal, PackedDecimal};
 
-/// A cell is a [`Short`], or else this bit and an index into `wide`.
+/// A cell is a [`PackedDecimal`], or else this bit and an index into `wide`.
 const WIDE: u64 = 1 << 63;
 const EMPTY: u64 = u64::MAX;
 
@@ -13,7 +13,7 @@ const EMPTY: u64 = u64::MAX;
 /// It is stored as a list of exact strings and nulls.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Column {
-    cells: Vec<Short>,
+    cells: Vec<PackedDecimal>,
     wide: Vec<Decimal>,
     is_time: bool,
 }
@@ -29,7 +29,7 @@ impl Column {
 
     /// Whether there are rows, and each has an amount.
     pub fn is_full(&self) -> bool {
-        !self.is_empty() && !self.cells.contains(&Short(EMPTY))
+        !self.is_empty() && !self.cells.contains(&PackedDecimal(EMPTY))
     }
 
     /// The amount in a row, counted from zero.
@@ -40,12 +40,12 @@ impl Column {
             cell @ WIDE.. => {
                 Some(Amount { size: self.wide[(cell - WIDE) as usize], is_time: self.is_time })
             }
-            cell => Some(Short(cell).to_amount(self.is_time)),
+            cell => Some(PackedDecimal(cell).to_amount(self.is_time)),
         }
     }
 
     /// The first so many amounts, if each is there and is short.
-    pub(in crate::input) fn shorts(&self, rows: usize) -> Option<&[Short]> {
+    pub(in crate::input) fn shorts(&self, rows: usize) -> Option<&[PackedDecimal]> {
         let cells = self.cells.get(..rows)?;
         (cells.iter().fold(0, |any, cell| any | cell.0) < WIDE).then_some(cells)
     }
@@ -55,16 +55,18 @@ impl Column {
     }
 
     pub fn push(&mut self, amount: Option<Amount>) {
-        let Some(Amount { size, is_time }) = amount else { return self.cells.push(Short(EMPTY)) };
+        let Some(Amount { size, is_time }) = amount else {
+            return self.cells.push(PackedDecimal(EMPTY));
+        };
         self.is_time |= is_time;
-        self.cells.push(Short::of(size).unwrap_or_else(|| {
+        self.cells.push(PackedDecimal::of(size).unwrap_or_else(|| {
             self.wide.push(size);
-            Short(WIDE + self.wide.len() as u64 - 1)
+            PackedDecimal(WIDE + self.wide.len() as u64 - 1)
         }));
     }
 
     #[inline]
-    pub(super) fn push_short(&mut self, amount: Short, is_time: bool) {
+    pub(super) fn push_short(&mut self, amount: PackedDecimal, is_time: bool) {
         self.is_time |= is_time;
         self.cells.push(amount);
     }

@@ -1,0 +1,109 @@
+//! The arguments that state a problem to a planning command.
+
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use clap::builder::PossibleValue;
+use costsect::Feedback;
+
+use super::formulas::FormulaArgs;
+use super::table::TableArgs;
+use crate::error::{CliError, Result};
+use crate::input::{Candidates, Goal, ProblemInput, Role, parse_range, rounding_note};
+use crate::terminal::{self, progress};
+
+#[derive(Clone, Debug, clap::Args)]
+pub struct ProblemArgs {
+    /// The candidates: N for 1 to N, or LO..HI
+    #[arg(value_parser = parse_range, allow_negative_numbers = true)]
+    pub range: Option<RangeInclusive<u64>>,
+
+    /// In place of a range: a table with a row for each candidate, or - for standard input
+    #[arg(long, value_name = "FILE")]
+    costs: Option<PathBuf>,
+
+    #[command(flatten)]
+    formulas: FormulaArgs,
+
+    /// What a probe answers: higher-lower (default) or pass-fail
+    #[arg(long, value_name = "KIND", default_value = "higher-lower")]
+    #[arg(hide_default_value = true, hide_possible_values = true)]
+    feedback: Answers,
+
+    /// With higher-lower: only a hit ends the search, and it is paid for
+    #[arg(long)]
+    pay_hit: bool,
+
+    /// The cost to keep low: worst (default) or expected
+    #[arg(long, value_name = "COST", default_value = "worst")]
+    #[arg(hide_default_value = true, hide_possible_values = true)]
+    objective: Goal,
+
+    #[command(flatten)]
+    table: TableArgs,
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum Answers {
+    HigherLower,
+    PassFail,
+}
+
+impl clap::ValueEnum for Goal {
+    fn value_variants<'a>() -> &'a [Goal] {
+        &[Goal::Worst, Goal::Expected]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(match self {
+            Goal::Worst => PossibleValue::new("worst"),
+            Goal::Expected => PossibleValue::new("expected").alias("average"),
+        })
+    }
+}
+
+impl ProblemArgs {
+    /// The file given with `--costs`, if any.
+    pub fn costs_file(&self) -> Option<&Path> {
+        self.costs.as_deref()
+    }
+
+    /// Reads the problem, and prints its warnings.
+    pub fn state(&self) -> Result<ProblemInput> {
+        let mut warnings = Vec::new();
+        let input = self.read(&mut warnings);
+        warnings.into_iter().for_each(terminal::warn);
+        input.inspect(|input| rounding_note(input.unit).into_iter().for_each(terminal::note))
+    }
+
+    fn read(&self, warnings: &mut Vec<String>) -> Result<ProblemInput> {
+        let (feedback, formulas) = (self.feedback()?, self.formulas.formulas());
+        let candidates = match (&self.range, &self.costs) {
+            (Some(range), None) => self.table.forbid().map(|()| Candidates::Range(range.clone())),
+            (None, Some(path)) => {
+                let table = self.table.read(path, Role::Prices, &formulas, warnings)?;
+                Ok(Candidates::Table(Box::new(table)))
+            }
+            (Some(_), Some(_)) => Err(CliError::input(
+                "the rows of --costs are the candidates: drop the range, or price it with --cost FORMULA",
+            )),
+            (None, None) => Err(CliError::input(
+                "there are no candidates: give a range, such as 100 or 5..20, or --costs FILE",
+            )),
+        }?;
+        progress::during("Working out the prices", || {
+            ProblemInput::new(candidates, &formulas, feedback, self.objective.into(), warnings)
+        })
+    }
+
+    fn feedback(&self) -> Result<Feedback> {
+        match (self.feedback, self.pay_hit) {
+            (Answers::HigherLower, false) => Ok(Feedback::HigherLower),
+            (Answers::HigherLower, true) => Ok(Feedback::PayHit),
+            (Answers::PassFail, false) => Ok(Feedback::PassFail),
+            (Answers::PassFail, true) => Err(CliError::input(
+                "a pass-fail probe never hits: drop --pay-hit, or drop --feedback pass-fail",
+            )),
+        }
+    }
+}
