@@ -81,6 +81,9 @@ pub enum Warning {
     NothingPassed,
     /// This answer has no parent, so nothing shows that the test can pass on its line.
     RootCulprit(Candidate),
+    /// This answer never failed itself. It is the one suspect that the failing commits share, so it
+    /// is wrong if they fail for different reasons.
+    UntestedCulprit(Candidate),
     /// A repeat of this candidate disagreed with the plain search, which went on as a flaky one.
     NotConfirmed(Candidate),
     /// Every run has failed since the first that did, even where the test had passed before.

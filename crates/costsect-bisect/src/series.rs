@@ -70,6 +70,14 @@ impl Series {
         if let Form::Line { base, slope } = self.0 { Some((base, slope)) } else { None }
     }
 
+    pub(crate) fn is_list(&self) -> bool {
+        matches!(self.0, Form::List { .. })
+    }
+
+    pub(crate) fn is_function(&self) -> bool {
+        matches!(self.0, Form::Function(_))
+    }
+
     /// Whether it has a value of its own for `candidate`.
     pub(crate) fn covers(&self, candidate: Candidate) -> bool {
         let Form::List { first, values } = &self.0 else { return true };

@@ -1,0 +1,174 @@
+//! What the verdicts so far prove.
+
+use std::ops::RangeInclusive;
+
+use crate::evidence::Evidence;
+use crate::{
+    Candidate, CandidateSet, Candidates, End, Error, Graph, Observation, Reading, Result, Role,
+};
+
+pub(super) struct Verdicts<'a> {
+    pub candidates: &'a Candidates,
+    pub evidence: &'a Evidence,
+    /// An end whose claim a verdict has refuted.
+    pub wrong_end: Option<End>,
+    /// Verdicts that refute an end are left out of these two, so some answer always fits them.
+    pub passed: Vec<Candidate>,
+    pub failed: Vec<Candidate>,
+}
+
+/// The candidates that can still be the answer.
+pub(super) enum Remaining<'a> {
+    /// In an open range with no failure, the last rank is past the limit: it means that none fails.
+    Ranks(RangeInclusive<u64>),
+    Commits(&'a Graph, Vec<bool>),
+}
+
+impl<'a> Verdicts<'a> {
+    pub fn new(candidates: &'a Candidates, evidence: &'a Evidence) -> Verdicts<'a> {
+        let (claims, mut refuted) = (Claims::new(candidates), Vec::new());
+        let (mut passed, mut failed) = (Vec::new(), Vec::new());
+        for observation in evidence.observations() {
+            match (claims.refuted_by(observation), observation.reading) {
+                (Some(end), _) => refuted.push(end),
+                (None, Reading::Pass) => passed.push(observation.candidate),
+                (None, Reading::Fail) => failed.push(observation.candidate),
+                (None, _) => {}
+            }
+        }
+        let wrong_end = claims.ends.into_iter().find(|end| refuted.contains(end));
+        Verdicts { candidates, evidence, wrong_end, passed, failed }
+    }
+
+    /// Whether `observation` is news. Fails if no answer would fit it and the earlier verdicts.
+    pub fn admit(mut self, observation: &Observation) -> Result<bool> {
+        let Observation { candidate, reading, .. } = *observation;
+        let is_repeat = |each: &Observation| (each.candidate, each.reading) == (candidate, reading);
+        let earlier = self.reading(candidate);
+        if self.evidence.observations().iter().any(is_repeat) {
+            return Ok(false);
+        } else if reading == Reading::Skip {
+            return Ok(earlier.is_none());
+        } else if Claims::new(self.candidates).refuted_by(observation).is_some() {
+            return Ok(true);
+        } else if matches!(earlier, Some(Reading::Pass | Reading::Fail)) {
+            return Err(Error::Contradiction { passed: candidate, failed: candidate });
+        }
+
+        if reading == Reading::Pass { &mut self.passed } else { &mut self.failed }.push(candidate);
+        match self.remaining() {
+            Remaining::Ranks(ranks) if !ranks.is_empty() => Ok(true),
+            Remaining::Commits(_, suspects) if suspects.contains(&true) => Ok(true),
+            Remaining::Ranks(ranks) => {
+                let line = self.candidates.line().expect("ranks come from a line");
+                let (passed, failed) = (ranks.start() - 1, *ranks.end());
+                let (passed, failed) = (line.candidate(passed), line.candidate(failed));
+                Err(Error::Contradiction { passed, failed })
+            }
+            Remaining::Commits(graph, _) => Err(self.contradiction(graph, observation)),
+        }
+    }
+
+    /// The last verdict on `candidate`, or else whether it is skipped.
+    pub fn reading(&self, candidate: Candidate) -> Option<Reading> {
+        let observations = self.evidence.observations().iter();
+        let mut own = observations.filter(|each| each.candidate == candidate);
+        let verdict = own.rfind(|each| each.reading != Reading::Skip).map(|each| each.reading);
+        verdict.or(self.evidence.skips().contains(candidate).then_some(Reading::Skip))
+    }
+
+    pub fn remaining(&self) -> Remaining<'a> {
+        if let Candidates::Graph(graph) = self.candidates {
+            let mut suspects = graph.suspects();
+            self.narrow(graph, &mut suspects);
+            return Remaining::Commits(graph, suspects);
+        }
+        let line = self.candidates.line().expect("all but a graph are a line");
+        let rank = |&candidate: &Candidate| line.rank(candidate);
+        let first = self.passed.iter().map(rank).max().unwrap_or(0) + 1;
+        let last = self.failed.iter().map(rank).min();
+        Remaining::Ranks(first..=last.unwrap_or(line.len() + u64::from(self.is_unbounded())))
+    }
+
+    /// The same as a set.
+    pub fn suspects(&self) -> CandidateSet {
+        match (self.remaining(), self.candidates.line()) {
+            (Remaining::Commits(_, suspects), _) => {
+                (0..).map(Candidate::new).zip(suspects).filter(|it| it.1).map(|it| it.0).collect()
+            }
+            (Remaining::Ranks(ranks), Some(line)) if *ranks.start() <= line.len() => {
+                let last = line.len().min(*ranks.end());
+                (line.candidate(*ranks.start())..=line.candidate(last)).into()
+            }
+            _ => CandidateSet::default(),
+        }
+    }
+
+    /// Whether this is an open range in which nothing has failed.
+    pub fn is_unbounded(&self) -> bool {
+        matches!(self.candidates, Candidates::Open { .. }) && self.failed.is_empty()
+    }
+
+    /// Keeps the suspects that fit every verdict.
+    pub fn narrow(&self, graph: &Graph, suspects: &mut [bool]) {
+        let mut keep = |ancestors: Vec<bool>, wanted: bool| {
+            suspects.iter_mut().zip(ancestors).for_each(|(suspect, is)| *suspect &= is == wanted);
+        };
+        keep(graph.ancestors(self.passed.iter().copied()), false);
+        self.failed.iter().for_each(|&failed| keep(graph.ancestors([failed]), true));
+    }
+
+    /// On a graph it may take several verdicts to rule out every answer. This names the new one,
+    /// and an earlier one that is as directly opposed to it as any.
+    fn contradiction(&self, graph: &Graph, new: &Observation) -> Error {
+        let end = |is_bad| {
+            let mut ends = graph.ends().into_iter();
+            ends.find(|end| (end.role == Role::Bad) == is_bad).map(End::candidate)
+        };
+        let ancestors = graph.ancestors([new.candidate]);
+        if new.reading == Reading::Pass {
+            let direct = self.failed.iter().rfind(|failed| ancestors[failed.index()]);
+            let failed = direct.or(self.failed.last()).copied().or(end(true));
+            let failed = failed.unwrap_or(new.candidate);
+            return Error::Contradiction { passed: new.candidate, failed };
+        }
+        let (descendants, suspects) = (graph.descendants(new.candidate), graph.suspects());
+        let direct = self.passed.iter().rfind(|passed| descendants[passed.index()]);
+        let shares_a_suspect = |&&passed: &&Candidate| {
+            let cleared = graph.ancestors([passed]);
+            (0..graph.len()).any(|at| cleared[at] && ancestors[at] && suspects[at])
+        };
+        let passed = direct.or_else(|| self.passed.iter().rfind(shares_a_suspect)).copied();
+        let passed = passed.or(end(false)).unwrap_or(new.candidate);
+        Error::Contradiction { passed, failed: new.candidate }
+    }
+}
+
+/// What the ends claim, of themselves and on a graph of their relatives.
+struct Claims {
+    ends: Vec<End>,
+    /// For each end of a graph, the commits that must give the same verdict.
+    implied: Vec<Vec<bool>>,
+}
+
+impl Claims {
+    fn new(candidates: &Candidates) -> Claims {
+        let ends = candidates.ends();
+        let Candidates::Graph(graph) = candidates else {
+            return Claims { ends, implied: Vec::new() };
+        };
+        let implied = ends.iter().map(|end| match end.role {
+            Role::Bad => graph.descendants(end.candidate),
+            Role::Good | Role::MergeBase => graph.ancestors([end.candidate]),
+        });
+        Claims { implied: implied.collect(), ends }
+    }
+
+    fn refuted_by(&self, &Observation { candidate, reading, .. }: &Observation) -> Option<End> {
+        let is_opposed = |end: &End| end.role.refuted_by() == reading;
+        let direct = self.ends.iter().find(|end| is_opposed(end) && end.candidate == candidate);
+        let mut implied = self.ends.iter().zip(&self.implied);
+        let indirect = implied.find(|(end, alike)| is_opposed(end) && alike[candidate.index()]);
+        direct.or(indirect.map(|(end, _)| end)).copied()
+    }
+}
