@@ -11,7 +11,7 @@ pub(crate) type Total = U256;
 /// An amount of money, in the unit of the problem's prices.
 ///
 /// A worst case is a whole number and an average is a ratio. Both are exact, unless the cost
-/// [is an estimate](Cost::is_estimate).
+/// [is an estimate](Cost::is_estimate) or [an upper bound](Cost::is_upper_bound).
 ///
 /// ```
 /// use costsect::{Objective, Problem};
@@ -29,7 +29,15 @@ pub struct Cost {
     // A proper fraction in lowest terms, so that equal costs have equal fields.
     numerator: u128,
     denominator: u128,
-    estimate: bool,
+    precision: Precision,
+}
+
+/// How a cost stands to the true one, from the most precise to the least.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Precision {
+    Exact,
+    UpperBound,
+    Estimate,
 }
 
 impl Cost {
@@ -60,11 +68,20 @@ impl Cost {
 
     /// Whether the cost comes from sampling a plan rather than from walking all of it.
     pub fn is_estimate(self) -> bool {
-        self.estimate
+        self.precision == Precision::Estimate
+    }
+
+    /// Whether the plan is proven never to cost more than this, but may cost a little less.
+    pub fn is_upper_bound(self) -> bool {
+        self.precision == Precision::UpperBound
+    }
+
+    pub(crate) fn precision(self) -> Precision {
+        self.precision
     }
 
     pub(crate) const fn whole(whole: Total) -> Cost {
-        Cost { whole, numerator: 0, denominator: 1, estimate: false }
+        Cost { whole, numerator: 0, denominator: 1, precision: Precision::Exact }
     }
 
     /// `total / weight`. What can never happen costs nothing.
@@ -78,17 +95,18 @@ impl Cost {
             whole,
             numerator: rest.as_u128() / common,
             denominator: weight / common,
-            estimate: false,
+            precision: Precision::Exact,
         }
     }
 
     pub(crate) fn estimated(value: f64) -> Cost {
         const PRECISION: u128 = 1 << 52;
-        Cost::average((value * PRECISION as f64).as_u256(), PRECISION).estimate_if(true)
+        Cost::average((value * PRECISION as f64).as_u256(), PRECISION).at_best(Precision::Estimate)
     }
 
-    pub(crate) fn estimate_if(self, estimate: bool) -> Cost {
-        Cost { estimate: self.estimate || estimate, ..self }
+    /// The same amount, marked as no more precise than `precision`.
+    pub(crate) fn at_best(self, precision: Precision) -> Cost {
+        Cost { precision: self.precision.max(precision), ..self }
     }
 
     pub(crate) fn plus(self, price: u128) -> Cost {
@@ -132,7 +150,7 @@ impl PartialEq<u128> for Cost {
 impl Ord for Cost {
     fn cmp(&self, other: &Cost) -> Ordering {
         let key = |cost: &Cost, other: &Cost| {
-            (cost.whole, Total::from(cost.numerator) * other.denominator, cost.estimate)
+            (cost.whole, Total::from(cost.numerator) * other.denominator, cost.precision)
         };
         key(self, other).cmp(&key(other, self))
     }
@@ -148,7 +166,7 @@ impl PartialOrd for Cost {
 impl fmt::Display for Cost {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.to_ratio() {
-            _ if self.estimate => self.to_f64().fmt(f),
+            _ if self.is_estimate() => self.to_f64().fmt(f),
             _ if self.denominator == 1 => self.whole.fmt(f),
             Some((numerator, denominator)) => f.pad(&format!("{numerator}/{denominator}")),
             None => self.to_f64().fmt(f),
@@ -158,7 +176,11 @@ impl fmt::Display for Cost {
 
 impl fmt::Debug for Cost {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Cost({}{self})", if self.estimate { "about " } else { "" })
+        match self.precision {
+            Precision::Exact => write!(f, "Cost({self})"),
+            Precision::UpperBound => write!(f, "Cost(at most {self})"),
+            Precision::Estimate => write!(f, "Cost(about {self})"),
+        }
     }
 }
 

@@ -46,6 +46,16 @@ pub enum Error {
     #[error("prices that depend on the outcome need pass-fail feedback")]
     OutcomePricesNeedPassFail,
 
+    /// A cap on failures was given with another feedback.
+    #[error("a cap on failures needs pass-fail feedback")]
+    MaxFailuresNeedsPassFail,
+
+    /// The [cap on failures](crate::ProblemBuilder::max_failures) is used up, or a probe would use
+    /// it up, while several candidates are left.
+    #[error("no failure is left to tell the candidates {}..{} apart", remaining.start(), remaining.end())]
+    #[non_exhaustive]
+    NoFailuresLeft { remaining: RangeInclusive<u64> },
+
     /// The caller's price or weight function failed.
     #[error("at position {position}: {cause}")]
     #[non_exhaustive]

@@ -41,11 +41,12 @@ impl Plan {
     /// # Errors
     ///
     /// If `candidates` is not within the problem, `probe` is not among them or is the last of them
-    /// with pass-fail feedback, or a function fails.
+    /// with pass-fail feedback, its failure would leave none for the rest, or a function fails.
     pub fn choice(&self, candidates: RangeInclusive<u64>, probe: u64) -> Result<Choice> {
         let problem = &self.problem;
         let span = problem.checked_span(candidates)?;
         problem.check_probe(probe, span)?;
+        self.problem_left().check_failures(span)?;
         let branches: Vec<Branch> = problem.branches(span, probe).collect::<Result<_>>()?;
         let weights: Vec<u128> = branches
             .iter()
@@ -54,10 +55,11 @@ impl Plan {
         let weight: u128 = weights.iter().sum();
 
         let mut outcomes = Vec::with_capacity(branches.len());
-        for (Branch { verdict, price, candidates, next }, &share) in
-            branches.into_iter().zip(&weights)
-        {
-            let rest = next.map_or(Ok(Cost::ZERO), |next| self.strategy.cost(problem, next))?;
+        for (branch, &share) in branches.into_iter().zip(&weights) {
+            let rest = branch
+                .next
+                .map_or(Ok(Cost::ZERO), |next| self.cost_after(branch.failures(), next))?;
+            let Branch { verdict, price, candidates, next } = branch;
             let probability = share as f64 / weight.max(1) as f64;
             outcomes.push(Outcome {
                 verdict,
@@ -77,7 +79,8 @@ impl Plan {
                 Cost::average(total, weight)
             }
         };
-        let cost = cost.estimate_if(outcomes.iter().any(|outcome| outcome.rest.is_estimate()));
+        let cost =
+            outcomes.iter().fold(cost, |cost, outcome| cost.at_best(outcome.rest.precision()));
         Ok(Choice { probe, cost, outcomes })
     }
 }

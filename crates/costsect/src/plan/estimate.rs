@@ -24,7 +24,7 @@ pub(crate) struct Sampler<'a, F> {
 /// A budget that gets within about 1%, in a fraction of a second.
 pub(crate) const THOROUGH: usize = 8192;
 
-impl<'a, F: FnMut(Span) -> Result<u64>> Sampler<'a, F> {
+impl<'a, F: FnMut(&Problem, Span) -> Result<u64>> Sampler<'a, F> {
     pub fn new(problem: &'a Problem, budget: usize, probe_in: F) -> Self {
         Sampler { problem, probe_in, known: HashMap::new(), budget }
     }
@@ -50,9 +50,9 @@ impl<'a, F: FnMut(Span) -> Result<u64>> Sampler<'a, F> {
 
     /// The cost of reaching the secret that lies at `place`, from 0 to 1, by weight.
     fn path_cost(&mut self, mut span: Span, mut place: f64) -> Result<f64> {
-        let mut paid = 0.0;
+        let (mut paid, mut failures) = (0.0, 0);
         for _ in 0..deepest_path(self.problem) {
-            let branches = self.branches(span)?;
+            let branches = self.branches(span, failures)?;
             let chances = self.chances(&branches)?;
             // Counting the expected price, rather than the one drawn, leaves less to chance.
             paid += branches
@@ -68,6 +68,7 @@ impl<'a, F: FnMut(Span) -> Result<u64>> Sampler<'a, F> {
             }
             // Each probe uses up digits of `place`, so new ones are fed in at the far end.
             place = (place / chances[taken].max(f64::MIN_POSITIVE) + GOLDEN * 1e-9).fract();
+            failures += branches[taken].failures();
             match branches[taken].next {
                 Some(next) => span = next,
                 None => return Ok(paid),
@@ -90,17 +91,18 @@ impl<'a, F: FnMut(Span) -> Result<u64>> Sampler<'a, F> {
     /// but another may cost more.
     pub fn worst(&mut self, span: Span) -> Result<Cost> {
         let mut worst = 0.0f64;
-        let mut beam = vec![(span, 0.0)];
+        let mut beam = vec![(span, 0.0, 0)];
         for _ in 0..deepest_path(self.problem) {
             let mut deeper = Vec::new();
-            for (span, paid) in beam {
-                let branches = self.branches(span)?;
+            for (span, paid, failures) in beam {
+                let branches = self.branches(span, failures)?;
                 let step = branches.iter().map(|branch| branch.price as f64).fold(0.0, f64::max);
                 for branch in branches {
                     let paid = paid + branch.price as f64;
                     match branch.next {
                         Some(next) => {
-                            deeper.push((paid + step * libm::log2(size(&branch)), next, paid));
+                            let outlook = paid + step * libm::log2(size(&branch));
+                            deeper.push((outlook, (next, paid, failures + branch.failures())));
                         }
                         None => worst = worst.max(paid),
                     }
@@ -114,17 +116,17 @@ impl<'a, F: FnMut(Span) -> Result<u64>> Sampler<'a, F> {
             // the most stay too.
             deeper.sort_by(|a, b| b.0.total_cmp(&a.0));
             let kept = width.min(deeper.len());
-            deeper[kept..].sort_by(|a, b| b.2.total_cmp(&a.2));
+            deeper[kept..].sort_by(|a, b| b.1.1.total_cmp(&a.1.1));
             deeper.truncate(2 * width);
-            beam = deeper.into_iter().map(|(_, span, paid)| (span, paid)).collect();
+            beam = deeper.into_iter().map(|(_, path)| path).collect();
         }
         Err(Error::TooDeep { limit: deepest_path(self.problem) })
     }
 
-    fn branches(&mut self, span: Span) -> Result<Vec<Branch>> {
+    fn branches(&mut self, span: Span, failures: u32) -> Result<Vec<Branch>> {
         let probe = match self.known.get(&span) {
             Some(&probe) => probe,
-            None => (self.probe_in)(span)?,
+            None => (self.probe_in)(&self.problem.after_failures(failures), span)?,
         };
         self.known.insert(span, probe);
         self.problem.branches(span, probe).collect()

@@ -27,16 +27,17 @@ impl Evaluation {
     pub(crate) fn by_walking(
         problem: &Problem,
         span: Span,
-        mut probe_in: impl FnMut(Span) -> Result<u64>,
+        mut probe_in: impl FnMut(&Problem, Span) -> Result<u64>,
     ) -> Result<Evaluation> {
         let (mut worst, mut total, mut weight) = (Total::ZERO, Total::ZERO, 0);
-        let mut pending = vec![(span, Total::ZERO)];
-        while let Some((span, paid)) = pending.pop() {
-            for branch in problem.branches(span, probe_in(span)?) {
+        let mut pending = vec![(span, Total::ZERO, 0)];
+        while let Some((span, paid, failures)) = pending.pop() {
+            let probe = probe_in(&problem.after_failures(failures), span)?;
+            for branch in problem.branches(span, probe) {
                 let branch = branch?;
                 let paid = paid + branch.price;
                 if let Some(next) = branch.next {
-                    pending.push((next, paid));
+                    pending.push((next, paid, failures + branch.failures()));
                 } else {
                     let share = problem.weight_in(branch.candidates)?;
                     (worst, total, weight) =
@@ -78,13 +79,13 @@ impl Plan {
             return self.estimate();
         }
         let mut visited = 0u64;
-        Evaluation::by_walking(problem, problem.whole(), |span| {
+        Evaluation::by_walking(problem, problem.whole(), |left, span| {
             visited += 1;
             if visited.is_multiple_of(4096) {
                 let passed = problem.whole().end - span.end;
                 self.solver.report(passed as f64 / problem.candidate_count() as f64)?;
             }
-            self.strategy.probe(problem, span)
+            self.strategy.probe(left, span)
         })
     }
 
@@ -101,7 +102,7 @@ impl Plan {
         }
         let (problem, whole) = (&self.problem, self.problem.whole());
         let mut sampler =
-            Sampler::new(problem, THOROUGH, |span| self.strategy.probe(problem, span));
+            Sampler::new(problem, THOROUGH, |left: &Problem, span| self.strategy.probe(left, span));
         Ok(match problem.objective() {
             Objective::Worst => Evaluation { worst: self.cost, average: sampler.average(whole)? },
             Objective::Expected => Evaluation { worst: sampler.worst(whole)?, average: self.cost },

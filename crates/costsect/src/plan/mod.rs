@@ -4,8 +4,9 @@ mod choice;
 mod estimate;
 mod evaluate;
 
+use std::borrow::Cow;
 use std::fmt;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 pub use choice::{Choice, Outcome};
@@ -14,7 +15,7 @@ pub use evaluate::Evaluation;
 
 use crate::problem::Span;
 use crate::solve::Solution;
-use crate::{Cost, Method, Problem, Result, Solver};
+use crate::{Cost, Method, Problem, Result, Solver, Verdict};
 
 /// How good a plan is known to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,10 +27,17 @@ pub enum Guarantee {
     Approximate,
 }
 
-/// What each method hands over. It is asked only about spans that still need a probe.
+/// What each method hands over. It is asked only about spans that still need a probe, with a
+/// problem whose cap on failures is what is left of it.
 pub(crate) trait Strategy: Send + Sync {
     fn probe(&self, problem: &Problem, span: Span) -> Result<u64>;
     fn cost(&self, problem: &Problem, span: Span) -> Result<Cost>;
+
+    /// The exact cost of a span, by following the probes to each of its candidates.
+    fn walked_cost(&self, problem: &Problem, span: Span) -> Result<Cost> {
+        let walked = Evaluation::by_walking(problem, span, |left, span| self.probe(left, span))?;
+        Ok(walked.by(problem.objective()))
+    }
 }
 
 /// Which candidate to probe next, for every range that a search may be left with.
@@ -56,6 +64,8 @@ pub struct Plan {
     cost: Cost,
     first_probe: Option<u64>,
     lower_bound: Option<Cost>,
+    /// The failures that count against the cap so far.
+    failures: u32,
 }
 
 impl Plan {
@@ -70,7 +80,17 @@ impl Plan {
         let whole = Some(problem.whole()).filter(|&span| problem.is_open(span));
         let first_probe = whole.map(|span| strategy.probe(problem, span)).transpose()?;
         let (problem, solver) = (problem.clone(), solver.clone());
-        Ok(Plan { problem, solver, strategy, method, steps, cost, first_probe, lower_bound })
+        Ok(Plan {
+            problem,
+            solver,
+            strategy,
+            method,
+            steps,
+            cost,
+            first_probe,
+            lower_bound,
+            failures: 0,
+        })
     }
 
     /// The problem that this plan solves.
@@ -109,6 +129,47 @@ impl Plan {
         self.steps
     }
 
+    /// The plan to go on with after a probe has answered `verdict`. It differs only under a
+    /// [cap on failures](crate::ProblemBuilder::max_failures), where what to probe in a range
+    /// depends on how many failures are left.
+    ///
+    /// [`Plan::probe_in`], [`Plan::probes_in`], [`Plan::cost_in`] and [`Plan::choice`] count the
+    /// failure. Everything else still describes a search from the start.
+    ///
+    /// ```
+    /// use costsect::{Feedback, Prices, Problem, Verdict};
+    ///
+    /// let drops = Problem::builder(1..=101).feedback(Feedback::PassFail).prices(Prices::linear(1, 0));
+    /// let plan = drops.max_failures(2).build()?.solve()?;
+    /// assert_eq!(plan.first_probe(), Some(14));
+    /// assert_eq!(plan.after(Verdict::Fail).probe_in(1..=14)?, Some(1));
+    /// # Ok::<(), costsect::Error>(())
+    /// ```
+    #[must_use]
+    pub fn after(&self, verdict: Verdict) -> Plan {
+        let mut plan = self.clone();
+        plan.set_failures(self.failures.saturating_add((verdict == Verdict::Fail).into()));
+        plan
+    }
+
+    pub(crate) fn set_failures(&mut self, failures: u32) {
+        self.failures = failures.min(self.problem.max_failures().unwrap_or(0));
+    }
+
+    /// The problem, with what is left of its cap on failures.
+    pub(crate) fn problem_left(&self) -> Cow<'_, Problem> {
+        self.problem.after_failures(self.failures)
+    }
+
+    /// [`Problem::probes_in`], after the failures so far.
+    ///
+    /// # Errors
+    ///
+    /// If `candidates` is empty, or not within the problem.
+    pub fn probes_in(&self, candidates: RangeInclusive<u64>) -> Result<Range<u64>> {
+        self.problem_left().probes_in(candidates)
+    }
+
     /// The probe to ask when only `candidates` are left, unless none is needed.
     ///
     /// Among probes that are equally good, an optimal plan takes the first at or after the middle,
@@ -116,13 +177,16 @@ impl Plan {
     ///
     /// # Errors
     ///
-    /// If `candidates` is empty or not within the problem, or a function fails.
+    /// If `candidates` is empty or not within the problem, no failure is left, or a function fails.
     pub fn probe_in(&self, candidates: RangeInclusive<u64>) -> Result<Option<u64>> {
         match self.problem.checked_span(candidates)? {
-            span if span == self.problem.whole() || !self.problem.is_open(span) => {
-                Ok(self.first_probe.filter(|_| self.problem.is_open(span)))
+            span if !self.problem.is_open(span) => Ok(None),
+            span if self.is_at_start(span) => Ok(self.first_probe),
+            span => {
+                let problem = self.problem_left();
+                problem.check_failures(span)?;
+                self.strategy.probe(&problem, span).map(Some)
             }
-            span => self.strategy.probe(&self.problem, span).map(Some),
         }
     }
 
@@ -131,13 +195,24 @@ impl Plan {
     ///
     /// # Errors
     ///
-    /// If `candidates` is empty or not within the problem, or a function fails.
+    /// If `candidates` is empty or not within the problem, no failure is left, or a function fails.
     pub fn cost_in(&self, candidates: RangeInclusive<u64>) -> Result<Cost> {
         match self.problem.checked_span(candidates)? {
-            span if span == self.problem.whole() => Ok(self.cost),
-            span if self.problem.is_open(span) => self.strategy.cost(&self.problem, span),
+            span if self.is_at_start(span) => Ok(self.cost),
+            span if self.problem.is_open(span) => self.cost_after(0, span),
             _ => Ok(Cost::ZERO),
         }
+    }
+
+    fn is_at_start(&self, span: Span) -> bool {
+        span == self.problem.whole() && self.failures == 0
+    }
+
+    /// The cost of an open span, after so many more `failures`.
+    fn cost_after(&self, failures: u32, span: Span) -> Result<Cost> {
+        let problem = self.problem.after_failures(self.failures.saturating_add(failures));
+        problem.check_failures(span)?;
+        self.strategy.cost(&problem, span)
     }
 }
 

@@ -16,6 +16,7 @@ pub struct ProblemBuilder {
     pass_prices: Option<Prices>,
     fail_prices: Option<Prices>,
     weights: Weights,
+    max_failures: Option<u32>,
 }
 
 impl ProblemBuilder {
@@ -28,6 +29,7 @@ impl ProblemBuilder {
             pass_prices: None,
             fail_prices: None,
             weights: Weights::default(),
+            max_failures: None,
         }
     }
 
@@ -61,12 +63,27 @@ impl ProblemBuilder {
         Self { weights, ..self }
     }
 
+    /// Allows no search to see more than this many failing probes, as when a failure destroys a
+    /// device. Needs [`Feedback::PassFail`].
+    ///
+    /// ```
+    /// use costsect::{Feedback, Prices, Problem};
+    ///
+    /// // Two eggs and 100 floors. The last candidate stands for an egg that never breaks.
+    /// let drops = Problem::builder(1..=101).feedback(Feedback::PassFail).prices(Prices::linear(1, 0));
+    /// assert_eq!(drops.max_failures(2).build()?.solve()?.cost(), 14);
+    /// # Ok::<(), costsect::Error>(())
+    /// ```
+    pub fn max_failures(self, failures: u32) -> Self {
+        Self { max_failures: Some(failures), ..self }
+    }
+
     /// Checks the parts, and makes the problem.
     ///
     /// # Errors
     ///
     /// If the range is empty or too high, a list has the wrong length, a price is negative or too
-    /// large, a function fails, or every weight is zero.
+    /// large, a function fails, every weight is zero, or no failure is allowed.
     pub fn build(self) -> Result<Problem> {
         let (first, last) = self.candidates.into_inner();
         if first > last {
@@ -79,6 +96,9 @@ impl ProblemBuilder {
         if by_outcome && self.feedback != Feedback::PassFail {
             return Err(Error::OutcomePricesNeedPassFail);
         }
+        if self.max_failures.is_some() && self.feedback != Feedback::PassFail {
+            return Err(Error::MaxFailuresNeedsPassFail);
+        }
 
         let mut problem = Problem {
             first,
@@ -88,7 +108,9 @@ impl ProblemBuilder {
             prices: self.fail_prices.unwrap_or_else(|| self.prices.clone()),
             pass_prices: None,
             weights: self.weights.settle(first..last + 1)?,
+            max_failures: self.max_failures,
         };
+        problem.check_failures(problem.whole())?;
         let (probes, candidates) = (problem.whole(), problem.candidate_count());
         problem.prices = problem.prices.settle(probes, candidates)?;
         if by_outcome {

@@ -1,5 +1,6 @@
 //! The solvers' side of a problem: spans of probes, and the candidates that they stand for.
 
+use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
 use super::{Objective, Prices, Problem, Span, Verdict, Weights};
@@ -31,6 +32,25 @@ impl Problem {
             return Ok(());
         }
         Err(Error::OutOfRange { position: probe, allowed: span.start..=span.end.saturating_sub(1) })
+    }
+
+    /// Refuses a span that needs a probe when no failure is left.
+    pub(crate) fn check_failures(&self, span: Span) -> Result<()> {
+        if self.max_failures == Some(0) && self.is_open(span) {
+            return Err(Error::NoFailuresLeft { remaining: self.candidates_in(span) });
+        }
+        Ok(())
+    }
+
+    /// This problem with so many `failures` taken off its cap.
+    pub(crate) fn after_failures(&self, failures: u32) -> Cow<'_, Problem> {
+        match self.max_failures {
+            Some(most) if failures > 0 => {
+                let max_failures = Some(most.saturating_sub(failures));
+                Cow::Owned(Problem { max_failures, ..self.clone() })
+            }
+            _ => Cow::Borrowed(self),
+        }
     }
 
     /// The candidates of a span that is not empty.
@@ -134,4 +154,11 @@ pub(crate) struct Branch {
     pub candidates: RangeInclusive<u64>,
     /// What is left to search, unless the search is over.
     pub next: Option<Span>,
+}
+
+impl Branch {
+    /// How many failures this answer uses up.
+    pub fn failures(&self) -> u32 {
+        (self.verdict == Verdict::Fail).into()
+    }
 }

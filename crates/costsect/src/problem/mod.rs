@@ -55,6 +55,7 @@ pub struct Problem {
     /// Present only where they differ from `prices`, which are then those of a failure.
     pass_prices: Option<Prices>,
     weights: Weights,
+    max_failures: Option<u32>,
 }
 
 impl Problem {
@@ -108,14 +109,24 @@ impl Problem {
         self.objective
     }
 
+    /// The [cap on failing probes](ProblemBuilder::max_failures), if there is one.
+    pub fn max_failures(&self) -> Option<u32> {
+        self.max_failures
+    }
+
     /// The probes worth asking when only `candidates` are left. Empty if the search is over.
+    /// If only one failure is allowed, only the lowest candidate can be risked.
     ///
     /// # Errors
     ///
     /// If `candidates` is empty, or not within the problem.
     pub fn probes_in(&self, candidates: RangeInclusive<u64>) -> Result<std::ops::Range<u64>> {
         let span = self.checked_span(candidates)?;
-        Ok(if self.is_open(span) { span.probes() } else { span.start..span.start })
+        Ok(match self.max_failures {
+            _ if !self.is_open(span) => span.start..span.start,
+            Some(left @ (0 | 1)) => span.start..span.start + u64::from(left),
+            _ => span.probes(),
+        })
     }
 
     /// What `probe` costs when it answers `verdict`. A skip costs as much as a failure.
@@ -143,7 +154,8 @@ impl Problem {
     }
 
     /// The same problem with fewer candidates, at the same positions. If none of them has any
-    /// weight, they become equally likely.
+    /// weight, they become equally likely. A cap on failures stays whole: a [`Search`](crate::Search)
+    /// counts the failures that it has seen against the cap of whichever plan it follows.
     ///
     /// # Errors
     ///

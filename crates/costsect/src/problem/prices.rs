@@ -113,7 +113,7 @@ impl Prices {
     }
 
     /// No price of `probes` is above this.
-    pub(super) fn ceiling(&self, probes: Span) -> u128 {
+    pub(crate) fn ceiling(&self, probes: Span) -> u128 {
         match &self.0 {
             Form::Line { .. } => self.at_ends(probes).into_iter().max().unwrap_or(0),
             Form::List { highest, .. } => *highest,

@@ -29,6 +29,12 @@ pub(super) fn probe(plan: &Plan, candidates: RangeInclusive<u64>, skips: &[u64])
     let problem = plan.problem();
     let span = problem.span(&candidates);
     let gaps = gaps(span, skips);
+    if problem.max_failures().is_some() {
+        // A lower probe than the plan's risks no more failures than the plan does.
+        let planned = plan.probe_in(candidates)?.unwrap_or(span.start);
+        let below = gaps.iter().rfind(|gap| gap.start <= planned);
+        return Ok(below.map_or(gaps[0].start, |gap| planned.min(gap.end - 1)));
+    }
     let doubt = if skips.len() == 1 { LONE_DOUBT } else { DOUBT };
     let clear = clear_of_skips(span, &gaps, span.len() / doubt);
     let is_clear = |probe: &u64| clear.iter().any(|range| range.contains(probe));

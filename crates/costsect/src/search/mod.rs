@@ -33,6 +33,7 @@ pub struct Search {
     rounds: Vec<Round>,
     /// Kept beside the rounds, so that a long search need not look through them at every step.
     skipped: Vec<u64>,
+    failures: u32,
 }
 
 /// How far a search has come.
@@ -43,17 +44,22 @@ pub enum Status {
     Searching,
     /// This candidate is the answer.
     Found(u64),
-    /// Any of these candidates may be the answer: all but the last were [skipped](Verdict::Skip).
+    /// Any of these candidates may be the answer: all but the last were [skipped](Verdict::Skip),
+    /// or the [cap on failures](crate::ProblemBuilder::max_failures) is used up.
     Ambiguous(RangeInclusive<u64>),
 }
 
 impl Search {
     /// Starts a search of all the plan's candidates.
     pub fn new(plan: Plan) -> Search {
-        Search { first_plan: plan, later_plan: None, rounds: Vec::new(), skipped: Vec::new() }
+        let (rounds, skipped) = (Vec::new(), Vec::new());
+        let mut search =
+            Search { first_plan: plan, later_plan: None, rounds, skipped, failures: 0 };
+        search.set_failures(0);
+        search
     }
 
-    /// The plan being followed.
+    /// The plan being followed, [after](Plan::after) the failures so far.
     pub fn plan(&self) -> &Plan {
         self.later_plan.as_ref().unwrap_or(&self.first_plan)
     }
@@ -89,6 +95,7 @@ impl Search {
             return Err(Error::WrongVerdict { verdict: feedback.verdicts()[0] });
         }
         self.later_plan = Some(plan);
+        self.set_failures(self.failures);
         Ok(())
     }
 
@@ -131,6 +138,7 @@ impl Search {
         if verdict == Verdict::Skip {
             self.skipped.push(probe);
         }
+        self.set_failures(self.failures + u32::from(verdict == Verdict::Fail));
         Ok(self.rounds.push_mut(round))
     }
 
@@ -159,6 +167,7 @@ impl Search {
         if round.verdict == Verdict::Skip {
             self.skipped.pop();
         }
+        self.set_failures(self.failures - u32::from(round.verdict == Verdict::Fail));
         let remaining = self.remaining();
         self.later_plan.take_if(|plan| plan.problem().checked_span(remaining).is_err());
         Some(round)
@@ -171,7 +180,9 @@ impl Search {
         let span = problem.span(&remaining);
         if hit || !problem.is_open(span) {
             Status::Found(*remaining.start())
-        } else if self.skips().len() as u64 == span.len() {
+        } else if self.skips().len() as u64 == span.len()
+            || self.plan().problem().max_failures().is_some_and(|most| self.failures >= most)
+        {
             Status::Ambiguous(remaining)
         } else {
             Status::Searching
@@ -191,6 +202,12 @@ impl Search {
     /// The probes so far, in order.
     pub fn rounds(&self) -> &[Round] {
         &self.rounds
+    }
+
+    fn set_failures(&mut self, failures: u32) {
+        self.failures = failures;
+        self.first_plan.set_failures(failures);
+        self.later_plan.iter_mut().for_each(|plan| plan.set_failures(failures));
     }
 
     /// The skipped probes that would still have taught something, in order of position.

@@ -19,7 +19,7 @@ impl<'a> Job<'a> {
         Ok(Job { method, demand: Demand::of(method, problem)?, problem })
     }
 
-    /// A sweep's demand is only a forecast, so it may run out of work or memory, and give nothing.
+    /// A demand may be only a forecast, so the method may run out of work or memory, and give nothing.
     pub fn attempt(self, most_operations: u64, solver: &Solver) -> Result<Option<Solution>> {
         unless_out_of_memory(self.run(most_operations, solver))
     }
@@ -38,7 +38,15 @@ impl<'a> Job<'a> {
             Method::Memo => with_row!(problem, |row| memo::solve(row, solver)),
             Method::Table => with_row!(problem, |row| table::solve(row, solver)),
             Method::Queue => with_row!(problem, |row| queue::solve(row, solver)),
-            Method::Tiles => with_row!(problem, |row| tiles::solve(row, solver)),
+            Method::Tiles => {
+                return with_row!(problem, |row| tiles::solve(
+                    row,
+                    problem,
+                    demand,
+                    most_operations,
+                    solver
+                ));
+            }
             Method::Reach => Ok(reach::solve(problem)),
             Method::Flat => Ok(flat::solve(problem)),
             Method::Sweep => {
@@ -51,7 +59,7 @@ impl<'a> Job<'a> {
             }
             Method::Rounded => rounded::insist(problem, solver),
             Method::Greedy | Method::Auto => greedy::solve(problem, solver),
-            Method::Midpoint => Ok(midpoint::solve(solver)),
+            Method::Midpoint => Ok(midpoint::solve(problem, solver)),
         };
         solution.map(Some)
     }

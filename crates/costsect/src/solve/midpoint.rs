@@ -1,10 +1,18 @@
 //! Plain halving, which ignores the prices. It is what every plan is compared with.
+//!
+//! Under a cap on failures, it stays as near to the middle as the fewest probes allow.
 
+use super::flat::Flat;
 use super::{Solution, on_demand};
+use crate::plan::Strategy;
 use crate::problem::Span;
-use crate::{Problem, Solver};
+use crate::{Objective, Problem, Solver};
 
-pub(super) fn solve(solver: &Solver) -> Solution {
+pub(super) fn solve(problem: &Problem, solver: &Solver) -> Solution {
+    if problem.max_failures().is_some() {
+        let fewest = Flat::new(problem, [1, 1], Objective::Worst);
+        return on_demand::solve(solver, 100, move |problem, span| fewest.probe(problem, span));
+    }
     on_demand::solve(solver, 100, |problem, span| Ok(problem.middle(span)))
 }
 

@@ -4,6 +4,7 @@ mod choose;
 mod flat;
 mod greedy;
 mod job;
+mod level;
 mod listed;
 mod memo;
 mod method;

@@ -1,13 +1,17 @@
 //! What each method needs of a problem, and of the machine.
 
 use super::listed::Width;
-use super::{flat, memo, queue, reach, recursive, sweep, table};
+use super::{flat, memo, queue, reach, recursive, sweep, table, tiles};
 use crate::{Error, Method, Objective, Problem, Result, Solver};
 
 /// What `problem` lacks for `method`, if anything. Its size is another matter.
 pub(super) fn lacking(method: Method, problem: &Problem) -> Option<&'static str> {
     let for_worst_case = [Method::Queue, Method::Reach, Method::Sweep, Method::Rounded];
+    let keeping_a_cap = [Method::Flat, Method::Tiles, Method::Greedy, Method::Midpoint];
     match method {
+        _ if problem.max_failures().is_some() && !keeping_a_cap.contains(&method) => {
+            Some("a problem with no cap on failures")
+        }
         _ if for_worst_case.contains(&method) && problem.objective() != Objective::Worst => {
             Some("the worst case as its objective")
         }
@@ -54,6 +58,7 @@ impl Demand {
             Method::Tiles => {
                 // Fitted to measurements. Wide lanes have no vector instructions.
                 let slowness = if lane > 8.0 { lane * lane / 5.0 } else { lane };
+                let spans = spans * f64::from(tiles::expected_layers(problem));
                 (spans * slowness * (3.0 + n / 2000.0), spans * lane * 1.14)
             }
             Method::Sweep => return sweep::demand(problem),

@@ -3,7 +3,7 @@
 use super::Solution;
 use crate::plan::{Sampler, Strategy, THOROUGH};
 use crate::problem::Span;
-use crate::{Cost, Evaluation, Problem, Result, Solver};
+use crate::{Cost, Problem, Result, Solver};
 
 /// `operations` is what it takes to ask the rule once, and to follow its answer.
 pub(super) fn solve(
@@ -13,13 +13,19 @@ pub(super) fn solve(
 ) -> Solution {
     let affordable = solver.effort / operations;
     let samples = affordable.clamp(256, THOROUGH as u64) as usize;
-    Solution::new(OnDemand { rule, samples, longest_walk: affordable.min(Problem::MAX_LISTED) }, 0)
+    Solution::new(OnDemand { rule, samples, affordable }, 0)
+}
+
+/// The longest span to cost by walking it, if so many probes are `affordable`.
+pub(super) fn longest_walk(problem: &Problem, affordable: u64) -> u64 {
+    // Past the listed sizes, one search asks about dozens of spans that could be walked.
+    affordable.min(if problem.is_listable() { Problem::MAX_LISTED } else { 4096 })
 }
 
 struct OnDemand<F> {
     rule: F,
     samples: usize,
-    longest_walk: u64,
+    affordable: u64,
 }
 
 impl<F: Fn(&Problem, Span) -> Result<u64> + Send + Sync> Strategy for OnDemand<F> {
@@ -28,14 +34,10 @@ impl<F: Fn(&Problem, Span) -> Result<u64> + Send + Sync> Strategy for OnDemand<F
     }
 
     fn cost(&self, problem: &Problem, span: Span) -> Result<Cost> {
-        let rule = |span| self.probe(problem, span);
-        // Past the listed sizes, one search asks about dozens of spans that could be walked.
-        let longest_walk =
-            self.longest_walk.min(if problem.is_listable() { u64::MAX } else { 4096 });
-        if span.len() <= longest_walk {
-            Ok(Evaluation::by_walking(problem, span, rule)?.by(problem.objective()))
+        if span.len() <= longest_walk(problem, self.affordable) {
+            self.walked_cost(problem, span)
         } else {
-            Sampler::new(problem, self.samples, rule).cost(span)
+            Sampler::new(problem, self.samples, &self.rule).cost(span)
         }
     }
 }

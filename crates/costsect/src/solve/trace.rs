@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use ethnum::I256;
 
 use super::listed::{Lane, Row};
+use super::needs::lacking;
 use super::recursive::{Observer, minimax};
 use crate::problem::Span;
 use crate::{Cost, Error, Method, Problem, Result, Solver};
@@ -66,6 +67,9 @@ impl Solver {
         };
         if candidates > limit {
             return Err(Error::TraceTooLong { method, candidates, limit });
+        }
+        if let Some(needs) = lacking(method, problem) {
+            return Err(Error::Unsuited { method, needs, instead: Method::Auto });
         }
         let row = Row::<I256>::new(problem)?;
         let mut tracer = Tracer { remembers: method == Method::Memo, ..Tracer::default() };

@@ -3,7 +3,7 @@
 
 use std::ops::RangeInclusive;
 
-use costsect::{Cost, Feedback, Objective, Plan, Prices, Problem, Search, Weights};
+use costsect::{Cost, Feedback, Objective, Plan, Prices, Problem, ProblemBuilder, Search, Weights};
 use ethnum::U256;
 
 #[derive(Clone, Debug)]
@@ -28,6 +28,10 @@ impl Case {
     }
 
     pub fn problem(&self) -> Problem {
+        self.builder().build().unwrap()
+    }
+
+    pub fn builder(&self) -> ProblemBuilder {
         let builder = Problem::builder(self.range(0, self.len() - 1))
             .feedback(self.feedback)
             .objective(self.objective)
@@ -37,12 +41,10 @@ impl Case {
             Some(prices) => builder.pass_prices(Prices::list(prices.clone())),
             None => builder,
         }
-        .build()
-        .unwrap()
     }
 
     /// What asking `probe` costs when the answer is `secret`.
-    fn price(&self, probe: usize, secret: usize) -> u128 {
+    pub fn price(&self, probe: usize, secret: usize) -> u128 {
         match &self.pass_prices {
             _ if probe == secret && self.feedback == Feedback::HigherLower => 0,
             Some(prices) if secret > probe => prices[probe],

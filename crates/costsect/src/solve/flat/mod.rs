@@ -2,7 +2,8 @@
 //!
 //! A plan for `n` probes is `n` nodes at the top of an endless binary tree. Its worst case grows
 //! with the dearest of them to reach, and its average with their sum, so the `n` cheapest nodes
-//! are best for both. Those can be counted without being listed.
+//! are best for both. Those can be counted without being listed. A cap on failures only leaves
+//! some nodes out of the tree.
 
 mod nodes;
 
@@ -16,7 +17,9 @@ use crate::problem::Span;
 use crate::{Cost, Feedback, Objective, Problem, Result};
 
 /// Nearly every span of a walk through the plan is shorter than this.
-const REMEMBERED: usize = 1024;
+const REMEMBERED: u64 = 1024;
+/// The greatest cap on failures for which short spans are remembered apart.
+const REMEMBERED_CAPS: u32 = 64;
 
 pub(super) fn suits(problem: &Problem) -> bool {
     let prices = [problem.lower_prices(), problem.higher_prices()];
@@ -25,32 +28,40 @@ pub(super) fn suits(problem: &Problem) -> bool {
 }
 
 pub(super) fn solve(problem: &Problem) -> Solution {
-    let [lower, higher] = [problem.lower_prices(), problem.higher_prices()]
+    let prices = [problem.lower_prices(), problem.higher_prices()]
         .map(|prices| prices.at_ends(problem.whole())[0]);
-    let offsets = vec![OnceLock::new(); REMEMBERED];
-    Solution::new(Flat { lower, higher, nodes: Nodes::new(lower, higher), offsets }, 0)
+    Solution::new(Flat::new(problem, prices, problem.objective()), 0)
 }
 
-struct Flat {
-    lower: u128,
-    higher: u128,
-    nodes: Nodes,
-    /// The answers of [`Flat::offset`], by length.
+/// The best plan if every probe had the same prices, and every candidate the same weight.
+pub(super) struct Flat {
+    /// Going lower, and going higher.
+    prices: [u128; 2],
+    objective: Objective,
+    /// The answers of [`Flat::offset`]: by the cap, with 0 for none, and then by length.
     offsets: Vec<OnceLock<u64>>,
 }
 
 impl Flat {
+    pub fn new(problem: &Problem, prices: [u128; 2], objective: Objective) -> Flat {
+        let caps = problem.max_failures().map_or(0, |most| most.min(REMEMBERED_CAPS));
+        let offsets = vec![OnceLock::new(); (caps as usize + 1) * REMEMBERED as usize];
+        Flat { prices, objective, offsets }
+    }
+
     /// How many probes lie before the best one. It depends only on the length of the span.
     fn offset(&self, problem: &Problem, span: Span) -> u64 {
-        let (depth, others) = (self.nodes.depth(span.len()), span.len() - 1);
+        let ([lower, higher], failures) = (self.prices, problem.max_failures());
+        let depth = Nodes::new(lower, higher, failures).depth(span.len());
+        let others = span.len() - 1;
         // A side may take its nodes up to that depth. For the best average it must take all those
         // that are cheaper.
-        let [lower, higher] = [self.lower, self.higher].map(|price| {
-            let most = self.nodes.below((depth + 1).saturating_sub(price)).min(others);
-            match problem.objective() {
-                Objective::Worst => 0..=most,
-                Objective::Expected => self.nodes.below(depth.saturating_sub(price))..=most,
-            }
+        let sides = [(lower, failures.map(|failures| failures - 1)), (higher, failures)];
+        let [lower, higher] = sides.map(|(price, failures)| {
+            let nodes = Nodes::new(lower, higher, failures);
+            let below = |limit: Total| nodes.below(limit.saturating_sub(price.into()));
+            let most = below(depth + 1).min(others);
+            if self.objective == Objective::Worst { 0..=most } else { below(depth)..=most }
         });
         let least = *lower.start().max(&(others - higher.end()));
         let most = *lower.end().min(&(others - higher.start()));
@@ -61,23 +72,43 @@ impl Flat {
 impl Strategy for Flat {
     fn probe(&self, problem: &Problem, span: Span) -> Result<u64> {
         let offset = || self.offset(problem, span);
-        let known = usize::try_from(span.len()).ok().and_then(|len| self.offsets.get(len));
-        Ok(span.start + known.map_or_else(offset, |known| *known.get_or_init(offset)))
+        let cap = problem.max_failures().map(u64::from).filter(|&most| most < span.len());
+        let known = (span.len() < REMEMBERED)
+            .then(|| self.offsets.get((cap.unwrap_or(0) * REMEMBERED + span.len()) as usize));
+        Ok(match (problem.max_failures(), known.flatten()) {
+            (Some(1), _) => span.start,
+            (_, Some(known)) => span.start + known.get_or_init(offset),
+            (_, None) => span.start + offset(),
+        })
     }
 
     fn cost(&self, problem: &Problem, span: Span) -> Result<Cost> {
-        // What a node adds to the worst case and to the total, beyond the cost of reaching it.
-        let (to_worst, to_total) = match problem.feedback() {
-            Feedback::HigherLower => (0, 0),
-            Feedback::PayHit => (self.lower, self.lower),
-            Feedback::PassFail => (self.lower.max(self.higher), self.lower + self.higher),
-        };
-        let total = match problem.objective() {
-            Objective::Worst => Total::from(self.nodes.depth(span.len()) + to_worst),
+        let total = total(problem, self.prices, self.objective, span.len());
+        Ok(match self.objective {
+            Objective::Worst => Cost::whole(total),
             Objective::Expected => {
-                self.nodes.depth_sum(span.len()) + Total::from(to_total) * u128::from(span.len())
+                Cost::average(total, (span.len() + problem.feedback().unprobed()).into())
             }
-        };
-        problem.cost_of(total, span)
+        })
+    }
+}
+
+/// The best worst case of so many `probes`, or the least that all their candidates pay together.
+pub(super) fn total(
+    problem: &Problem,
+    [lower, higher]: [u128; 2],
+    objective: Objective,
+    probes: u64,
+) -> Total {
+    let nodes = Nodes::new(lower, higher, problem.max_failures());
+    // What a node adds to the worst case and to the total, beyond the cost of reaching it.
+    let (to_worst, to_total) = match problem.feedback() {
+        Feedback::HigherLower => (0, 0),
+        Feedback::PayHit => (lower, lower),
+        Feedback::PassFail => (lower.max(higher), lower + higher),
+    };
+    match objective {
+        Objective::Worst => nodes.depth(probes) + to_worst,
+        Objective::Expected => nodes.depth_sum(probes) + Total::from(to_total) * u128::from(probes),
     }
 }

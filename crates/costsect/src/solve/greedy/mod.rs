@@ -17,7 +17,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use self::draft::Draft;
 use self::ranked::Ranked;
 use self::rule::Rule;
-use super::{Solution, midpoint, on_demand};
+use super::{Solution, level, midpoint, on_demand};
 use crate::problem::Span;
 use crate::{Problem, Result, Solver};
 
@@ -26,6 +26,9 @@ use crate::{Problem, Result, Solver};
 const WHOLE_TREE: u64 = 200;
 
 pub(super) fn solve(problem: &Problem, solver: &Solver) -> Result<Solution> {
+    if problem.max_failures().is_some() {
+        return level::solve(problem, solver);
+    }
     let rule = Rule::new(problem)?;
     if problem.is_listable() && problem.candidate_count() <= solver.effort / WHOLE_TREE {
         return grow(problem, solver, |span| rule.probe(problem, span));
@@ -49,7 +52,7 @@ pub(super) fn grow(
         Ok(Solution::new(Ranked::new(problem, draft.nodes())?, draft.steps()))
     };
     // With no limit on the effort, its cost comes from a walk to every candidate.
-    let halving = midpoint::solve(&solver.clone().effort(u64::MAX));
+    let halving = midpoint::solve(problem, &solver.clone().effort(u64::MAX));
     let (solution, by_halving): (Result<Solution>, _) =
         rayon::join(by_rule, || halving.cost(problem));
     let solution = solution?;

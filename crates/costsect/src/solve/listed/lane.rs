@@ -65,13 +65,16 @@ pub(crate) enum Width {
 
 impl Width {
     /// The narrowest lane that holds any probe followed by a best plan. No best plan costs more
-    /// than halving would at the highest price.
+    /// than halving would at the highest price, or under a cap on failures than asking every probe.
     pub fn of(problem: &Problem) -> Width {
         let weight = match problem.objective() {
             Objective::Worst => 1,
             Objective::Expected => problem.weight_in(problem.candidates()).unwrap_or(u128::MAX),
         };
-        let probes = u128::from(problem.candidate_count().ilog2() + 2);
+        let probes = match problem.max_failures() {
+            None => u128::from(problem.candidate_count().ilog2() + 2),
+            Some(_) => u128::from(problem.candidate_count() + 2),
+        };
         match Total::from(problem.price_ceiling().max(1)) * weight * probes {
             bound if bound < i32::INFINITE.widen() => Width::Four,
             bound if bound < i64::INFINITE.widen() => Width::Eight,

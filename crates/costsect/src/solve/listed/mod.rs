@@ -8,4 +8,4 @@ mod tabled;
 pub(super) use lane::{Lane, Width, with_row};
 pub(super) use minima::Minima;
 pub(super) use row::Row;
-pub(super) use tabled::{Tabled, Totals, Triangle};
+pub(super) use tabled::{Tabled, Totals, Triangle, best_probe, cost};

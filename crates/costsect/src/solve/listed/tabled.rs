@@ -17,22 +17,41 @@ pub(crate) struct Tabled<T, S> {
 
 impl<T: Lane, S: Totals<T>> Strategy for Tabled<T, S> {
     fn probe(&self, problem: &Problem, span: Span) -> Result<u64> {
-        let origin = problem.whole().start;
-        let (start, end) = (span.indices(origin).start, span.indices(origin).end);
-        let best = self.totals.total(start, end);
-        let is_best = |&probe: &u64| {
-            let probe = (probe - origin) as usize;
-            let (before, after) =
-                (self.totals.total(start, probe), self.totals.total(probe + 1, end));
-            self.row.total(start, probe, end, before, after) == best
-        };
-        Ok(problem.by_preference(span).find(is_best).expect("some probe attains the best total"))
+        Ok(best_probe(&self.row, &self.totals, &self.totals, problem, span))
     }
 
     fn cost(&self, problem: &Problem, span: Span) -> Result<Cost> {
-        let indices = span.indices(problem.whole().start);
-        problem.cost_of(self.totals.total(indices.start, indices.end).widen(), span)
+        cost(&self.totals, problem, span)
     }
+}
+
+/// The preferred probe among those that attain a span's total. The sides before probes have their
+/// totals in `befores`.
+pub(crate) fn best_probe<T: Lane, S: Totals<T>>(
+    row: &Row<T>,
+    befores: &S,
+    totals: &S,
+    problem: &Problem,
+    span: Span,
+) -> u64 {
+    let origin = problem.whole().start;
+    let (start, end) = (span.indices(origin).start, span.indices(origin).end);
+    let best = totals.total(start, end);
+    let is_best = |&probe: &u64| {
+        let probe = (probe - origin) as usize;
+        let (before, after) = (befores.total(start, probe), totals.total(probe + 1, end));
+        row.total(start, probe, end, before, after) == best
+    };
+    problem.by_preference(span).find(is_best).expect("some probe attains the best total")
+}
+
+pub(crate) fn cost<T: Lane>(
+    totals: &impl Totals<T>,
+    problem: &Problem,
+    span: Span,
+) -> Result<Cost> {
+    let indices = span.indices(problem.whole().start);
+    problem.cost_of(totals.total(indices.start, indices.end).widen(), span)
 }
 
 /// One cell for each `start <= end`. Spans with the same end lie side by side, in a *column*.

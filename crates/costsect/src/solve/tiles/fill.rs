@@ -20,13 +20,21 @@ impl<T: Lane> Table<'_, T> {
         }
     }
 
+    /// The same tile for one failure fewer, unless that is the very tile that is being filled.
+    #[inline(always)]
+    fn under_a_cap(&self, starts: usize, ends: usize) -> Option<&Square<T>> {
+        self.failures.map(|_| &self.fewer.at(starts, ends).totals)
+    }
+
     /// Spans within one block are few, and take the plain table method.
     fn fill_diagonal(&self, block: usize) -> Tile<T> {
         let (mut totals, mut steps, origin) = ([[T::ZERO; SIDE]; SIDE], 0, block * SIDE);
+        let fewer = self.under_a_cap(block, block);
         for start in (0..SIDE).rev() {
             for end in (start..SIDE).filter(|&end| self.row.is_open(start, end)) {
                 let total = |probe: usize| {
-                    let (before, after) = (totals[start][probe], totals[probe + 1][end]);
+                    let (before, after) =
+                        (fewer.unwrap_or(&totals)[start][probe], totals[probe + 1][end]);
                     self.row.total(origin + start, origin + probe, origin + end, before, after)
                 };
                 totals[start][end] = (start..end).map(total).fold(T::INFINITE, T::min);
@@ -85,9 +93,10 @@ impl<T: Lane> Table<'_, T> {
         }
         afters[SIDE - 1] = self.after(first_start + SIDE - 1, ends);
 
+        let fewer = self.under_a_cap(starts, ends);
         for place in (0..SIDE).rev() {
             let start = first_start + place;
-            let early_totals = &self.tiles.at(starts, starts).totals[place];
+            let early_totals = &self.fewer.at(starts, starts).totals[place];
             let early = strip::sum(early_totals, &row.paid_to_probes(start, first_start));
             let best = &mut totals[place];
             *best = strip::relax(objective, *best, &early[place..], &afters[place..]);
@@ -98,7 +107,8 @@ impl<T: Lane> Table<'_, T> {
             // settles. They are so lopsided that it seldom changes at all.
             let paid = row.paid_to_probes(start, first_end);
             loop {
-                let better = strip::relax(objective, *best, &strip::sum(best, &paid), &late_afters);
+                let befores = strip::sum(fewer.map_or(best, |fewer| &fewer[place]), &paid);
+                let better = strip::relax(objective, *best, &befores, &late_afters);
                 if std::mem::replace(best, better) == better {
                     break;
                 }

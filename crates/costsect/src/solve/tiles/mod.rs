@@ -9,45 +9,44 @@
 //! tried on one span.
 
 mod fill;
+mod layers;
 mod rivals;
 mod strip;
+
+use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
+pub(super) use self::layers::expected_layers;
 use self::rivals::Digest;
 use self::strip::{SIDE, Strip};
 use super::Solution;
 use super::listed::{Lane, Row, Tabled, Totals};
-use crate::{Result, Solver};
+use super::needs::Demand;
+use crate::{Problem, Result, Solver};
 
-pub(super) fn solve<T: Lane>(mut row: Row<T>, solver: &Solver) -> Result<Solution> {
+/// Gives nothing if a cap on failures turns out to take more than `most_operations`.
+pub(super) fn solve<T: Lane>(
+    mut row: Row<T>,
+    problem: &Problem,
+    demand: Demand,
+    most_operations: u64,
+    solver: &Solver,
+) -> Result<Option<Solution>> {
     let blocks = row.len() / SIDE + 1;
     row.pad(blocks * SIDE);
-    let level = Level::new();
+    if problem.max_failures().is_some() {
+        return layers::solve(row, problem, demand, most_operations, solver);
+    }
     let mut tiles = Tiles { diagonals: Vec::with_capacity(blocks) };
     for distance in 0..blocks {
         solver.report(1.0 - (1.0 - distance as f64 / blocks as f64).powi(2))?;
-        let table = Table { row: &row, tiles: &tiles };
-        let fill = |first| {
-            // No processor has vectors of the wider lanes.
-            if const { size_of::<T>() <= 8 } {
-                dispatch!(level, _ => table.fill(first, first + distance))
-            } else {
-                table.fill(first, first + distance)
-            }
-        };
-        let places = 0..blocks - distance;
-        // Starting threads takes longer than a small table does.
-        let diagonal = if blocks < 8 {
-            places.map(fill).collect()
-        } else {
-            places.into_par_iter().map(fill).collect()
-        };
-        tiles.diagonals.push(diagonal);
+        let table = Table { row: &row, tiles: &tiles, fewer: &tiles, failures: None };
+        tiles.diagonals.push(Arc::new(table.diagonal(distance)));
     }
-    let steps = tiles.diagonals.iter().flatten().map(|tile| tile.steps).sum();
-    Ok(Solution::new(Tabled { row, totals: tiles }, steps))
+    let steps = tiles.diagonals.iter().flat_map(|tiles| tiles.iter()).map(|tile| tile.steps).sum();
+    Ok(Some(Solution::new(Tabled { row, totals: tiles }, steps)))
 }
 
 /// The spans that start in one block of [`SIDE`] positions and end in another.
@@ -63,7 +62,7 @@ struct Tile<T> {
 
 struct Tiles<T> {
     /// By the distance between a tile's two blocks, and then by the first of them.
-    diagonals: Vec<Vec<Tile<T>>>,
+    diagonals: Vec<Arc<Vec<Tile<T>>>>,
 }
 
 impl<T> Tiles<T> {
@@ -83,13 +82,37 @@ impl<T: Lane> Totals<T> for Tiles<T> {
 struct Table<'a, T> {
     row: &'a Row<T>,
     tiles: &'a Tiles<T>,
+    /// The tiles for one failure fewer. With no cap they are the same ones.
+    fewer: &'a Tiles<T>,
+    /// How many failures are left, under a cap.
+    failures: Option<usize>,
 }
 
 impl<T: Lane> Table<'_, T> {
+    /// The tiles whose two blocks are `distance` apart.
+    fn diagonal(&self, distance: usize) -> Vec<Tile<T>> {
+        let (blocks, level) = (self.row.len() / SIDE, Level::new());
+        let fill = |first| {
+            // No processor has vectors of the wider lanes.
+            if const { size_of::<T>() <= 8 } {
+                dispatch!(level, _ => self.fill(first, first + distance))
+            } else {
+                self.fill(first, first + distance)
+            }
+        };
+        let places = 0..blocks - distance;
+        // Starting threads takes longer than a small table does.
+        if blocks < 8 {
+            places.map(fill).collect()
+        } else {
+            places.into_par_iter().map(fill).collect()
+        }
+    }
+
     /// What `probe` and the side before it add to each span that starts in the block `starts`.
     #[inline(always)]
     fn before(&self, starts: usize, probe: usize) -> Strip<T> {
-        let totals = strip::column(&self.tiles.at(starts, probe / SIDE).totals, probe % SIDE);
+        let totals = strip::column(&self.fewer.at(starts, probe / SIDE).totals, probe % SIDE);
         strip::sum(&totals, &self.row.paid_from_starts(starts * SIDE, probe))
     }
 

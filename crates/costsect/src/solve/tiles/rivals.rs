@@ -34,6 +34,10 @@ impl<T: Lane> Table<'_, T> {
     /// The champion among the probes between two blocks, and those that might beat it.
     #[inline(always)]
     pub(super) fn rivals(&self, starts: usize, ends: usize) -> Vec<usize> {
+        // The last failure can be risked only on the first probe of a span.
+        if self.failures == Some(1) {
+            return Vec::new();
+        }
         let Some(champion) = self.champion(starts, ends) else { return Vec::new() };
         let (before, after) = (self.before(starts, champion), self.after(champion, ends));
         let mut rivals = vec![champion];
@@ -88,6 +92,6 @@ impl<T: Lane> Table<'_, T> {
 
     #[inline(always)]
     fn digests(&self, starts: usize, block: usize, ends: usize) -> (&Digest<T>, &Digest<T>) {
-        (&self.tiles.at(starts, block).as_before, &self.tiles.at(block, ends).as_after)
+        (&self.fewer.at(starts, block).as_before, &self.tiles.at(block, ends).as_after)
     }
 }
