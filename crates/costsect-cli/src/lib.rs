@@ -14,6 +14,7 @@ mod planning;
 mod render;
 mod runner;
 mod script;
+mod search;
 mod terminal;
 mod workspace;
 

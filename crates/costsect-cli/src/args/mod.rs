@@ -2,5 +2,7 @@
 
 pub mod formulas;
 pub mod git;
+pub mod probes;
 pub mod problem;
 pub mod table;
+pub mod workers;

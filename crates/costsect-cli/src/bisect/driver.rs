@@ -1,6 +1,6 @@
 //! The loop that probes until the verdicts settle the matter.
 
-use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use super::course::{self, Caution, Finding, Step};
 use super::journal::{Event, Journal, Probe, Rules, Start, Verdict};
@@ -11,7 +11,9 @@ use super::space::{Left, Space};
 use super::{learning, progress};
 use crate::error::{CliError, Result};
 use crate::interrupt;
-use crate::runner::{Answer, Prober, doubtful_status};
+use crate::runner::manual::{self, Reply};
+use crate::runner::{Job, OutcomeKind, Reading, Runner, doubtful_status, log_folder};
+use crate::search::workers::{self, Search};
 use crate::terminal;
 use crate::workspace::{PrepareError, Workspace};
 
@@ -59,27 +61,78 @@ fn search_and_tidy(
     output: &OutputArgs,
 ) -> Result<Finding> {
     output.export(space, journal.probes())?;
-    let mut site = space.site(start, &journal.rules().command)?;
-    let finding = search(space, start, journal, site.as_mut(), output.show_output);
+    let commits = match &start.candidates {
+        super::journal::Candidates::Git(commits) => Some(commits),
+        _ => None,
+    };
+    let logs: Vec<String> = journal.probes().iter().filter_map(|probe| probe.log.clone()).collect();
+    let mut site = match journal.rules().command.is_empty() {
+        true => Site::Manual(space.site(start, &[])?),
+        false => {
+            progress::place("Logs", &log_folder(journal.path()));
+            let (runner, _) = workers::open(Search {
+                id: &start.id,
+                journal: journal.path(),
+                directory: &start.directory,
+                rules: journal.rules(),
+                commits,
+                show_output: output.show_output,
+                recorded_logs: &logs,
+            })?;
+            Site::Runner(runner)
+        }
+    };
+    let finding = search(space, journal, &mut site);
     if interrupt::is_raised() {
         progress::clear_of_echo();
     }
     // Neither of these is worth losing the answer for.
-    for tidied in [site.leave(finding.is_ok()), output.export(space, journal.probes())] {
-        tidied.unwrap_or_else(terminal::warn);
+    match site {
+        Site::Manual(site) => site.leave(finding.is_ok()).unwrap_or_else(terminal::warn),
+        Site::Runner(runner) => runner.close(finding.is_ok()).iter().for_each(terminal::warn),
     }
+    output.export(space, journal.probes()).unwrap_or_else(terminal::warn);
     finding
 }
 
-fn search(
-    space: &dyn Space,
-    start: &Start,
-    journal: &mut Journal,
-    site: &mut dyn Workspace,
-    show_output: bool,
-) -> Result<Finding> {
+enum Site {
+    Manual(Box<dyn Workspace>),
+    Runner(Box<dyn Runner>),
+}
+
+impl Site {
+    /// `None` takes back the verdict before.
+    fn probe(&mut self, name: &str) -> Result<Option<Probe>> {
+        let runner = match self {
+            Site::Runner(runner) => runner,
+            Site::Manual(site) => {
+                site.prepare(name).map_err(
+                    |(PrepareError::Candidate(cause) | PrepareError::Workspace(cause))| cause,
+                )?;
+                let asked = Instant::now();
+                let Reply::Verdict(verdict) = manual::ask()? else { return Ok(None) };
+                let seconds = asked.elapsed().as_secs_f64();
+                return Ok(Some(Probe { seconds, ..Probe::new(name, verdict) }));
+            }
+        };
+        runner.start(0, Job { candidate: name.into(), prefix: None });
+        let outcome = runner.wait(Duration::MAX).ok_or(CliError::Interrupted)?;
+        let verdict = match outcome.kind {
+            OutcomeKind::Reading(Reading::Good) => Verdict::Good,
+            OutcomeKind::Reading(Reading::Bad) => Verdict::Bad,
+            OutcomeKind::Reading(_) => Verdict::Skip,
+            OutcomeKind::Cancelled => return Err(CliError::Interrupted),
+            OutcomeKind::Lost { cause, .. } => return Err(CliError::unfinished(cause)),
+            OutcomeKind::Error(error) => return Err(error),
+        };
+        let (seconds, status, timed_out) = (outcome.seconds, outcome.status, outcome.timed_out);
+        let log = Some(outcome.log);
+        Ok(Some(Probe { seconds, status, timed_out, log, ..Probe::new(name, verdict) }))
+    }
+}
+
+fn search(space: &dyn Space, journal: &mut Journal, site: &mut Site) -> Result<Finding> {
     let rules = journal.rules().clone();
-    let mut prober = Prober::new(&rules, journal.path(), show_output);
     let mut planner = Planner::new(space.tariff());
     loop {
         let probes = journal.probes();
@@ -91,24 +144,16 @@ fn search(
                 (choice.probe, progress::outlook(&choice))
             }
         };
-        check_scripts(&rules, &start.directory, site)?;
         interrupt::check()?;
         let name = space.name(position);
-        let launch = site.prepare(&name).map_err(|failure| match failure {
-            PrepareError::Candidate(cause) => CliError::unfinished(format!(
-                "{cause}\nIf that cannot be mended, resume with --skip {name:.12}"
-            )),
-            PrepareError::Workspace(cause) => cause,
-        })?;
-        interrupt::check()?;
         progress::probing(probes.len() + 1, &space.title(position), &purpose);
-        let answer = prober.probe(&name, launch);
+        let answer = site.probe(&name);
         // To stop now would lose the verdicts for certain.
         if let Err(error) = journal.restore() {
             terminal::warn(format!("the journal is gone, and cannot be restored: {error}"));
         }
         match answer? {
-            Answer::Probed(probe) => {
+            Some(probe) => {
                 journal.record(Event::Probe(probe.clone()))?;
                 let price = space.tariff().price(position, probe.verdict)?;
                 progress::verdict(
@@ -116,26 +161,12 @@ fn search(
                     space.tariff().unit().map(|unit| unit.text(price.into())),
                 );
             }
-            Answer::Undo => match journal.probes().last().map(|probe| probe.candidate.clone()) {
+            None => match journal.probes().last().map(|probe| probe.candidate.clone()) {
                 Some(candidate) => journal.withdraw(&candidate)?,
                 None => terminal::warn("there is no verdict to undo"),
             },
         }
     }
-}
-
-/// An interpreter that cannot find its script fails, which would pass for a verdict.
-fn check_scripts(rules: &Rules, directory: &Path, site: &dyn Workspace) -> Result<()> {
-    for script in rules.scripts.iter().filter(|script| !site.has_copy_of(script)) {
-        let path: PathBuf = directory.join(script).components().collect();
-        if !path.exists() {
-            return Err(CliError::unfinished(format!(
-                "the test script {} is gone: put it back, or resume with another command after --",
-                path.display()
-            )));
-        }
-    }
-    Ok(())
 }
 
 /// Shows the next probe and the forecast, and runs nothing.
@@ -154,7 +185,8 @@ fn preview(space: &dyn Space, probes: &[Probe], rules: &Rules, output: &OutputAr
 
 fn next_step(space: &dyn Space, probes: &[Probe], rules: &Rules) -> Result<Step> {
     let first_failure = probes.iter().find(|probe| probe.verdict == Verdict::Bad);
-    let doubts_failure = first_failure.is_some_and(|probe| doubtful_status(probe, rules).is_some());
+    let doubts_failure =
+        first_failure.is_some_and(|probe| doubtful_status(probe.status, rules).is_some());
     course::next(
         space,
         &space.marks(probes)?,

@@ -1,9 +1,10 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
+use crate::args::probes::ProbeArgs;
 use crate::bisect;
 use crate::bisect::journal::{Event, Journal, Probe, Start, Verdict};
-use crate::bisect::options::{OutputArgs, ProbeArgs};
+use crate::bisect::options::OutputArgs;
 use crate::bisect::space::Space;
 use crate::error::{CliError, Result};
 use crate::terminal::printable;

@@ -1,59 +1,102 @@
 //! The folder beside a journal that holds each probe's output.
 
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Once;
 
-use rustix::process::{Pid, test_kill_process_group};
+use crate::terminal;
 
-use crate::bisect::journal::Probe;
-
-pub fn log_path(journal: &Path, probe: &Probe) -> Option<PathBuf> {
-    Some(Logs::beside(journal).folder.join(probe.log.as_ref()?))
+pub fn log_folder(journal: &Path) -> PathBuf {
+    journal.with_added_extension("logs")
 }
 
+/// Numbers the logs. That of a probe that was cut short is kept.
 pub struct Logs {
     folder: PathBuf,
-    next_number: u64,
+    is_shown: bool,
+    last_number: u64,
 }
 
 impl Logs {
-    pub fn beside(journal: &Path) -> Logs {
-        Logs { folder: journal.with_added_extension("logs"), next_number: 1 }
+    /// No new log takes one of the `recorded` names, even if its file has been deleted.
+    pub fn beside(journal: &Path, recorded: &[String], is_shown: bool) -> Logs {
+        let numbers = recorded.iter().filter_map(|name| name.strip_suffix(".log")?.parse().ok());
+        let last_number = numbers.max().unwrap_or(0u32).into();
+        Logs { folder: log_folder(journal), is_shown, last_number }
     }
 
-    pub fn folder(&self) -> &Path {
-        &self.folder
-    }
-
-    /// A new log, with its file name. That of a probe that was cut short is kept.
-    pub fn create(&mut self) -> io::Result<(File, String)> {
-        fs::create_dir_all(&self.folder)?;
+    pub fn next_name(&mut self) -> String {
         loop {
-            let name = format!("{:03}.log", self.next_number);
-            self.next_number += 1;
-            match File::create_new(self.folder.join(&name)) {
-                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
-                file => return Ok((file?, name)),
+            self.last_number += 1;
+            let name = format!("{:03}.log", self.last_number);
+            if !self.folder.join(&name).exists() {
+                return name;
             }
         }
     }
 
-    /// Notes the process group of the probe in flight. It serves only a warning, so may fail.
-    pub fn note_running(&self, group: Option<Pid>) {
-        let _ = match group {
-            Some(group) => fs::write(self.running(), group.as_raw_nonzero().to_string()),
-            None => fs::remove_file(self.running()),
-        };
+    /// Starts the log afresh.
+    pub fn open(&self, name: &str) -> Log {
+        let path = self.folder.join(name);
+        let file = fs::create_dir_all(&self.folder).and_then(|()| File::create(&path));
+        let file = file.inspect_err(|error| warn_of(&path, error)).ok();
+        Log { path, file, is_shown: self.is_shown, unshown: Vec::new() }
+    }
+}
+
+/// One probe's output. A log that cannot be written costs a warning, and never the verdict.
+pub struct Log {
+    path: PathBuf,
+    file: Option<File>,
+    is_shown: bool,
+    /// The start of a line. Lines are shown whole, so that those of several jobs do not mix.
+    unshown: Vec<u8>,
+}
+
+impl Log {
+    const LONGEST_LINE: usize = 1 << 16;
+
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 
-    /// The process group of a probe that seems to have outlived a killed search.
-    pub fn survivor(&self) -> Option<i32> {
-        let group: i32 = fs::read_to_string(self.running()).ok()?.parse().ok()?;
-        test_kill_process_group(Pid::from_raw(group.max(0))?).is_ok().then_some(group)
+    pub fn file(&self) -> Option<File> {
+        self.file.as_ref()?.try_clone().ok()
     }
 
-    fn running(&self) -> PathBuf {
-        self.folder.join("running")
+    pub fn append(&mut self, bytes: &[u8]) {
+        if let Some(Err(error)) = self.file.as_mut().map(|file| file.write_all(bytes)) {
+            warn_of(&self.path, &error);
+            self.file = None;
+        }
+        if self.is_shown {
+            self.unshown.extend(bytes);
+            let whole = match memchr::memrchr(b'\n', &self.unshown) {
+                Some(end) => end + 1,
+                None if self.unshown.len() > Log::LONGEST_LINE => self.unshown.len(),
+                None => return,
+            };
+            terminal::relay(self.unshown.drain(..whole).as_slice());
+        }
     }
+}
+
+impl Drop for Log {
+    fn drop(&mut self) {
+        if !self.unshown.is_empty() {
+            self.unshown.push(b'\n');
+            terminal::relay(&self.unshown);
+        }
+    }
+}
+
+fn warn_of(path: &Path, error: &io::Error) {
+    static WARNING: Once = Once::new();
+    WARNING.call_once(|| {
+        terminal::warn(format!(
+            "cannot write the log {}: {error}. The search goes on without some output",
+            path.display()
+        ));
+    });
 }

@@ -1,117 +1,52 @@
-//! Getting a verdict on one candidate, from a command or from the user.
+//! Running probes: on this machine, over ssh, or on Slurm.
+//!
+//! A `Pool` gives each job to the `Engine` of a slot, on a thread of its own. An engine only says
+//! how the setup and the test ended. What that means is decided once, in `reading`.
 
+mod engine;
+mod job;
+mod labels;
+pub mod local;
 mod logs;
-mod manual;
-mod output;
-mod process;
+pub mod manual;
+mod measurement;
+mod notes;
+mod pool;
+mod reading;
+pub mod rules;
 mod status;
 
-use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-pub use logs::log_path;
+pub use engine::Engine;
+pub use job::{Job, Outcome, OutcomeKind, Reading, Worker};
+pub use labels::check_labels;
+pub use logs::log_folder;
+pub use measurement::parse_regex;
+pub use notes::{Note, Notes};
+pub use pool::Pool;
+pub use rules::{Meaning, Metric, Rules};
 pub use status::{Statuses, doubtful_status, parse_statuses};
 
-use crate::bisect::journal::{Meaning, Probe, Rules, Verdict};
-use crate::bisect::progress;
-use crate::error::{CliError, Result};
-use crate::interrupt;
-use crate::terminal;
-use crate::workspace::Launch;
-use logs::Logs;
-use manual::Reply;
-use process::Ending;
+pub trait Runner {
+    /// The workers that have not been given up. One may be probing from the start, if it has
+    /// adopted what a killed search left running.
+    fn workers(&self) -> Vec<Worker>;
 
-pub struct Prober<'a> {
-    rules: &'a Rules,
-    show_output: bool,
-    logs: Logs,
-}
+    /// Gives a job to an idle worker, and returns at once.
+    fn start(&mut self, slot: usize, job: Job);
 
-pub enum Answer {
-    Probed(Probe),
-    /// The user takes back the verdict before.
-    Undo,
-}
+    /// The next outcome, if one comes within `limit`. Record it before calling this again, since
+    /// the runner then forgets the job.
+    ///
+    /// Ctrl-C cancels every job. Go on waiting until no worker is probing: a probe that had
+    /// finished still gives its reading.
+    fn wait(&mut self, limit: Duration) -> Option<Outcome>;
 
-impl<'a> Prober<'a> {
-    pub fn new(rules: &'a Rules, journal: &Path, show_output: bool) -> Prober<'a> {
-        let logs = Logs::beside(journal);
-        if let Some(group) = logs.survivor() {
-            terminal::warn(format!(
-                "a probe from before seems to be running still, as process group {group}, \
-                 and could disturb this search"
-            ));
-        }
-        if !rules.command.is_empty() {
-            progress::place("Logs", logs.folder());
-        }
-        Prober { rules, show_output, logs }
-    }
+    /// Asks for a job to be ended, and returns at once. The worker is busy until its outcome.
+    fn cancel(&mut self, slot: usize);
 
-    pub fn probe(&mut self, candidate: &str, launch: Launch) -> Result<Answer> {
-        if !self.rules.command.is_empty() {
-            return self.run(candidate, launch).map(Answer::Probed);
-        }
-        let asked = Instant::now();
-        Ok(match manual::ask()? {
-            Reply::Undo => Answer::Undo,
-            Reply::Verdict(verdict) => Answer::Probed(Probe {
-                seconds: asked.elapsed().as_secs_f64(),
-                ..Probe::new(candidate, verdict)
-            }),
-        })
-    }
-
-    fn run(&mut self, candidate: &str, mut launch: Launch) -> Result<Probe> {
-        launch.set_variables.push(("COSTSECT_PROBE", candidate.into()));
-        let folder = self.logs.folder().to_owned();
-        let cannot_log = |error| {
-            CliError::unfinished(format!("cannot write a log in {}: {error}", folder.display()))
-        };
-        let (log, log_name) = self.logs.create().map_err(cannot_log)?;
-        let process = launch.start(log, self.show_output).map_err(|error| {
-            CliError::unfinished(format!(
-                "cannot run {} in {}: {error}. No shell is involved, so name an executable file, \
-                 with its arguments as separate words",
-                launch.words[0].display(),
-                launch.directory.display()
-            ))
-        })?;
-
-        self.logs.note_running(Some(process.group()));
-        let limit = |seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
-        let ended = process.wait(self.rules.timeout.map(limit), limit(self.rules.kill_after));
-        self.logs.note_running(None);
-        let (ending, elapsed) = ended.map_err(cannot_log)?;
-        interrupt::check()?;
-
-        let verdict = match ending.meaning(self.rules) {
-            Meaning::Good => Verdict::Good,
-            Meaning::Bad => Verdict::Bad,
-            Meaning::Skip => Verdict::Skip,
-            Meaning::Abort => return Err(abort(candidate, ending, &folder.join(log_name))),
-        };
-        Ok(Probe {
-            seconds: elapsed.as_secs_f64(),
-            status: ending.status(),
-            timed_out: ending == Ending::TimeOut,
-            log: Some(log_name),
-            ..Probe::new(candidate, verdict)
-        })
-    }
-}
-
-fn abort(candidate: &str, ending: Ending, log: &Path) -> CliError {
-    let remedy = match ending.status() {
-        Some(status) => format!("--bad-status {status} or --skip-status {status}"),
-        None => "--on-timeout bad, skip or good, or a longer --timeout".into(),
-    };
-    CliError::unfinished(format!(
-        "the probe of {} {}, which aborts the search. Its output is in {}\n\
-         To go past this, resume with {remedy}",
-        terminal::printable(candidate),
-        ending.describe(),
-        log.display()
-    ))
+    /// Ends what still runs, and tidies up. What would speed up a resumed search is kept unless
+    /// the search is over. Gives a warning for each thing that could not be tidied.
+    fn close(self: Box<Self>, is_over: bool) -> Vec<String>;
 }

@@ -3,8 +3,15 @@
 use signal_hook::consts::{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP};
 use signal_hook::low_level::signal_name;
 
-use super::process::Ending;
-use crate::bisect::journal::{Meaning, Probe, Rules};
+use super::rules::{Meaning, Rules};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Exit(u8),
+    Signal(i32),
+    TimeOut,
+    Cancelled,
+}
 
 /// Exit statuses, in which death by signal N counts as 128 + N, as it does in a shell.
 #[derive(Clone, Debug)]
@@ -45,7 +52,7 @@ impl Ending {
         match self {
             Ending::Exit(status) => Some(status),
             Ending::Signal(signal) => Some(status_of(signal)),
-            Ending::TimeOut | Ending::Interrupt => None,
+            Ending::TimeOut | Ending::Cancelled => None,
         }
     }
 
@@ -68,13 +75,13 @@ impl Ending {
                 None => format!("died of signal {signal}"),
             },
             Ending::TimeOut => "timed out".into(),
-            Ending::Interrupt => "was interrupted".into(),
+            Ending::Cancelled => "was cancelled".into(),
         }
     }
 }
 
 /// The status of a failure that may mean no more than that a shell could not run the test.
-pub fn doubtful_status(probe: &Probe, rules: &Rules) -> Option<u8> {
+pub fn doubtful_status(status: Option<u8>, rules: &Rules) -> Option<u8> {
     let is_remapped = |status: &u8| rules.statuses.contains_key(&status.to_string());
-    probe.status.filter(|status| matches!(status, 126 | 127) && !is_remapped(status))
+    status.filter(|status| matches!(status, 126 | 127) && !is_remapped(status))
 }

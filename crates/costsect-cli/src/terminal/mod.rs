@@ -54,6 +54,11 @@ pub fn error(message: impl Display) {
     announce(style::BAD, "error:", message);
 }
 
+/// Shows a probe's output as it is. The search goes on when nobody is watching any more.
+pub fn relay(output: &[u8]) {
+    progress::aside(|| drop(io::stderr().write_all(output)));
+}
+
 /// Clap echoes arguments as they came, so its styling is kept only where they are harmless.
 pub fn usage_error(error: &clap::Error) {
     let _ = if std::env::args_os().any(|arg| arg.to_string_lossy().contains(escape::is_control)) {

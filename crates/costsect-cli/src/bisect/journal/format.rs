@@ -2,15 +2,14 @@
 //!
 //! Old journals must stay readable, so no name here may change.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::path::PathBuf;
 
-use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
 pub use crate::git::{Checkout, Commits};
 use crate::input::{Amounts, Formulas, Goal};
+pub use crate::runner::Rules;
 
 pub const FORMAT: &str = "costsect-journal";
 pub const VERSION: u64 = 1;
@@ -28,31 +27,6 @@ pub struct Start {
     pub rules: Rules,
     pub prices: Formulas,
     pub candidates: Candidates,
-}
-
-/// How to probe, and what to make of it. All of this may change on resuming.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Rules {
-    /// Empty if the user gives the verdicts.
-    pub command: Vec<String>,
-    /// The scripts that the command runs, as it names them.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub scripts: Vec<String>,
-    /// The exit statuses, in decimal, that the user has given a meaning.
-    pub statuses: BTreeMap<String, Meaning>,
-    pub timeout: Option<f64>,
-    pub on_timeout: Meaning,
-    pub kill_after: f64,
-    pub check_ends: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
-#[serde(rename_all = "snake_case")]
-pub enum Meaning {
-    Good,
-    Bad,
-    Skip,
-    Abort,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

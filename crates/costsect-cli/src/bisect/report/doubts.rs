@@ -4,7 +4,7 @@ use super::Report;
 use crate::bisect::journal::{Probe, Verdict};
 use crate::bisect::space::{End, Position, Role};
 use crate::error::{CliError, Result};
-use crate::runner::{doubtful_status, log_path};
+use crate::runner::{doubtful_status, log_folder};
 use crate::terminal;
 
 impl Report<'_> {
@@ -95,7 +95,10 @@ impl Report<'_> {
     }
 
     fn output_of(&self, probe: &Probe) -> Option<String> {
-        Some(format!("Its output is in {}", log_path(self.journal.path(), probe)?.display()))
+        Some(format!(
+            "Its output is in {}",
+            log_folder(self.journal.path()).join(probe.log.as_ref()?).display()
+        ))
     }
 
     fn probe_of(&self, position: Position) -> Option<&Probe> {
@@ -104,7 +107,7 @@ impl Report<'_> {
     }
 
     fn could_not_run(&self, probe: &Probe) -> Option<String> {
-        let status = doubtful_status(probe, self.journal.rules())?;
+        let status = doubtful_status(probe.status, self.journal.rules())?;
         Some(format!(
             "Status {status} is how a shell says that it could not find or run a command. \
              If it is the fault that you are looking for, give --bad-status {status}."

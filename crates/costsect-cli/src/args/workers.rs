@@ -1,0 +1,143 @@
+//! The flags that say where probes run, and how many at once.
+
+use std::path::{Component, Path};
+
+use crate::error::{CliError, Result};
+use crate::runner::Rules;
+use crate::runner::rules::{Host, Placement};
+
+/// Each of these would give a job that cannot be followed, or more than one.
+const UNFOLLOWABLE: &[&str] = &["-a", "--array", "-M", "--clusters", "-W", "--wait", "--wrap"];
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Several probes at once")]
+pub struct WorkerArgs {
+    /// Run this many probes at once, each with its number in COSTSECT_SLOT [default: 1]
+    #[arg(short, long, value_name = "N", value_parser = parse_jobs)]
+    jobs: Option<usize>,
+
+    /// Probe on this host, N at a time; may be repeated. A colon is this machine
+    #[arg(long, value_name = "[N/]HOST", value_parser = parse_host)]
+    ssh: Vec<Host>,
+
+    /// How to call ssh, such as 'ssh -F my-config'
+    #[arg(long, value_name = "CMD", value_parser = parse_words)]
+    ssh_command: Option<Words>,
+
+    /// Run each probe as a Slurm job, --jobs at a time
+    #[arg(long, conflicts_with = "ssh")]
+    slurm: bool,
+
+    /// Arguments for sbatch, such as '-p short -t 30'
+    #[arg(long, value_name = "ARGS", value_parser = parse_sbatch_words, allow_hyphen_values = true)]
+    slurm_args: Option<Words>,
+}
+
+/// For a search that is not of commits, where only a host can lack the user's files.
+#[derive(Debug, clap::Args)]
+pub struct CopyArgs {
+    /// Send this file to each host; may be repeated
+    #[arg(long, value_name = "FILE", help_heading = "Several probes at once")]
+    copy: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+struct Words(Vec<String>);
+
+impl WorkerArgs {
+    pub fn apply(&self, placement: &mut Placement) -> Result<()> {
+        placement.jobs = self.jobs.unwrap_or(placement.jobs);
+        if self.slurm || !self.ssh.is_empty() {
+            placement.hosts.iter_mut().for_each(|host| host.jobs = Some(0));
+            placement.slurm = self.slurm.then(|| placement.slurm.take().unwrap_or_default());
+        }
+        for host in &self.ssh {
+            match placement.hosts.iter_mut().find(|known| known.name == host.name) {
+                None => placement.hosts.push(host.clone()),
+                Some(known) if known.jobs == Some(0) => known.jobs = host.jobs,
+                Some(_) => {
+                    let name = &host.name;
+                    return Err(CliError::input(format!(
+                        "--ssh names {name} twice: for two probes at once there, write 2/{name}"
+                    )));
+                }
+            }
+        }
+        if let Some(Words(words)) = &self.ssh_command {
+            if placement.hosts.is_empty() || words.is_empty() {
+                return Err(CliError::input("--ssh-command needs a command, and a host in --ssh"));
+            }
+            placement.ssh_command.clone_from(words);
+        }
+        if let Some(Words(words)) = &self.slurm_args {
+            let arguments = placement.slurm.as_mut();
+            arguments
+                .ok_or_else(|| CliError::input("--slurm-args needs --slurm"))?
+                .clone_from(words);
+        }
+        if placement.places().len() > Placement::LIMIT {
+            return Err(CliError::input(format!(
+                "at most {} probes can run at once, on all hosts together",
+                Placement::LIMIT
+            )));
+        }
+        Ok(())
+    }
+}
+
+impl CopyArgs {
+    /// `directory` is where the search runs its command.
+    pub fn apply(&self, rules: &mut Rules, directory: &Path) -> Result<()> {
+        for file in &self.copy {
+            let is_within = Path::new(file)
+                .components()
+                .all(|step| matches!(step, Component::Normal(_) | Component::CurDir));
+            if !is_within || !directory.join(file).is_file() {
+                return Err(CliError::input(format!(
+                    "--copy: {file} is no file within {}: name one by its path from there",
+                    directory.display()
+                )));
+            }
+            if !rules.workers.copies.contains(file) {
+                rules.workers.copies.push(file.clone());
+            }
+        }
+        Ok(())
+    }
+}
+
+fn parse_jobs(text: &str) -> std::result::Result<usize, String> {
+    let jobs = text.parse().ok().filter(|jobs| (1..=Placement::LIMIT).contains(jobs));
+    jobs.ok_or_else(|| format!("give a number of jobs from 1 to {}", Placement::LIMIT))
+}
+
+fn parse_host(text: &str) -> std::result::Result<Host, String> {
+    let (jobs, name) = match text.split_once('/') {
+        Some((jobs, name)) if !jobs.ends_with(':') => (Some(parse_jobs(jobs)?), name),
+        _ => (None, text),
+    };
+    let is_odd = |c: char| c.is_whitespace() || c.is_control() || c == ',';
+    if name.is_empty() || name.starts_with('-') || name.contains(is_odd) {
+        return Err("name one host, as in build1 or 4/me@build1. Repeat --ssh for more, and put \
+                    options in --ssh-command"
+            .into());
+    }
+    Ok(Host { name: name.into(), jobs })
+}
+
+fn parse_words(text: &str) -> std::result::Result<Words, &'static str> {
+    shlex::split(text).map(Words).ok_or("a quote is not closed")
+}
+
+fn parse_sbatch_words(text: &str) -> std::result::Result<Words, String> {
+    let words = parse_words(text)?;
+    let has = |flag: &&&str| {
+        let is_short = flag.len() == 2;
+        let mut rests = words.0.iter().filter_map(|word| word.strip_prefix(**flag));
+        rests.any(|rest| is_short || rest.is_empty() || rest.starts_with('='))
+    };
+    match UNFOLLOWABLE.iter().find(has) {
+        Some(flag) => Err(format!("each probe is one job on the default cluster, so drop {flag}")),
+        None => Ok(words),
+    }
+}

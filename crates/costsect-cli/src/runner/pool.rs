@@ -1,0 +1,191 @@
+//! The workers of a search, each running its job on a thread.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, mpsc};
+use std::thread;
+use std::time::Duration;
+
+use super::Runner;
+use super::engine::{Attempt, Engine, Failure, Run, Task};
+use super::job::{Job, Outcome, OutcomeKind, Worker};
+use super::labels::check_labels;
+use super::logs::Logs;
+use super::notes::{Note, Notes};
+use super::reading::Reader;
+use super::rules::{Place, Rules};
+use crate::error::CliError;
+use crate::interrupt;
+
+/// A worker is given up when so many of its jobs in a row are lost.
+const MOST_LOSSES: u32 = 3;
+/// How long a worker waits before its next job, for each that it has just lost.
+const PAUSE_AFTER_LOSS: Duration = Duration::from_secs(1);
+
+pub struct Pool {
+    rules: Rules,
+    slots: Vec<Slot>,
+    logs: Logs,
+    notes: Notes,
+    reader: Reader,
+    sender: mpsc::Sender<Finished>,
+    receiver: mpsc::Receiver<Finished>,
+    /// The jobs whose outcomes have been given, and may not be in the journal yet.
+    delivered: Vec<Note>,
+}
+
+struct Slot {
+    place: Place,
+    state: State,
+    /// The candidate whose setup has succeeded here.
+    set_up: Option<String>,
+    losses: u32,
+}
+
+enum State {
+    Idle(Box<dyn Engine>),
+    Busy { candidate: String, cancel: Arc<AtomicBool> },
+}
+
+struct Finished {
+    engine: Box<dyn Engine>,
+    task: Task,
+    attempt: Attempt,
+}
+
+impl Pool {
+    /// There is an engine for each of the places of `rules`.
+    pub fn new(
+        engines: Vec<Box<dyn Engine>>,
+        rules: &Rules,
+        journal: &Path,
+        recorded_logs: &[String],
+        show_output: bool,
+    ) -> Pool {
+        let slots = engines.into_iter().zip(rules.workers.places());
+        let slot =
+            |(engine, place)| Slot { place, state: State::Idle(engine), set_up: None, losses: 0 };
+        let (sender, receiver) = mpsc::channel();
+        Pool {
+            rules: rules.clone(),
+            slots: slots.map(slot).collect(),
+            logs: Logs::beside(journal, recorded_logs, show_output),
+            notes: Notes::beside(journal),
+            reader: Reader::new(recorded_logs.is_empty()),
+            sender,
+            receiver,
+            delivered: Vec::new(),
+        }
+    }
+
+    fn task(&self, note: Note, prefix: Option<String>, is_move: bool) -> Task {
+        let (log, notes) = (self.logs.open(&note.log), self.notes.clone());
+        notes.write(&note);
+        Task { note, notes, prefix, is_move, log, cancel: Arc::default() }
+    }
+
+    fn spawn(
+        &mut self,
+        mut task: Task,
+        work: impl FnOnce(&mut dyn Engine, &mut Task) -> Attempt + Send + 'static,
+    ) {
+        let (candidate, cancel) = (task.note.candidate.clone(), task.cancel.clone());
+        let state = &mut self.slots[task.note.slot].state;
+        let State::Idle(mut engine) = std::mem::replace(state, State::Busy { candidate, cancel })
+        else {
+            panic!("a worker runs one job at a time");
+        };
+        let sender = self.sender.clone();
+        thread::spawn(move || {
+            // A job with no outcome would be waited for without end.
+            let attempt = panic::catch_unwind(AssertUnwindSafe(|| work(&mut *engine, &mut task)))
+                .unwrap_or_else(|_| Err(CliError::unfinished("a worker crashed").into()));
+            let _ = sender.send(Finished { engine, task, attempt });
+        });
+    }
+
+    fn settle(&mut self, Finished { engine, task, attempt }: Finished) -> Outcome {
+        let slot = &mut self.slots[task.note.slot];
+        slot.state = State::Idle(engine);
+        let is_set_up = attempt
+            .as_ref()
+            .is_ok_and(|run| run.setup.map_or(!task.is_move, |setup| setup.has_passed()));
+        slot.set_up = is_set_up.then(|| task.note.candidate.clone());
+        let mut outcome = self.reader.outcome(&task, attempt);
+        match &mut outcome.kind {
+            OutcomeKind::Reading(_) => slot.losses = 0,
+            OutcomeKind::Lost { is_retired, .. } => {
+                slot.losses += 1;
+                *is_retired = slot.losses >= MOST_LOSSES;
+            }
+            OutcomeKind::Cancelled | OutcomeKind::Error(_) => {}
+        }
+        self.delivered.push(task.note);
+        outcome
+    }
+
+    fn forget_delivered(&mut self) {
+        self.delivered.drain(..).for_each(|note| self.notes.remove(&note));
+    }
+}
+
+impl Runner for Pool {
+    fn workers(&self) -> Vec<Worker> {
+        let live = self.slots.iter().enumerate().filter(|(_, slot)| slot.losses < MOST_LOSSES);
+        live.map(|(number, Slot { place, state, .. })| Worker {
+            slot: number,
+            host: place.host(),
+            name: place.name().into(),
+            probing: match state {
+                State::Idle(_) => None,
+                State::Busy { candidate, .. } => Some(candidate.clone()),
+            },
+        })
+        .collect()
+    }
+
+    fn start(&mut self, slot: usize, Job { candidate, prefix }: Job) {
+        self.forget_delivered();
+        let is_move = self.slots[slot].set_up.as_ref() != Some(&candidate);
+        let pause = PAUSE_AFTER_LOSS * self.slots[slot].losses;
+        let note = Note::new(slot, candidate, self.logs.next_name(), &self.rules);
+        self.spawn(self.task(note, prefix, is_move), move |engine, task| {
+            check_labels(&task.note.rules.command, [&task.note.candidate])?;
+            task.pause(pause);
+            if task.is_cancelled() {
+                return Ok(Run::default());
+            }
+            // Ctrl-C also reaches a git that is at work, whose failure is then no news.
+            engine.run(task).or_else(|failure: Failure| match interrupt::is_raised() {
+                true => Ok(Run::default()),
+                false => Err(failure),
+            })
+        });
+    }
+
+    fn wait(&mut self, limit: Duration) -> Option<Outcome> {
+        self.forget_delivered();
+        let finished = self.receiver.recv_timeout(limit).ok()?;
+        Some(self.settle(finished))
+    }
+
+    fn cancel(&mut self, slot: usize) {
+        if let State::Busy { cancel, .. } = &self.slots[slot].state {
+            cancel.store(true, Ordering::Relaxed);
+        }
+    }
+
+    fn close(mut self: Box<Self>, is_over: bool) -> Vec<String> {
+        (0..self.slots.len()).for_each(|slot| self.cancel(slot));
+        while self.slots.iter().any(|slot| matches!(slot.state, State::Busy { .. })) {
+            self.wait(Duration::from_secs(1));
+        }
+        self.forget_delivered();
+        let failures = self.slots.into_iter().filter_map(|slot| match slot.state {
+            State::Idle(engine) => engine.leave(is_over).err(),
+            State::Busy { .. } => None,
+        });
+        failures.map(|failure| failure.to_string()).collect()
+    }
+}

@@ -1,0 +1,3 @@
+//! Searching for real.
+
+pub mod workers;
