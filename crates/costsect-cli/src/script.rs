@@ -54,7 +54,12 @@ pub fn script_place(command: &[String], directory: &Path) -> Option<usize> {
 /// Roughly, the commands within the line that `sh -c` is given.
 pub fn inner_commands(command: &[String]) -> impl Iterator<Item = Vec<String>> {
     let lines = command.windows(2).filter(|pair| takes_a_line(&pair[0])).map(|pair| &pair[1]);
-    lines.flat_map(|line| line.split([';', '&', '|', '(', ')', '\n'])).filter_map(shlex::split)
+    lines.flat_map(|line| commands_in(line))
+}
+
+/// Roughly, the commands in a line for a shell.
+pub fn commands_in(line: &str) -> impl Iterator<Item = Vec<String>> {
+    line.split([';', '&', '|', '(', ')', '\n']).filter_map(shlex::split)
 }
 
 /// `-c`, alone or after other flags, as in `bash -ec`.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::error::Result;
-use crate::git::checkout::choice::{self, Use};
+use crate::git::checkout::{Use, choice};
 use crate::git::range::Range;
 use crate::git::{Checkout, Commits, takeover};
 
@@ -89,22 +89,24 @@ impl CheckoutArgs {
         range: &Range,
         new_worktree: impl FnOnce() -> Result<PathBuf>,
     ) -> Result<()> {
+        self.contents.apply(commits)?;
         commits.checkout = match self.named(commits, range, Use::Probes)? {
             Some(checkout) => checkout,
             None => Checkout::Own { path: new_worktree()? },
         };
-        self.contents.apply(commits)
+        Ok(())
     }
 
     /// Completes `commits` for a search step by step, by default in place.
     pub fn apply_for_steps(&self, commits: &mut Commits, range: &Range) -> Result<()> {
+        self.contents.apply(commits)?;
         commits.checkout = match self.named(commits, range, Use::Steps)? {
             Some(checkout) => checkout,
             // In a bare repository, `git bisect` checks nothing out either.
             None if commits.top.is_none() => Checkout::None,
             None => choice::in_place(commits, Use::Steps)?,
         };
-        self.contents.apply(commits)
+        Ok(())
     }
 
     fn named(&self, commits: &Commits, range: &Range, purpose: Use) -> Result<Option<Checkout>> {

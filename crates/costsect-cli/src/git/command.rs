@@ -1,10 +1,12 @@
 //! Calling the real `git`.
 
 use std::ffi::{OsStr, OsString};
+use std::fs::File;
 use std::io::{self, Seek, Write};
-use std::os::unix::ffi::OsStringExt;
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
+use std::sync::Arc;
 
 use super::commits::Commits;
 use crate::error::{CliError, Result};
@@ -13,34 +15,52 @@ use crate::error::{CliError, Result};
 pub const LOCATION_VARIABLES: [&str; 5] =
     ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"];
 
+/// The first to have `rev-parse --end-of-options`.
+const OLDEST_VERSION: [u32; 2] = [2, 30];
+
 #[derive(Clone, Debug)]
 pub struct Git {
     directory: PathBuf,
-    location: Location,
-}
-
-#[derive(Clone, Debug)]
-enum Location {
-    Environment,
-    Directory,
-    Stated { git_dir: PathBuf, top: Option<PathBuf> },
+    /// Whether the user's own [`LOCATION_VARIABLES`] count.
+    obeys_environment: bool,
+    variables: Vec<(&'static str, OsString)>,
+    lock: Option<Arc<File>>,
 }
 
 impl Git {
     /// Git as it would run from the user's shell.
     pub fn as_the_user(directory: &Path) -> Git {
-        Git { directory: directory.into(), location: Location::Environment }
+        Git { obeys_environment: true, ..Git::within(directory) }
     }
 
     /// Git in the checkout at `directory`, whatever the environment says.
     pub fn within(directory: &Path) -> Git {
-        Git { directory: directory.into(), location: Location::Directory }
+        let directory = directory.into();
+        Git { directory, obeys_environment: false, variables: Vec::new(), lock: None }
     }
 
     /// Git at the top of the repository in which the search was started.
     pub fn of(Commits { git_dir, top, .. }: &Commits) -> Git {
-        let location = Location::Stated { git_dir: git_dir.clone(), top: top.clone() };
-        Git { directory: top.as_ref().unwrap_or(git_dir).clone(), location }
+        match top {
+            Some(top) => Git::at(git_dir, top),
+            None => Git::within(git_dir).with_variable("GIT_DIR", git_dir),
+        }
+    }
+
+    /// Git in exactly this checkout. If it is damaged, git fails rather than use one around it.
+    pub fn at(git_dir: &Path, top: &Path) -> Git {
+        Git::within(top).with_variable("GIT_DIR", git_dir).with_variable("GIT_WORK_TREE", top)
+    }
+
+    pub fn with_variable(&self, name: &'static str, value: impl AsRef<OsStr>) -> Git {
+        let mut git = self.clone();
+        git.variables.push((name, value.as_ref().into()));
+        git
+    }
+
+    /// Gives git the locked file as its input, so that a git which outlives us keeps the lock.
+    pub fn holding(self, lock: Option<Arc<File>>) -> Git {
+        Git { lock, ..self }
     }
 
     /// The output, less its last line break.
@@ -49,7 +69,7 @@ impl Git {
     }
 
     pub fn read_bytes(&self, args: &[impl AsRef<OsStr>]) -> Result<Vec<u8>> {
-        self.succeed(args, Stdio::null())
+        self.succeed(args, None)
     }
 
     /// Like [`Git::read`], for a path, which need not be UTF-8.
@@ -59,19 +79,24 @@ impl Git {
         Ok(OsString::from_vec(bytes).into())
     }
 
-    /// Whether `path` is the top of one of this repository's checkouts.
-    pub fn has_worktree(&self, path: &Path) -> bool {
-        let objects = |git: &Git| git.path_of("objects").ok()?.canonicalize().ok();
-        path.join(".git").exists() && objects(&Git::within(path)) == objects(self)
+    /// The fields of an output that `-z` has shaped.
+    pub fn read_fields(&self, args: &[impl AsRef<OsStr>]) -> Result<Vec<PathBuf>> {
+        self.read_bytes(args).map(|output| fields(&output))
+    }
+
+    /// Like [`Git::read_fields`], for a command that takes paths with `-z --stdin`.
+    pub fn feed(&self, args: &[&str], paths: &[impl AsRef<Path>]) -> Result<Vec<PathBuf>> {
+        let paths = paths.iter().map(|path| path.as_ref().as_os_str().as_bytes());
+        self.succeed(args, Some(input(paths, 0)?)).map(|output| fields(&output))
     }
 
     pub fn run(&self, args: &[impl AsRef<OsStr>]) -> Result<()> {
-        self.read(args).map(drop)
+        self.read_bytes(args).map(drop)
     }
 
     /// Like [`Git::read`], for a question that git answers with no by failing.
     pub fn ask(&self, args: &[impl AsRef<OsStr>]) -> Result<Option<String>> {
-        let output = self.output(args, Stdio::null())?;
+        let output = self.output(args, None)?;
         match output.status.code() {
             Some(0) => Ok(Some(text(output.stdout))),
             Some(_) => Ok(None),
@@ -80,19 +105,27 @@ impl Git {
     }
 
     /// The full hash of the commit that each name stands for, if it stands for exactly one.
+    ///
+    /// A partial clone would go to its server for each hash that it lacks, so that is forbidden.
     pub fn resolve_all(&self, names: &[&str]) -> Result<Vec<Option<String>>> {
+        // A git too old for the first variable fails at once, because of the second.
+        let git = self.with_variable("GIT_NO_LAZY_FETCH", "1");
+        let git = git.with_variable("GIT_ALLOW_PROTOCOL", "none");
         // One line must ask about one name, and no name with a line break is a commit.
         let queries = names.iter().map(|name| name.replace(['\n', '\0'], "..") + "^{commit}");
-        let answers =
-            text(self.succeed(&["cat-file", "--batch-check=%(objectname)"], lines(queries)?)?);
+        let batch = ["cat-file", "--batch-check=%(objectname)"];
+        let answers = text(git.succeed(&batch, Some(lines(queries)?))?);
         let is_hash = |line: &str| line.bytes().all(|byte| byte.is_ascii_hexdigit());
         Ok(answers.lines().map(|line| is_hash(line).then(|| line.into())).collect())
     }
 
     pub fn resolve(&self, name: &str) -> Result<Option<String>> {
-        // In two steps, since a suffix would become part of the pattern in `:/some words`.
-        let object = self.ask(&["rev-parse", "--verify", "--quiet", "--end-of-options", name])?;
-        object.map_or(Ok(None), |object| Ok(self.resolve_all(&[&object])?.pop().flatten()))
+        let verify =
+            |name: &str| self.ask(&["rev-parse", "--verify", "--quiet", "--end-of-options", name]);
+        // A suffix would become part of the pattern in `:/some words`.
+        let name = if name.starts_with(':') { verify(name)? } else { Some(name.into()) };
+        let hash = name.map_or(Ok(None), |name| verify(&(name + "^{commit}")))?;
+        Ok(hash.filter(|hash| !hash.starts_with('^')))
     }
 
     /// Whether `commit` is one of `tips`, or an ancestor of one.
@@ -105,57 +138,75 @@ impl Git {
         Ok(self.read(&args)?.is_empty())
     }
 
-    /// Updates the index and the files. Unlike `git checkout`, this runs no hook.
-    pub fn read_tree(&self, args: &[&str]) -> Result<()> {
-        self.run(&[&["read-tree", "--no-recurse-submodules", "-u"], args].concat())
-    }
-
-    pub fn detach_head(&self, commit: &str) -> Result<()> {
-        self.run(&["update-ref", "-m", "costsect", "--no-deref", "HEAD", commit])
-    }
-
-    pub fn set_bisect_head(&self, commit: &str) -> Result<()> {
-        self.run(&["update-ref", "--no-deref", "BISECT_HEAD", commit])
-    }
-
     /// Where git keeps one of its own files for this checkout.
     pub fn path_of(&self, file: &str) -> Result<PathBuf> {
         Ok(self.directory.join(self.read_path(&["rev-parse", "--git-path", file])?))
     }
 
-    fn succeed(&self, args: &[impl AsRef<OsStr>], input: Stdio) -> Result<Vec<u8>> {
+    /// Whether `path` is the top of one of this repository's checkouts.
+    pub fn has_worktree(&self, path: &Path) -> bool {
+        let objects = |git: &Git| git.path_of("objects").ok()?.canonicalize().ok();
+        path.join(".git").exists() && objects(&Git::within(path)) == objects(self)
+    }
+
+    pub fn check_version(&self) -> Result<()> {
+        let version = self.read(&["version"])?;
+        let numbers = version.split([' ', '.']).filter_map(|word| word.parse::<u32>().ok());
+        let [major, minor] = OLDEST_VERSION;
+        if numbers.lt(OLDEST_VERSION) {
+            return Err(CliError::input(format!(
+                "{version} is too old: install git {major}.{minor} or later"
+            )));
+        }
+        Ok(())
+    }
+
+    fn succeed(&self, args: &[impl AsRef<OsStr>], input: Option<Stdio>) -> Result<Vec<u8>> {
         let output = self.output(args, input)?;
         if output.status.success() { Ok(output.stdout) } else { Err(failure(args, output)) }
     }
 
-    fn output(&self, args: &[impl AsRef<OsStr>], input: Stdio) -> Result<Output> {
+    fn output(&self, args: &[impl AsRef<OsStr>], input: Option<Stdio>) -> Result<Output> {
         let mut command = Command::new("git");
-        if !matches!(self.location, Location::Environment) {
+        if !self.obeys_environment {
             for variable in LOCATION_VARIABLES {
                 command.env_remove(variable);
             }
         }
-        if let Location::Stated { git_dir, top } = &self.location {
-            command.env("GIT_DIR", git_dir).envs(top.iter().map(|top| ("GIT_WORK_TREE", top)));
-        }
         // Without these, git flushes after every commit, and a mere look rewrites the index.
         command.env("GIT_FLUSH", "0").env("GIT_OPTIONAL_LOCKS", "0");
-        command.current_dir(&self.directory).args(args).stdin(input).output().map_err(|error| {
+        command.envs(self.variables.iter().cloned());
+        let lock = || Some(self.lock.as_ref()?.try_clone().ok()?.into());
+        command.stdin(input.or_else(lock).unwrap_or_else(Stdio::null));
+        command.args(["-c", "i18n.logOutputEncoding=UTF-8"]).args(args);
+        command.current_dir(&self.directory).output().map_err(|error| {
             CliError::unfinished(format!("cannot run git in {}: {error}", self.directory.display()))
         })
     }
 }
 
-/// Standard input for a child. It is a file, so that neither side can block the other.
+/// Standard input for a child.
 pub fn lines(lines: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Stdio> {
-    let write = || -> io::Result<Stdio> {
+    input(lines.into_iter().map(|line| line.as_ref().to_owned()), b'\n')
+}
+
+/// It is a file, so that neither side can block the other.
+fn input(mut items: impl Iterator<Item = impl AsRef<[u8]>>, end: u8) -> Result<Stdio> {
+    let mut write = || -> io::Result<Stdio> {
         let mut file = io::BufWriter::new(tempfile::tempfile()?);
-        lines.into_iter().try_for_each(|line| writeln!(file, "{}", line.as_ref()))?;
+        items.try_for_each(|item| file.write_all(item.as_ref()).and(file.write_all(&[end])))?;
         let mut file = file.into_inner()?;
         file.rewind()?;
         Ok(file.into())
     };
     write().map_err(|error| CliError::unfinished(format!("cannot write a temporary file: {error}")))
+}
+
+fn fields(output: &[u8]) -> Vec<PathBuf> {
+    let fields = output.split_inclusive(|&byte| byte == 0);
+    fields
+        .map(|field| OsStr::from_bytes(field.strip_suffix(&[0]).unwrap_or(field)).into())
+        .collect()
 }
 
 fn text(mut bytes: Vec<u8>) -> String {
@@ -167,5 +218,7 @@ fn text(mut bytes: Vec<u8>) -> String {
 fn failure(args: &[impl AsRef<OsStr>], output: Output) -> CliError {
     let mut words = args.iter().map(|word| word.as_ref().to_string_lossy());
     let verb = words.find(|word| !word.starts_with('-')).unwrap_or_default();
-    CliError::unfinished(format!("git {verb} failed: {}", text(output.stderr).trim()))
+    let said = text(output.stderr);
+    let cause = if said.is_empty() { output.status.to_string() } else { said.trim().into() };
+    CliError::unfinished(format!("git {verb} failed: {cause}"))
 }

@@ -65,6 +65,11 @@ impl Commits {
         !self.contents.is_default() || paths.into_iter().flatten().any(stored_path::needs_version_2)
     }
 
+    /// A copy that is cheap to keep.
+    pub fn without_costs(&self) -> Commits {
+        Commits { labels: Vec::new(), amounts: Amounts::default(), ..self.clone() }
+    }
+
     /// Where `directory` is within the user's checkout.
     pub fn subfolder<'a>(&self, directory: &'a Path) -> &'a Path {
         self.top.as_ref().and_then(|top| directory.strip_prefix(top).ok()).unwrap_or(Path::new(""))

@@ -36,6 +36,7 @@ impl Range {
     /// The commits in the repository at `directory`, with no costs and no checkout yet.
     pub fn resolve(&self, directory: &Path) -> Result<Commits> {
         let git = Git::as_the_user(directory);
+        git.check_version()?;
         let (git_dir, top) = locate(&git)?;
         let resolve_all = |flag, names: &[String]| -> Result<Vec<String>> {
             let mut hashes = Vec::new();
@@ -104,7 +105,7 @@ fn unused(mut path: PathBuf, repository: &Git) -> PathBuf {
 }
 
 /// The git folder, and the top of the checkout if there is one.
-pub fn locate(git: &Git) -> Result<(PathBuf, Option<PathBuf>)> {
+fn locate(git: &Git) -> Result<(PathBuf, Option<PathBuf>)> {
     let git_dir = git.read_path(&["rev-parse", "--absolute-git-dir"]).map_err(CliError::input)?;
     Ok((git_dir, git.read_path(&["rev-parse", "--show-toplevel"]).ok()))
 }

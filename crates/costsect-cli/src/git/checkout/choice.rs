@@ -2,29 +2,24 @@
 
 use std::path::Path;
 
-use super::{loan, worktree};
+use super::managed::{self, Use};
+use super::record::Record;
+use super::repository::Repository;
+use super::{belongings, files, lock, scripts, submodules, worktree};
 use crate::error::{CliError, Result};
 use crate::git::command::Git;
 use crate::git::commits::{Checkout, Commits};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Use {
-    /// Edits are dropped after each probe, so there must be none to begin with.
-    Probes,
-    /// Edits are carried along.
-    Steps,
-}
-
 pub fn in_place(commits: &Commits, purpose: Use) -> Result<Checkout> {
     let bare = || CliError::input("a bare repository has no checkout: drop --in-place");
-    borrow(&Git::of(commits), commits.top.as_ref().ok_or_else(bare)?, purpose)
+    borrow(commits, commits.top.as_ref().ok_or_else(bare)?, purpose)
 }
 
 pub fn worktree(commits: &Commits, path: &Path, purpose: Use) -> Result<Checkout> {
     let refuse = |cause: &str| CliError::input(format!("--worktree: {} {cause}", path.display()));
     let path = path.canonicalize().or_else(|_| std::path::absolute(path));
     let path = path.map_err(|error| refuse(&format!("cannot be used: {error}")))?;
-    if !path.exists() || path.read_dir().is_ok_and(|mut entries| entries.next().is_none()) {
+    if files::is_absent_or_empty(&path) {
         return Ok(Checkout::Own { path });
     }
     if !Git::of(commits).has_worktree(&path) {
@@ -37,16 +32,15 @@ pub fn worktree(commits: &Commits, path: &Path, purpose: Use) -> Result<Checkout
             "belongs to an unfinished search: resume that, or remove it with git worktree remove --force",
         ));
     }
-    borrow(&Git::within(&path), &path, purpose)
+    borrow(commits, &path, purpose)
 }
 
 /// Adds a file of `--copy`, as it is named from the current folder.
 pub fn add_copy(commits: &mut Commits, file: &Path) -> Result<()> {
     let refuse = |cause: &str| CliError::input(format!("--copy: {} {cause}", file.display()));
-    let found = super::scripts::locate(Path::new("."), file).filter(|path| path.is_file());
+    let found = scripts::locate(Path::new("."), file).filter(|path| path.is_file());
     let found = found.ok_or_else(|| refuse("is not a file: name each file by itself"))?;
-    let inside = commits.top.as_ref().and_then(|top| found.strip_prefix(top).ok());
-    let inside = inside.filter(|path| !path.starts_with(".git")).ok_or_else(|| {
+    let inside = scripts::inside(commits, &found).ok_or_else(|| {
         refuse("is not in your checkout, so it has no place in a worktree: use its full path in the test")
     })?;
     if !commits.contents.copies.iter().any(|known| known == inside) {
@@ -55,9 +49,23 @@ pub fn add_copy(commits: &mut Commits, file: &Path) -> Result<()> {
     Ok(())
 }
 
-fn borrow(git: &Git, path: &Path, purpose: Use) -> Result<Checkout> {
-    if purpose == Use::Probes {
-        loan::check_clean(git, path)?;
+fn borrow(commits: &Commits, path: &Path, purpose: Use) -> Result<Checkout> {
+    let root = Repository::of(commits, path)?;
+    let _lock = lock::lock(&root.git_dir, path, false)?;
+    let record = Record::load(&root)?;
+    managed::check_free(&root, &record, purpose)?;
+    if root.git.resolve("HEAD")?.is_none() {
+        return Err(CliError::input(format!(
+            "{} is on a branch with no commit yet: check out another, or search in a new worktree",
+            path.display()
+        )));
+    }
+    // What another search has left is put right first, and the checkout is looked at then.
+    if purpose == Use::Probes && record.entries.is_empty() {
+        belongings::check_clean(&root)?;
+        if !commits.contents.no_submodules {
+            submodules::survey(&root)?.0.iter().try_for_each(belongings::check_clean)?;
+        }
     }
     Ok(Checkout::Borrowed { path: path.into() })
 }

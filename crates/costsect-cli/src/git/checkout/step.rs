@@ -2,20 +2,70 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::error::{CliError, Result};
-use crate::git::commits::Commits;
+use super::bisect_head::{self, BisectHead};
+use super::carried::Carried;
+use super::managed::{Managed, Use};
+use super::record::Record;
+use super::repository::Repository;
+use super::{files, worktree};
+use crate::error::Result;
+use crate::git::commits::{Checkout, Commits};
 
 /// Checks out `commit`, and gives the folder in which to test it, unless nothing is checked out.
+///
+/// Edits are carried along. If one is in the way, this fails and changes nothing.
 pub fn move_to(
-    _id: &str,
-    _directory: &Path,
-    _commits: &Commits,
-    _commit: &str,
+    id: &str,
+    directory: &Path,
+    commits: &Commits,
+    commit: &str,
 ) -> Result<Option<PathBuf>> {
-    Err(CliError::unfinished("checking out step by step is not written yet"))
+    let Some(top) = commits.checkout.path() else {
+        return BisectHead::take(id, commits)?.set(commit).map(|()| None);
+    };
+    let is_own = matches!(commits.checkout, Checkout::Own { .. });
+    let copies = Carried::copies(commits)?;
+    if is_own {
+        worktree::open(id, commits, top)?;
+    }
+    let mut checkout = Managed::take(id, directory, commits, top, Use::Steps)?;
+    let is_first = !checkout.is_away();
+    checkout.begin(commits)?;
+    let before = checkout.root.head()?;
+    if let Err(cause) = checkout.check_out(commit) {
+        // If this fails too, the record says where the next step must pick up.
+        let _ = if is_first { checkout.go_home() } else { checkout.check_out(&before.commit) };
+        return Err(cause);
+    }
+    if is_own {
+        bisect_head::set(&checkout.root.git, commit)?;
+    }
+    copies.iter().try_for_each(|copy| checkout.add_file(copy))?;
+    let folder = files::under(top, commits.subfolder(directory));
+    Ok(Some(if folder.is_dir() { folder } else { top.into() }))
 }
 
 /// Puts the checkout back where the search found it, and removes the search's worktrees.
-pub fn put_back(_id: &str, _directory: &Path, _commits: &Commits) -> Result<()> {
-    Err(CliError::unfinished("checking out step by step is not written yet"))
+///
+/// Edits are carried along, and a worktree that has some is kept.
+pub fn put_back(id: &str, directory: &Path, commits: &Commits) -> Result<()> {
+    let has_record =
+        |top| Ok(Record::load(&Repository::of(commits, top)?)?.may_be_of(id)) as Result<bool>;
+    let take = |top| Managed::take(id, directory, commits, top, Use::Steps);
+    match &commits.checkout {
+        Checkout::Borrowed { path } if path.exists() && has_record(path)? => take(path)?.go_home(),
+        Checkout::Borrowed { .. } => Ok(()),
+        Checkout::Own { path } => {
+            // The copies would pass for files of the user's.
+            if !commits.contents.copies.is_empty() && worktree::owner(path)?.as_deref() == Some(id)
+            {
+                let root = Repository::of(commits, path)?;
+                if !Record::load(&root)?.is_lent() {
+                    take(path)?.remove_additions()?;
+                }
+            }
+            worktree::remove_all(id, commits)
+        }
+        Checkout::None => bisect_head::restore(id, commits).and(worktree::remove_all(id, commits)),
+    }
 }

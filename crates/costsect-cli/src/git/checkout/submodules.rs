@@ -1,73 +1,275 @@
-//! Bringing a checkout's submodules to the commits that it names.
+//! What git's settings say about submodules, and where their commits can be had.
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::ffi::OsStr;
+use std::fs;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Component, Path, PathBuf};
 
-use super::changes::GITLINK;
-use crate::error::Result;
+use super::files::{self, cannot};
+use super::repository::{self, Repository};
+use crate::error::{CliError, Result};
 use crate::git::command::Git;
 
-/// Each is cloned from the user's own copy under `users_git_dir` if that can be done: it needs no
-/// network, has commits that were never pushed, and leaves the user's configuration alone.
-pub fn update(git: &Git, top: &Path, users_git_dir: &Path) -> Result<()> {
-    if !top.join(".gitmodules").is_file() {
-        return Ok(());
+pub struct Submodule {
+    /// From the top of the repository that has it.
+    pub path: PathBuf,
+    /// Whether `git submodule update` would clone it, or the user has it checked out.
+    pub is_active: bool,
+    /// Whether `git submodule update` would move it.
+    pub is_updated: bool,
+    pub original: Option<Original>,
+    url: Option<Url>,
+}
+
+/// The user's own copy of a repository, which has their settings, and commits never pushed.
+#[derive(Clone)]
+pub struct Original {
+    pub git_dir: PathBuf,
+    pub top: Option<PathBuf>,
+}
+
+struct Url {
+    text: String,
+    /// A URL that comes from a commit may use only the protocols that git deems safe.
+    is_users: bool,
+}
+
+/// The settings whose keys match a pattern, in order.
+struct Settings(BTreeMap<String, Vec<String>>);
+
+/// The submodules that `commit` has, once it is checked out.
+///
+/// Without an `original` there are no choices of the user's to follow, so all are active.
+pub fn list(
+    repository: &Repository,
+    commit: &str,
+    original: Option<&Original>,
+) -> Result<Vec<Submodule>> {
+    let gitlinks = repository.gitlinks(commit)?;
+    if gitlinks.is_empty() {
+        return Ok(Vec::new());
     }
-    let listed = git.ask(&[
-        "config",
-        "--file",
-        ".gitmodules",
-        "--null",
-        "--get-regexp",
-        r"^submodule\..*\.path$",
-    ])?;
-    for entry in listed.unwrap_or_default().split('\0') {
-        let Some((key, path)) = entry.split_once('\n') else { continue };
-        let name = &key["submodule.".len()..key.len() - ".path".len()];
-        // `.gitmodules` often keeps the entry of a submodule that is long gone.
-        let staged = git.ask(&["--literal-pathspecs", "ls-files", "--stage", "--", path])?;
-        if !staged.is_some_and(|staged| staged.starts_with(GITLINK)) {
+    let blob = format!("{commit}:.gitmodules");
+    let declared = Settings::read(&repository.git, &["--blob", &blob], r"^submodule\.")?;
+    let git = original.map_or_else(|| repository.git.clone(), Original::git);
+    let chosen = Settings::read(&git, &[], r"^(submodule\.|remote\.origin\.url$)")?;
+    let activated = match chosen.0.get("submodule.active") {
+        Some(pathspecs) => {
+            let command = ["ls-files", "-z", "--"].map(String::from);
+            repository.git.read_fields(&[&command[..], pathspecs].concat())?
+        }
+        None => Vec::new(),
+    };
+    let home = original.and_then(|it| it.top.as_ref()).unwrap_or(&repository.top).to_string_lossy();
+    let base = chosen.get("remote.origin.url").unwrap_or(&home);
+
+    let mut submodules = Vec::new();
+    for path in gitlinks {
+        // Git does nothing for one that `.gitmodules` does not name.
+        let Some(name) = declared.name_of(&path) else {
+            submodules.push(Submodule {
+                path,
+                is_active: false,
+                is_updated: false,
+                original: None,
+                url: None,
+            });
             continue;
-        }
-        let own_copy = users_git_dir.join("modules").join(name);
-        update_one(git, name, path, &own_copy, &top.join(path))?;
-        if top.join(path).join(".git").exists() {
-            update(&Git::within(&top.join(path)), &top.join(path), &own_copy)?;
-        }
+        };
+        let key = |setting| format!("submodule.{name}.{setting}");
+        let inner = original.map_or(Ok(None), |original| original.inner(name, &path))?;
+        let is_checked_out = inner.as_ref().is_some_and(|inner| inner.top.is_some());
+        let is_active = match chosen.get(&key("active")) {
+            Some(flag) => !["false", "no", "off", "0"].contains(&&*flag.to_lowercase()),
+            None => {
+                original.is_none() || activated.contains(&path) || chosen.get(&key("url")).is_some()
+            }
+        };
+        let url = match chosen.get(&key("url")) {
+            Some(url) => Some(Url { text: url.into(), is_users: true }),
+            None => {
+                declared.get(&key("url")).map(|url| Url { text: join(base, url), is_users: false })
+            }
+        };
+        let update = chosen.get(&key("update")).or(declared.get(&key("update")));
+        let (is_active, is_updated) = (is_active || is_checked_out, update != Some("none"));
+        submodules.push(Submodule { path, is_active, is_updated, original: inner, url });
     }
-    Ok(())
+    Ok(submodules)
 }
 
-fn update_one(git: &Git, name: &str, path: &str, own_copy: &Path, folder: &Path) -> Result<()> {
-    let update = ["--literal-pathspecs", "submodule", "update", "--checkout", "--force"];
-    // The name comes from the commit, and must not lead out of the user's own copies.
-    let is_plain = Path::new(name).is_relative()
-        && !name.split('/').any(|step| step == "..")
-        && !name.contains('=');
-    if is_plain && own_copy.join("HEAD").is_file() {
-        let url = format!("submodule.{name}.url={}", own_copy.display());
-        let active = format!("submodule.{name}.active=true");
-        let settings = ["-c", &url, "-c", &active, "-c", "protocol.file.allow=always"];
-        let updated = git.ask(&[&settings[..], &update, &["--no-fetch", "--", path]].concat())?;
-        share_origin(own_copy, folder)?;
-        if updated.is_some() {
-            return Ok(());
-        }
+/// The submodules at every depth that are checked out now, and the paths of those that are not.
+pub fn survey(repository: &Repository) -> Result<(Vec<Repository>, Vec<PathBuf>)> {
+    let (mut present, mut empty) = (Vec::new(), Vec::new());
+    if !repository.top.join(".gitmodules").exists() || repository.git.resolve("HEAD")?.is_none() {
+        return Ok((present, empty));
     }
-    git.run(&[&update[..], &["--init", "--", path]].concat())
+    for path in repository.gitlinks("HEAD")? {
+        let Some(inner) = repository.inner(&path)? else {
+            empty.push(repository.path.join(path));
+            continue;
+        };
+        let (deeper, deeper_empty) = survey(&inner)?;
+        present.extend([inner].into_iter().chain(deeper));
+        empty.extend(deeper_empty);
+    }
+    Ok((present, empty))
 }
 
-/// Whatever the user's copy lacks must be fetched from where that came from.
-fn share_origin(own_copy: &Path, folder: &Path) -> Result<()> {
-    if !folder.join(".git").exists() {
-        return Ok(());
-    }
-    let (clone, config) = (Git::within(folder), own_copy.join("config"));
-    let wanted =
-        clone.ask(&["config", "--file", &config.to_string_lossy(), "remote.origin.url"])?;
-    match wanted {
-        Some(url) if clone.ask(&["config", "remote.origin.url"])?.as_ref() != Some(&url) => {
-            clone.run(&["config", "--", "remote.origin.url", &url])
+impl Submodule {
+    /// Makes the empty `folder` an unfilled checkout, whose git folder is `git_dir`.
+    ///
+    /// It borrows the objects of the user's copy, so it needs no network, and changes nothing there.
+    pub fn clone_into(&self, parent: &Repository, folder: &Path, git_dir: &Path) -> Result<()> {
+        if !git_dir.exists() {
+            let (draft, store) =
+                (git_dir.with_file_name("%draft"), git_dir.parent().unwrap_or(git_dir));
+            files::remove(&draft)?;
+            files::make_folder(store)?;
+            self.clone_as(&parent.git_within(store), &draft)?;
+            fs::rename(draft.join(".git"), git_dir).map_err(cannot("make", git_dir))?;
         }
-        _ => Ok(()),
+        files::remove(&git_dir.join("index"))?;
+        let marker = [b"gitdir: ", git_dir.as_os_str().as_bytes(), b"\n"].concat();
+        fs::write(folder.join(".git"), marker).map_err(cannot("write in", folder))
+    }
+
+    fn clone_as(&self, git: &Git, draft: &Path) -> Result<()> {
+        let clone = |git: &Git, source: &Path| {
+            let command = ["clone", "-q", "--no-checkout", "--shared", "--origin=origin", "--"];
+            git.run(&[&command.map(Path::new)[..], &[source, draft]].concat())
+        };
+        let Some(original) = &self.original else {
+            let url = self.url.as_ref().ok_or_else(|| CliError::unfinished("it has no URL"))?;
+            return clone(&url.guard(git), Path::new(&url.text));
+        };
+        clone(&git.with_variable("GIT_ALLOW_PROTOCOL", "file"), &original.git_dir)?;
+        // Whatever the user's copy lacks must be fetched from where that came from.
+        let pattern = r"^remote\.origin\.(url|promisor|partialclonefilter)$";
+        let origin = Settings::read(&original.git(), &[], pattern)?;
+        let git = Git::at(&draft.join(".git"), draft);
+        origin.0.iter().try_for_each(|(key, values)| git.run(&["config", "--", key, &values[0]]))
+    }
+
+    /// Makes sure that `repository`, which is this submodule, has `commit`.
+    pub fn fetch(&self, repository: &Repository, commit: &str) -> Result<()> {
+        let git = &repository.git;
+        let has_commit = || Ok::<_, CliError>(git.resolve_all(&[commit])?[0].is_some());
+        let (local, origin) =
+            (git.with_variable("GIT_ALLOW_PROTOCOL", "file"), OsStr::new("origin"));
+        let wanted = OsStr::new(commit);
+        // The clone of a shallow copy borrows nothing, and a server may refuse to be asked by hash.
+        let sources = [
+            self.original.as_ref().map(|it| (local, vec![it.git_dir.as_os_str(), wanted])),
+            Some((git.clone(), vec![origin, wanted])),
+            Some((git.clone(), vec![origin])),
+            self.url.as_ref().map(|url| (url.guard(git), vec![url.text.as_ref(), wanted])),
+        ];
+        let fetch = [
+            "fetch",
+            "-q",
+            "--no-tags",
+            "--no-write-fetch-head",
+            "--no-auto-gc",
+            "--no-recurse-submodules",
+            "--",
+        ];
+        for (git, source) in sources.into_iter().flatten() {
+            if has_commit()? {
+                return Ok(());
+            }
+            git.ask(&[&fetch.map(OsStr::new)[..], &source].concat())?;
+        }
+        let lost = || {
+            CliError::unfinished(format!(
+                "its commit {commit:.12} is not here, and cannot be fetched"
+            ))
+        };
+        has_commit()?.then_some(()).ok_or_else(lost)
+    }
+}
+
+impl Original {
+    /// For settings alone. The stated top overrides a `core.worktree` that may be long gone.
+    fn git(&self) -> Git {
+        Git::at(&self.git_dir, &self.git_dir)
+    }
+
+    fn inner(&self, name: &str, path: &Path) -> Result<Option<Original>> {
+        let top = self.top.as_ref().map(|top| top.join(path));
+        let in_use = top.as_deref().map_or(Ok(None), repository::git_dir_of)?;
+        // A clone that we made in the user's checkout is not the user's.
+        let in_use =
+            in_use.filter(|git_dir| !git_dir.parent().is_some_and(|it| it.ends_with(CLONES)));
+        if let Some(git_dir) = in_use {
+            return Ok(Some(Original { git_dir, top }));
+        }
+        // The name comes from the commit, and must not lead out of the user's own copies.
+        let is_plain = Path::new(name).components().all(|it| matches!(it, Component::Normal(_)));
+        let git_dir = self.git_dir.join("modules").join(name);
+        Ok((is_plain && git_dir.join("HEAD").is_file()).then_some(Original { git_dir, top: None }))
+    }
+}
+
+/// The folder, among git's own for a checkout, with the git folders of the clones that we made.
+pub const CLONES: &str = "costsect-clones";
+
+impl Url {
+    fn guard(&self, git: &Git) -> Git {
+        git.with_variable("GIT_PROTOCOL_FROM_USER", if self.is_users { "1" } else { "0" })
+    }
+}
+
+impl Settings {
+    fn read(git: &Git, source: &[&str], pattern: &str) -> Result<Settings> {
+        let listed = git.ask(&[&["config", "-z"], source, &["--get-regexp", pattern]].concat())?;
+        let mut settings = BTreeMap::<_, Vec<_>>::new();
+        for entry in listed.unwrap_or_default().split_terminator('\0') {
+            let (key, value) = entry.split_once('\n').unwrap_or((entry, "true"));
+            settings.entry(key.into()).or_default().push(value.into());
+        }
+        Ok(Settings(settings))
+    }
+
+    fn get(&self, key: &str) -> Option<&str> {
+        Some(self.0.get(key)?.last()?)
+    }
+
+    fn name_of(&self, path: &Path) -> Option<&str> {
+        let path = path.to_string_lossy();
+        let keys =
+            self.0.keys().filter(|key| self.get(key).map(Path::new) == Some(Path::new(&*path)));
+        keys.filter_map(|key| key.strip_prefix("submodule.")?.strip_suffix(".path")).next_back()
+    }
+}
+
+/// A URL that starts with `./` or `../` is relative to that of the repository around it.
+fn join(base: &str, url: &str) -> String {
+    if !url.starts_with("./") && !url.starts_with("../") {
+        return url.into();
+    }
+    let mut joined = format!("{}/", base.trim_end_matches('/'));
+    for step in url.split('/').filter(|step| !["", "."].contains(step)) {
+        if step == ".." {
+            // In `host:name`, the colon is the last separator.
+            let kept = joined.trim_end_matches('/').rfind(['/', ':']).map_or(0, |place| place + 1);
+            joined.truncate(kept);
+        } else {
+            joined.extend([step, "/"]);
+        }
+    }
+    joined.trim_end_matches('/').into()
+}
+
+#[test]
+fn relative_urls_follow_the_origin() {
+    for (base, url, joined) in [
+        ("https://host/team/app.git", "../lib.git", "https://host/team/lib.git"),
+        ("https://host/team/app/", "./lib", "https://host/team/app/lib"),
+        ("git@host:team/app", "../../other/lib", "git@host:other/lib"),
+        ("/src/app", "https://host/lib", "https://host/lib"),
+    ] {
+        assert_eq!(join(base, url), joined);
     }
 }

@@ -1,56 +1,115 @@
-//! A worktree that is made for one search, and removed after it.
+//! The worktrees that are made for one search, and removed after it.
 
-use std::fs;
-use std::path::Path;
+use std::ffi::OsStr;
+use std::fs::{self, File};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use super::changes;
+use super::files::{self, cannot};
+use super::record::Record;
+use super::repository::{self, Repository};
+use super::{belongings, lock};
 use crate::error::{CliError, Result};
 use crate::git::command::Git;
+use crate::git::commits::{Checkout, Commits};
 
 /// The file, among git's own for a worktree, that names the search which made it.
 const OWNER: &str = "costsect-search";
 
-/// Makes the worktree of the search `id`, unless an earlier run has left it at `path`.
-pub fn open(repository: &Git, path: &Path, id: &str, commit: &str) -> Result<()> {
-    let git = Git::within(path);
+/// Where the job `slot` probes.
+pub fn path(id: &str, commits: &Commits, slot: usize) -> PathBuf {
+    let mut path = match &commits.checkout {
+        Checkout::Own { path } | Checkout::Borrowed { path } => files::under(path, Path::new("")),
+        Checkout::None => commits.git_dir.join(format!("costsect-{id}.worktree")),
+    };
+    if slot > 0 {
+        path.as_mut_os_string().push(format!(".{slot}"));
+    }
+    path
+}
+
+/// Makes a worktree of the search `id`, unless an earlier run has left it at `path`.
+pub fn open(id: &str, commits: &Commits, path: &Path) -> Result<()> {
     if owner(path)?.as_deref() == Some(id) {
-        // The journal is locked, so only a git that was killed with the search can have left these.
-        for lock in ["index.lock", "HEAD.lock"] {
-            let _ = fs::remove_file(git.path_of(lock)?);
-        }
         return Ok(());
     }
-    // Forcing takes over the record of a worktree that was deleted. It overwrites no file.
-    let add = ["worktree", "add", "--force", "--detach", "--no-checkout"];
-    repository.run(&[&add[..], &[&path.to_string_lossy(), commit]].concat())?;
-    fs::write(git.path_of(OWNER)?, id).map_err(|error| {
-        CliError::unfinished(format!("cannot set up the worktree {}: {error}", path.display()))
+    one_at_a_time(commits, |git| {
+        if is_half_made(path)? {
+            files::remove(&path.join(".git"))?;
+        } else if !files::is_absent_or_empty(path) {
+            return Err(CliError::unfinished(format!(
+                "{} is in the way of the search's worktree: move it away",
+                path.display()
+            )));
+        }
+        // Forcing takes over the record of a worktree that was deleted. It overwrites no file.
+        let add = ["worktree", "add", "--force", "--force", "--detach", "--no-checkout"];
+        git.run(&[&add.map(Path::new)[..], &[path, Path::new(&commits.bad)]].concat())?;
+        let mark = Repository::of(commits, path)?.git_dir.join(OWNER);
+        fs::write(&mark, id).map_err(cannot("write", &mark))
     })
 }
 
-/// Drops the edits that a build made to tracked files, and keeps everything untracked.
-pub fn check_out(git: &Git, top: &Path, commit: &str) -> Result<()> {
-    // Git leaves the files of a submodule behind, where they would pass for part of the commit.
-    if top.join(".gitmodules").exists() {
-        let changes = changes::on_the_way_to(git, commit)?;
-        for change in changes.iter().filter(|change| change.ends_submodule) {
-            let _ = fs::remove_dir_all(top.join(&change.path));
-        }
-    }
-    git.read_tree(&["--reset", commit])?;
-    // For a test that was written for `git bisect --no-checkout`.
-    git.set_bisect_head(commit)?;
-    git.detach_head(commit)
+/// Removes every worktree that the search has ever had, except those that a job still uses.
+pub fn remove_all(id: &str, commits: &Commits) -> Result<()> {
+    let first = path(id, commits, 0);
+    // Git lists paths without links.
+    let real_first = first.parent().and_then(|it| it.canonicalize().ok()).zip(first.file_name());
+    let real_first = real_first.map_or(first.clone(), |(folder, name)| folder.join(name));
+    let is_a_slot = |path: &&[u8]| match path.strip_prefix(real_first.as_os_str().as_bytes()) {
+        Some([]) => true,
+        Some([b'.', number @ ..]) => number.iter().all(u8::is_ascii_digit),
+        _ => false,
+    };
+    one_at_a_time(commits, |git| {
+        let listed = git.read_bytes(&["worktree", "list", "--porcelain"])?;
+        let paths =
+            listed.split(|&byte| byte == b'\n').filter_map(|it| it.strip_prefix(b"worktree "));
+        let removed = paths
+            .filter(is_a_slot)
+            .map(|it| remove(id, commits, git, OsStr::from_bytes(it).as_ref()));
+        // One that must stay is no reason to keep the others.
+        removed.collect::<Vec<_>>().into_iter().collect()
+    })
 }
 
-pub fn remove(repository: &Git, path: &Path) -> Result<()> {
-    repository.run(&["worktree", "remove", "--force", &path.to_string_lossy()])
+fn remove(id: &str, commits: &Commits, git: &Git, path: &Path) -> Result<()> {
+    if owner(path)?.as_deref() == Some(id) {
+        let worktree = Repository::of(commits, path)?;
+        let Ok(_lock) = lock::lock(&worktree.git_dir, path, false) else { return Ok(()) };
+        let mut record = Record::load(&worktree)?;
+        if !record.entries.is_empty() && !record.is_lent() {
+            belongings::check_disposable(&worktree)?;
+        }
+        record.delete()?;
+        files::empty_checkout(path)?;
+    } else if is_half_made(path)? || files::is_absent_or_empty(path) {
+        files::remove(path)?;
+    } else {
+        return Ok(());
+    }
+    git.run(&[&["worktree", "remove", "--force", "--force"].map(Path::new)[..], &[path]].concat())
 }
 
 /// The search that made the worktree at `path`, if one did.
 pub fn owner(path: &Path) -> Result<Option<String>> {
-    if !path.join(".git").is_file() {
-        return Ok(None);
-    }
-    Ok(fs::read_to_string(Git::within(path).path_of(OWNER)?).ok())
+    let mark = repository::git_dir_of(path)?.and_then(|it| fs::read_to_string(it.join(OWNER)).ok());
+    Ok(mark.filter(|id| !id.is_empty()))
+}
+
+/// Whether there is only the `.git` file of a worktree that nobody has claimed.
+fn is_half_made(path: &Path) -> Result<bool> {
+    let is_alone = path.read_dir().is_ok_and(|entries| entries.count() == 1);
+    Ok(is_alone && path.join(".git").is_file() && owner(path)?.is_none())
+}
+
+/// Git fails if it reads the list of worktrees while another git is adding to it.
+fn one_at_a_time(commits: &Commits, work: impl FnOnce(&Git) -> Result<()>) -> Result<()> {
+    // The threads of one process take turns even where the file system cannot lock.
+    static TURN: Mutex<()> = Mutex::new(());
+    let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+    let git = Git::of(commits);
+    let shared = File::open(git.path_of("objects")?).ok().filter(|folder| folder.lock().is_ok());
+    work(&git.holding(shared.map(Arc::new)))
 }
