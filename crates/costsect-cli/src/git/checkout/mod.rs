@@ -8,7 +8,7 @@
 mod attributes;
 mod belongings;
 mod bisect_head;
-mod carried;
+pub(super) mod carried;
 pub mod choice;
 mod clock;
 mod files;
@@ -17,7 +17,7 @@ mod managed;
 mod probing;
 mod record;
 mod repository;
-mod scripts;
+pub(super) mod scripts;
 pub mod step;
 mod submodules;
 mod switch;

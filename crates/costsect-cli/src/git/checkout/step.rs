@@ -45,6 +45,19 @@ pub fn move_to(
     Ok(Some(if folder.is_dir() { folder } else { top.into() }))
 }
 
+/// The commit that is checked out, if a step of the search `id` has moved the checkout.
+///
+/// The user may have moved on since. A checkout that was cut short holds no one commit.
+pub fn tested(id: &str, _directory: &Path, commits: &Commits) -> Result<Option<String>> {
+    let Some(top) = commits.checkout.path().filter(|top| !files::is_absent_or_empty(top)) else {
+        return Ok(None);
+    };
+    let root = Repository::of(commits, top)?;
+    let record = Record::load(&root)?;
+    let is_whole = record.entries.iter().all(|it| it.intent.is_none() && it.lent.is_none());
+    if record.may_be_of(id) && is_whole { Ok(Some(root.head()?.commit)) } else { Ok(None) }
+}
+
 /// Puts the checkout back where the search found it, and removes the search's worktrees.
 ///
 /// Edits are carried along, and a worktree that has some is kept.

@@ -109,6 +109,7 @@ impl Managed {
             let users = commits.top.as_ref().map(|top| Repository::of(commits, top)).transpose()?;
             self.record.left_empty =
                 users.map(|it| submodules::survey(&it)).transpose()?.unwrap_or_default().1;
+            self.record.set(self.entry_for(&self.root)?);
         } else if !self.is_away() || self.purpose == Use::Probes {
             let (mut present, empty) = submodules::survey(&self.root)?;
             if !self.is_away() {
