@@ -64,6 +64,35 @@ pub enum Error {
         /// Its own error.
         cause: Cause,
     },
+    /// The text is not a journal.
+    #[error("it does not start as a costsect journal does")]
+    NotAJournal,
+    /// The journal was written by a later release.
+    #[error("it has format version {version}, which this release cannot read: upgrade")]
+    #[non_exhaustive]
+    Version {
+        /// The version that it has.
+        version: u64,
+    },
+    /// A line of the journal cannot be read, and is not the last.
+    #[error("line {line} is damaged ({cause}): fix it")]
+    #[non_exhaustive]
+    Damaged {
+        /// Its number, from 1.
+        line: usize,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// The journal has a reading on something that is not in the search.
+    #[error("the journal has a verdict on {name}, which is no candidate")]
+    #[non_exhaustive]
+    UnknownName {
+        /// What it names.
+        name: String,
+    },
+    /// The journal is of a search with other candidates or other ends.
+    #[error("the journal is of a search with other candidates: start a new journal")]
+    OtherCandidates,
     /// The solver failed.
     #[error(transparent)]
     Solver(#[from] costsect::Error),

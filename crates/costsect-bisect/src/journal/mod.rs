@@ -1,0 +1,112 @@
+//! The text from which a search is resumed: one JSON object a line, first a header and then events.
+//!
+//! A program that keeps its own journal needs only [`Journal`]. [`Contents`] and [`Record`] are for
+//! one that adds a header or fields of its own, as the `costsect` command does.
+
+mod contents;
+mod header;
+mod record;
+
+use std::collections::HashMap;
+
+pub use contents::Contents;
+pub use record::Record;
+
+use crate::{Candidate, Error, Event, Result, Session, Spec};
+
+/// The `format` of every header.
+pub const FORMAT: &str = "costsect-journal";
+/// The latest `version`. Every earlier one is read too.
+pub const VERSION: u64 = 2;
+
+/// How a journal spells candidates.
+pub trait Names {
+    /// The name of `candidate`, which no other has.
+    fn name(&self, candidate: Candidate) -> String;
+
+    /// The candidate that has this name.
+    fn find(&self, name: &str) -> Option<Candidate>;
+}
+
+/// Turns a search into lines of text, and those lines back into the search.
+#[derive(Clone, Debug)]
+pub struct Journal {
+    spec: Spec,
+    /// From the lowest candidate on. Empty if they go by their numbers.
+    labels: Vec<String>,
+    candidates: HashMap<String, Candidate>,
+}
+
+impl Journal {
+    /// A journal that names candidates by their numbers.
+    pub fn new(spec: Spec) -> Journal {
+        Journal { spec, labels: Vec::new(), candidates: HashMap::new() }
+    }
+
+    /// A journal that names candidates by `labels`: one for each, ends included, lowest first.
+    ///
+    /// # Errors
+    ///
+    /// If there are too few labels or too many, or one is empty or repeated.
+    pub fn labelled(spec: Spec, labels: Vec<String>) -> Result<Journal> {
+        let (first, last) = spec.candidates.numbers().into_inner();
+        let numbered = labels.iter().filter(|label| !label.is_empty()).cloned();
+        let candidates: HashMap<_, _> = numbered.zip((first..).map(Candidate::new)).collect();
+        if candidates.len() != labels.len() || labels.len() as u64 + first != last + 1 {
+            let allowed = "one for each candidate, each different and none empty";
+            return Err(Error::OutOfRange { setting: "the labels", allowed });
+        }
+        Ok(Journal { spec, labels, candidates })
+    }
+
+    /// The first line of a new journal, with its line break.
+    ///
+    /// # Errors
+    ///
+    /// If a cost or weight function fails.
+    pub fn header(&self) -> Result<String> {
+        Ok(format!("{}\n", header::describe(self)?))
+    }
+
+    /// The line to append once a session has [taken](Session::apply) `event` as news. It is empty
+    /// for an event that need not be kept.
+    pub fn line(&self, event: &Event) -> String {
+        Record::of(event, self).map(|record| format!("{record}\n")).unwrap_or_default()
+    }
+
+    /// The search as `saved` leaves it. Costs and other settings may have changed since.
+    ///
+    /// Before appending to the same text, append its [repair](Contents::repair).
+    ///
+    /// # Errors
+    ///
+    /// If the journal is of other candidates, or the session refuses one of its events.
+    pub fn resume(&self, saved: &Contents) -> Result<Session> {
+        header::check(self, saved)?;
+        let mut session = Session::new(self.spec.clone())?;
+        for record in Record::standing(saved.records()) {
+            record.replay(&mut session, self, |observation| observation)?;
+        }
+        Ok(session)
+    }
+}
+
+impl Names for Journal {
+    fn name(&self, candidate: Candidate) -> String {
+        let row = candidate.get().wrapping_sub(*self.spec.candidates.numbers().start());
+        self.labels.get(row as usize).cloned().unwrap_or_else(|| candidate.to_string())
+    }
+
+    fn find(&self, name: &str) -> Option<Candidate> {
+        if self.labels.is_empty() {
+            name.parse().ok().map(Candidate::new)
+        } else {
+            self.candidates.get(name).copied()
+        }
+    }
+}
+
+/// Each line is parsed by itself, so the parser's own line number would mislead.
+fn damaged(line: usize, cause: impl ToString) -> Error {
+    Error::Damaged { line, cause: cause.to_string().replace(" at line 1 column ", " at column ") }
+}

@@ -1,0 +1,90 @@
+//! A saved journal gives back the search that wrote it.
+
+use costsect_bisect::journal::{Contents, Journal, Record};
+use costsect_bisect::{
+    Candidate, CandidateSet, Candidates, Error, Event, Noise, Observation, Reading, Session, Spec,
+    Timing, Worker,
+};
+
+fn range(bad: u64) -> Spec {
+    Spec::new(Candidates::Range { good: 0, bad })
+}
+
+fn resume(journal: &Journal, saved: &str) -> Result<Session, Error> {
+    journal.resume(&Contents::parse(saved.as_bytes())?)
+}
+
+fn readings(session: &Session) -> Vec<(Candidate, Reading)> {
+    session.observations().iter().map(|each| (each.candidate(), each.reading())).collect()
+}
+
+#[test]
+fn any_events_come_back_as_they_were() {
+    let mut random = fastrand::Rng::with_seed(375);
+    for _ in 0..300 {
+        let (journal, culprit) = (Journal::new(range(40)), random.u64(1..=40));
+        let (mut session, mut saved) = (Session::new(range(40)).unwrap(), journal.header().unwrap());
+        for _ in 0..12 {
+            let x = random.u64(1..36);
+            let (candidate, worker) = (Candidate::new(x), Worker::new(random.u32(..3)));
+            let verdict = if x < culprit { Reading::Pass } else { Reading::Fail };
+            let timing = Timing::run(1.0 + random.f64()).after_setup(random.f64());
+            let event = match random.u8(..10) {
+                0 => Event::Undone,
+                1 => Event::Withdrawn(candidate),
+                2 => Event::Skipped(CandidateSet::from(candidate..=Candidate::new(x + 4))),
+                3 => Event::Cancelled(worker, candidate, timing),
+                _ => Observation::new(candidate, verdict).by(worker).timed(timing).into(),
+            };
+            if session.apply(event.clone()).unwrap_or(false) {
+                saved += &journal.line(&event);
+            }
+        }
+        let mut resumed = resume(&journal, &saved).unwrap();
+        assert_eq!(readings(&resumed), readings(&session), "{saved}");
+        assert_eq!(resumed.spending().unwrap().seconds(), session.spending().unwrap().seconds());
+        assert_eq!(resumed.report().unwrap().remaining(), session.report().unwrap().remaining());
+    }
+}
+
+#[test]
+fn a_journal_cut_at_any_byte_loses_only_its_last_line_and_can_be_appended_to() {
+    let journal = Journal::new(range(9));
+    let line = |x| journal.line(&Observation::new(Candidate::new(x), Reading::Pass).into());
+    let whole = journal.header().unwrap() + &line(1) + &line(2);
+    for cut in whole.len() - line(2).len()..whole.len() - 1 {
+        let repair = Contents::parse(&whole.as_bytes()[..cut]).unwrap().repair();
+        let resumed = resume(&journal, &format!("{}{repair}{}", &whole[..cut], line(3))).unwrap();
+        assert_eq!(Vec::from_iter(readings(&resumed).iter().map(|it| it.0.get())), [1, 3]);
+    }
+}
+
+#[test]
+fn a_journal_that_would_mislead_is_refused() {
+    let journal = Journal::new(range(9));
+    let header = journal.header().unwrap();
+    let refusal = |saved: &str| resume(&journal, saved).unwrap_err();
+    assert!(matches!(refusal(&Journal::new(range(8)).header().unwrap()), Error::OtherCandidates));
+    assert!(matches!(refusal("a,b\n"), Error::NotAJournal));
+    assert!(matches!(refusal(&header.replace(":2,", ":3,")), Error::Version { version: 3, .. }));
+    for line in [r#"{"event":"new"}"#, "{\n{\"event\":\"undo\"}", "7"] {
+        assert!(matches!(refusal(&format!("{header}{line}\n")), Error::Damaged { line: 2, .. }));
+    }
+    let twice = ["a", "b", "a"].map(String::from).into();
+    assert!(Journal::labelled(Spec::new(Candidates::List { len: 3 }), twice).is_err());
+}
+
+#[test]
+fn only_what_the_first_version_had_counts_as_that_version() {
+    let journal = Journal::new(range(9).noise(Noise::Measured));
+    let observed = |reading| Observation::new(Candidate::new(4), reading);
+    for (event, version) in [
+        (observed(Reading::Skip).timed(Timing::run(2.0)).into(), 1),
+        (Event::Withdrawn(Candidate::new(4)), 1),
+        (observed(Reading::Value(2.5)).into(), 2),
+        (observed(Reading::Skip).by(Worker::new(1)).into(), 2),
+        (Event::Undone, 2),
+    ] {
+        assert_eq!(Record::of(&event, &journal).unwrap().version(), version, "{event:?}");
+    }
+}
