@@ -23,7 +23,8 @@ fn any_events_come_back_as_they_were() {
     let mut random = fastrand::Rng::with_seed(375);
     for _ in 0..300 {
         let (journal, culprit) = (Journal::new(range(40)), random.u64(1..=40));
-        let (mut session, mut saved) = (Session::new(range(40)).unwrap(), journal.header().unwrap());
+        let (mut session, mut saved) =
+            (Session::new(range(40)).unwrap(), journal.header().unwrap());
         for _ in 0..12 {
             let x = random.u64(1..36);
             let (candidate, worker) = (Candidate::new(x), Worker::new(random.u32(..3)));

@@ -15,7 +15,7 @@ pub const EXIT_STATUSES: [(u8, &str); 5] = [
     (0, "Done."),
     (1, "The work could not be finished: a wrong endpoint, an aborted probe, a full disk."),
     (2, "Bad arguments or input, or a problem past a stated limit."),
-    (3, "Skipped probes leave more than one candidate."),
+    (3, "No single answer: skips leave several candidates, or the search is undecided."),
     (130, "Interrupted."),
 ];
 
@@ -33,9 +33,9 @@ pub enum CliError {
     /// Writing the result failed.
     #[error("cannot write the output: {0}")]
     Output(#[from] io::Error),
-    /// Skipped probes leave more than one candidate. The result has already been printed.
-    #[error("skipped probes leave more than one candidate")]
-    Ambiguous,
+    /// A search ended with no single answer. The result has already been printed.
+    #[error("the search ended with no single answer")]
+    Inconclusive,
     #[error("interrupted")]
     Interrupted,
 }
@@ -60,13 +60,22 @@ impl CliError {
                 terminal::usage_error(error);
                 return ExitCode::from(2);
             }
-            CliError::Ambiguous => return ExitCode::from(3),
+            CliError::Inconclusive => return ExitCode::from(3),
             CliError::Interrupted => return ExitCode::from(130),
             CliError::Unfinished(_) | CliError::Output(_) => 1,
             CliError::Input(_) => 2,
         };
         terminal::error(self);
         ExitCode::from(status)
+    }
+}
+
+impl From<costsect_bisect::Error> for CliError {
+    fn from(error: costsect_bisect::Error) -> CliError {
+        match error {
+            costsect_bisect::Error::Solver(error) => error.into(),
+            _ => CliError::input(error),
+        }
     }
 }
 

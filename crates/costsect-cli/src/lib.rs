@@ -3,7 +3,6 @@
 
 mod amount;
 mod args;
-mod bisect;
 mod cli;
 mod commands;
 mod error;
@@ -15,6 +14,7 @@ mod render;
 mod runner;
 mod script;
 mod search;
+mod store;
 mod terminal;
 mod workspace;
 

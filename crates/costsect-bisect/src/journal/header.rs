@@ -76,7 +76,9 @@ fn candidates(journal: &Journal) -> Value {
 fn options(spec: &Spec) -> Value {
     let noise = match spec.noise {
         Noise::None => Value::Null,
-        Noise::Flaky { before, after } => json!({ "kind": "flaky", "before": before, "after": after }),
+        Noise::Flaky { before, after } => {
+            json!({ "kind": "flaky", "before": before, "after": after })
+        }
         Noise::Measured => json!({ "kind": "measured" }),
     };
     json!({

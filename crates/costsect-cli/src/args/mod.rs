@@ -4,5 +4,6 @@ pub mod formulas;
 pub mod git;
 pub mod probes;
 pub mod problem;
+pub mod search;
 pub mod table;
 pub mod workers;

@@ -68,6 +68,10 @@ impl ListArgs {
         self.costs.as_deref().or(self.list.as_deref())
     }
 
+    pub fn is_list(&self) -> bool {
+        self.list.is_some()
+    }
+
     /// The candidates, or `None` if neither flag is given. `warnings` are for the caller to
     /// print, even after an error.
     pub fn read(&self, formulas: &Formulas, warnings: &mut Vec<String>) -> Result<Option<Table>> {

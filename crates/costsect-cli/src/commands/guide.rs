@@ -54,7 +54,7 @@ pub fn run(args: Args) -> Result<()> {
     out.flush()?;
     match search.status() {
         Status::Found(_) | Status::Searching => Ok(()),
-        _ => Err(CliError::Ambiguous),
+        _ => Err(CliError::Inconclusive),
     }
 }
 

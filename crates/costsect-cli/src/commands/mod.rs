@@ -2,14 +2,12 @@
 
 pub mod completions;
 pub mod explain;
-pub mod git;
 pub mod guide;
 pub mod man;
 pub mod play;
 pub mod replay;
 pub mod report;
-pub mod resume;
-pub mod run;
+pub mod search;
 pub mod sequence;
 pub mod solve;
 pub mod table;

@@ -3,6 +3,7 @@
 pub mod checkout;
 pub mod command;
 mod commits;
+pub mod history;
 pub mod range;
 pub mod stored_path;
 pub mod takeover;

@@ -2,6 +2,7 @@
 
 mod margin;
 pub mod picture;
+pub mod search;
 pub mod text;
 mod words;
 

@@ -54,6 +54,8 @@ pub enum OutcomeKind {
     },
     /// The search cannot go on.
     Error(CliError),
+    /// A user who types the verdicts takes back the one before.
+    Undo,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -8,7 +8,6 @@ mod job;
 mod labels;
 pub mod local;
 mod logs;
-pub mod manual;
 mod measurement;
 mod notes;
 mod pool;

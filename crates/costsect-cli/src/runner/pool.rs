@@ -119,7 +119,7 @@ impl Pool {
                 slot.losses += 1;
                 *is_retired = slot.losses >= MOST_LOSSES;
             }
-            OutcomeKind::Cancelled | OutcomeKind::Error(_) => {}
+            OutcomeKind::Cancelled | OutcomeKind::Error(_) | OutcomeKind::Undo => {}
         }
         self.delivered.push(task.note);
         outcome

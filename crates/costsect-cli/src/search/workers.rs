@@ -72,7 +72,7 @@ pub fn running(journal: &Path) -> Vec<RunningProbe> {
 }
 
 impl Search<'_> {
-    fn workspace(&self, index: usize, count: usize) -> Result<Box<dyn Workspace>> {
+    pub fn workspace(&self, index: usize, count: usize) -> Result<Box<dyn Workspace>> {
         let Search { id, directory, rules: Rules { command, setup, .. }, .. } = *self;
         let Some(commits) = self.commits else {
             return Ok(Box::new(Fixed::new(directory, command)));

@@ -8,10 +8,12 @@ pub mod style;
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex, PoisonError};
 
 pub use escape::{printable, printable_lines};
 pub use json::{print_json, stream_json};
+
+static WARNINGS: Mutex<Vec<String>> = Mutex::new(Vec::new());
 
 /// Buffered standard output, which drops colours unless it is a terminal. Flush it.
 pub fn stdout() -> impl Write {
@@ -47,7 +49,13 @@ pub fn note(message: impl Display) {
 }
 
 pub fn warn(message: impl Display) {
+    WARNINGS.lock().unwrap_or_else(PoisonError::into_inner).push(message.to_string());
     announce(style::NOTICE, "warning:", message);
+}
+
+/// The warnings that have been printed.
+pub fn warnings() -> Vec<String> {
+    WARNINGS.lock().unwrap_or_else(PoisonError::into_inner).clone()
 }
 
 pub fn error(message: impl Display) {

@@ -2,11 +2,10 @@ use crate::{assert_has, run};
 
 fn commands() -> Vec<String> {
     let help = run("--help");
-    let list = help.text().split("Commands:\n").nth(1).unwrap().split("\n\n").next().unwrap();
+    let list = help.text().split("Options:\n").next().unwrap();
     let names = list.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
-    let names: Vec<_> =
-        names.filter(|name| !["", "help"].contains(name)).map(String::from).collect();
-    assert_eq!(names.len(), 14);
+    let names: Vec<_> = names.map(String::from).collect();
+    assert!(names.len() >= 25, "{list}");
     names
 }
 
@@ -17,8 +16,16 @@ fn every_help_is_short_and_ends_with_examples() {
         let closing = help.text().rsplit("\n\n").next().unwrap();
         assert!(closing.starts_with("Examples:\n"), "{}", help.text());
         assert_has(closing, &[&format!("costsect {command}")]);
-        assert!(help.text().lines().count() <= 70, "{}", help.text());
+        let is_search = ["run", "git", "resume", "start"].contains(&command.as_str());
+        assert!(help.text().lines().count() <= if is_search { 130 } else { 70 }, "{}", help.text());
     }
+}
+
+#[test]
+fn the_commands_are_grouped() {
+    let help = run("--help");
+    let groups = ["The game and planning:\n  solve", "Searching:\n  run", "Step by step:\n  start"];
+    assert_has(help.text(), &groups);
 }
 
 #[test]

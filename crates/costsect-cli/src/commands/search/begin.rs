@@ -1,0 +1,112 @@
+//! What `run`, `git` and `start` share: from their flags to a search with a journal.
+
+use std::path::{Path, PathBuf};
+
+use crate::args::probes::ProbeArgs;
+use crate::args::search::{OutputArgs, SettingsArgs, with_warnings};
+use crate::args::table::ListArgs;
+use crate::error::{CliError, Result};
+use crate::input::{Formulas, Goal};
+use crate::interrupt;
+use crate::runner::Rules;
+use crate::search::{Catalog, Search};
+use crate::store::current::{self, Mode};
+use crate::store::{self, Candidates, Header, Journal, Options};
+
+use super::drive;
+
+#[derive(Debug, clap::Args)]
+pub struct BeginArgs {
+    /// Never probe this candidate, or any in a stretch A..B; may be repeated
+    #[arg(long, value_name = "CANDIDATE", allow_hyphen_values = true, help_heading = "Probes")]
+    skip: Vec<String>,
+
+    #[command(flatten)]
+    settings: SettingsArgs,
+
+    #[command(flatten)]
+    pub probing: ProbeArgs,
+
+    /// Where to keep the journal [default: in ~/.local/state/costsect]
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    pub journal: Option<PathBuf>,
+
+    #[arg(skip = store::new_id())]
+    id: String,
+}
+
+impl BeginArgs {
+    pub fn formulas(&self) -> Formulas {
+        self.settings.formulas(Formulas::default())
+    }
+
+    /// The rows of `--costs` or `--list`, if either is given.
+    pub fn rows(
+        &self,
+        list: &ListArgs,
+        good: Option<&str>,
+        bad: Option<&str>,
+    ) -> Result<Option<Candidates>> {
+        let table = with_warnings(|warnings| list.read(&self.formulas(), warnings))?;
+        Ok(table.map(|table| {
+            let last =
+                table.labels.iter().next_back().map_or(table.row_count.to_string(), String::from);
+            let (good, bad) = (good.map(String::from), bad.map_or(last, String::from));
+            Candidates::List { good, bad, labels: table.labels, amounts: table.amounts }
+        }))
+    }
+
+    pub fn new_worktree(&self) -> Result<PathBuf> {
+        store::new_worktree(&self.id, self.journal.as_deref())
+    }
+
+    /// The first line of the journal.
+    pub fn header(&self, candidates: Candidates) -> Result<Header> {
+        let directory = current::directory()?;
+        let mut header = Header {
+            id: self.id.clone(),
+            rules: self.probing.applied_to(Rules::default(), &directory)?,
+            directory,
+            objective: Goal::Expected,
+            prices: Formulas::default(),
+            options: Options::default(),
+            candidates,
+        };
+        self.settings.apply(&mut header).map(|()| header)
+    }
+
+    /// The search, whose journal is not yet written.
+    pub fn search<'a>(&self, header: &'a Header, catalog: Catalog<'a>) -> Result<Search<'a>> {
+        let mut search = Search::new(header, catalog, Journal::default())?;
+        self.skip.iter().try_for_each(|text| search.skip(text, false).map(drop))?;
+        Ok(search)
+    }
+
+    /// Writes the journal, and runs the search to its end.
+    pub fn run(&self, header: &Header, catalog: Catalog, output: &OutputArgs) -> Result<()> {
+        let mut search = self.search(header, catalog)?;
+        drive::check(header, output)?;
+        if !output.dry_run {
+            // From here on Ctrl-C must not leave half a journal.
+            interrupt::catch()?;
+            let created = search.journal.create(self.journal.as_deref(), header);
+            created.inspect_err(|error| drive::report_false_start(output, error))?;
+            // This only lets `status` find the search, which can do without that.
+            let _ = current::set(header.home(), Mode::Run, search.journal.path());
+        }
+        drive::run(&mut search, output)
+    }
+
+    /// Standard input cannot hold both a table and the user's verdicts.
+    pub fn check_table_source(&self, table: Option<&Path>) -> Result<()> {
+        let is_stdin =
+            |path: &Path| ["-", "/dev/stdin", "/dev/fd/0"].map(Path::new).contains(&path);
+        if table.is_some_and(is_stdin) && !self.probing.has_command() {
+            return Err(CliError::input(
+                "standard input is for your verdicts, so it cannot hold the table too: \
+                 name a file, or give a command after --",
+            ));
+        }
+        Ok(())
+    }
+}

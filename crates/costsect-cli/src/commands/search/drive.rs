@@ -1,0 +1,147 @@
+//! Running a search until it ends, and telling the result.
+
+use std::path::Path;
+
+use costsect_bisect::Finding;
+
+use super::typed::Typed;
+use crate::args::search::OutputArgs;
+use crate::error::{CliError, Result};
+use crate::git::history::replay::{self, Mark};
+use crate::render::search::{Status, json, progress, text};
+use crate::runner::{self, Runner};
+use crate::search::driver::Driver;
+use crate::search::{Search, workers};
+use crate::store::{self, Candidates, Entry, Header, Verdict};
+use crate::{interrupt, terminal};
+
+/// Refuses what cannot be run, before anything is written.
+pub fn check(header: &Header, output: &OutputArgs) -> Result<()> {
+    if output.export_log.is_some() {
+        check_export(header)?;
+    }
+    if header.is_measured() && !header.rules.is_measured() && !header.rules.command.is_empty() {
+        return Err(CliError::input("this search takes measurements: give --metric with its test"));
+    }
+    match &header.candidates {
+        Candidates::List { labels, .. } => {
+            runner::check_labels(&header.rules.command, labels.iter())
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Takes a search from where its journal stops.
+pub fn run(search: &mut Search, output: &OutputArgs) -> Result<()> {
+    if output.dry_run {
+        return preview(search, output);
+    }
+    interrupt::catch()?;
+    progress::opening(search);
+    // Ctrl-C also reaches a git that is at work, whose failure is then no news.
+    let finding =
+        run_and_clean_up(search, output).map_err(|error| interrupt::check().err().unwrap_or(error));
+    let is_cut_short = finding.is_err();
+    let (status, report) = Status::after(search, finding)?;
+    let printed = match output.json {
+        true => json::print(search, &status, &report, &[]),
+        false => text::print(search, &status, &report),
+    };
+    if is_cut_short {
+        progress::stopped(search);
+    }
+    match status {
+        Status::Found { .. } => printed,
+        Status::Failed(error) => Err(error),
+        _ => Err(CliError::Inconclusive),
+    }
+}
+
+/// With `--json`, a search that fails before it has begun has a result all the same.
+pub fn report_false_start(output: &OutputArgs, error: &CliError) {
+    if output.json && !output.dry_run && matches!(error, CliError::Unfinished(_)) {
+        json::print_false_start(error);
+    }
+}
+
+/// Writes the log for `git bisect replay`, if one is asked for.
+pub fn export(search: &Search, path: Option<&Path>) -> Result<()> {
+    let Some(path) = path else { return Ok(()) };
+    check_export(search.header)?;
+    let (Some(commits), Some(history)) = (search.header.commits(), search.catalog.history()) else {
+        return Ok(());
+    };
+    let mut marks = Vec::new();
+    for entry in search.journal.entries()? {
+        match entry {
+            Entry::Probe(probe) => marks.push(match probe.verdict {
+                Verdict::Good => (Mark::Good, probe.candidate),
+                Verdict::Bad => (Mark::Bad, probe.candidate),
+                _ => (Mark::Skip, probe.candidate),
+            }),
+            Entry::Skip { ranges } => {
+                let hashes = ranges.iter().flat_map(|(first, last)| history.hashes(first, last));
+                marks.extend(hashes.map(|hash| (Mark::Skip, hash.into())));
+            }
+            _ => {}
+        }
+    }
+    let refuse =
+        |cause: String| CliError::unfinished(format!("cannot write {}: {cause}", path.display()));
+    if store::is_journal(path) {
+        return Err(refuse("it is a journal, so name another --export-log".into()));
+    }
+    let log = replay::write(commits, history.is_reversed(), &marks);
+    std::fs::write(path, log).map_err(|error| refuse(error.to_string()))
+}
+
+fn check_export(header: &Header) -> Result<()> {
+    if header.commits().is_some() && !header.is_noisy() {
+        return Ok(());
+    }
+    Err(CliError::input(
+        "--export-log is only for a search of commits, without --flaky or --metric",
+    ))
+}
+
+fn preview(search: &mut Search, output: &OutputArgs) -> Result<()> {
+    export(search, output.export_log.as_deref())?;
+    let workers = search.header.rules.worker_count() as u32;
+    let ((status, report), midpoint) = terminal::progress::during("Planning", || {
+        Ok::<_, CliError>((Status::of(search, workers)?, search.session.midpoint_forecast()?))
+    })?;
+    let print = if output.json { json::print_preview } else { text::print_preview };
+    print(search, &status, &report, midpoint)
+}
+
+fn run_and_clean_up(search: &mut Search, output: &OutputArgs) -> Result<Finding> {
+    export(search, output.export_log.as_deref())?;
+    let (header, journal) = (search.header, search.journal.path().to_owned());
+    let setting = workers::Search {
+        id: &header.id,
+        journal: &journal,
+        directory: &header.directory,
+        rules: &header.rules,
+        commits: header.commits(),
+        show_output: output.show_output,
+        recorded_logs: &search.journal.logs(),
+    };
+    let (mut runner, pending): (Box<dyn Runner>, _) = if header.rules.command.is_empty() {
+        (Box::new(Typed::new(setting.workspace(0, 1)?, header.is_measured())), Vec::new())
+    } else {
+        header.rules.warnings().into_iter().for_each(terminal::warn);
+        progress::place("Logs", &runner::log_folder(&journal));
+        workers::open(setting)?
+    };
+    let mut progress = progress::Progress::new(search, &runner.workers());
+    let finding =
+        Driver::new(search, runner.as_mut(), &mut progress).and_then(|it| it.run(pending));
+    if interrupt::is_raised() {
+        progress::clear_of_echo();
+    }
+    // None of this is worth losing the answer for.
+    let is_over = finding.as_ref().is_ok_and(|finding| !matches!(finding, Finding::Undecided(_)));
+    runner.close(is_over).into_iter().for_each(terminal::warn);
+    export(search, output.export_log.as_deref()).unwrap_or_else(terminal::warn);
+    finding
+}

@@ -1,0 +1,197 @@
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+
+use super::drive;
+use super::step::{self, JournalArgs};
+use crate::args::git::ContentArgs;
+use crate::args::probes::ProbeArgs;
+use crate::args::search::{CommitCosts, OutputArgs, SettingsArgs, with_warnings};
+use crate::args::table::TableArgs;
+use crate::error::{CliError, Result};
+use crate::git::history::History;
+use crate::input::Role;
+use crate::render::search::progress;
+use crate::runner::Rules;
+use crate::search::{Catalog, Search, draft_undo, draft_withdrawal};
+use crate::store::current::{self, Mode};
+use crate::store::{Access, Candidates, Entry, Header, Journal, Verdict};
+use crate::terminal::{self, printable};
+
+/// Go on with a search, perhaps with another test or other prices
+#[derive(Debug, clap::Args)]
+#[command(mut_arg("command", |arg| arg.help("Another test, in place of the one in the journal")))]
+#[command(mut_arg("journal", |arg| arg.hide(true)))]
+#[command(after_help = "\
+A flag replaces what the search had, from here on. Earlier verdicts stand.
+
+Examples:
+  costsect resume search.jsonl
+  costsect resume search.jsonl --withdraw 2500
+  costsect resume search.jsonl --flaky
+  costsect resume -- ./test.sh")]
+pub struct Args {
+    /// The search's journal [default: that of this checkout or folder]
+    #[arg(value_name = "JOURNAL", conflicts_with = "journal")]
+    path: Option<PathBuf>,
+
+    #[command(flatten)]
+    place: JournalArgs,
+
+    /// Take back the last verdict
+    #[arg(long, conflicts_with = "dry_run", help_heading = "Verdicts")]
+    undo: bool,
+
+    /// Take back the verdicts on this candidate; may be repeated
+    #[arg(long, value_name = "CANDIDATE", allow_hyphen_values = true, help_heading = "Verdicts")]
+    #[arg(conflicts_with = "dry_run")]
+    withdraw: Vec<String>,
+
+    /// Skip this candidate, or a stretch A..B, without probing it; may be repeated
+    #[arg(long, value_name = "CANDIDATE", allow_hyphen_values = true, help_heading = "Verdicts")]
+    skip: Vec<String>,
+
+    /// New prices: rows of commit,cost, or a table with the same labels as before
+    #[arg(long, value_name = "FILE", help_heading = "Prices")]
+    costs: Option<PathBuf>,
+
+    /// A shell command that reads the commits, one a line, and prints rows of commit,cost
+    #[arg(long, value_name = "CMD", help_heading = "Prices")]
+    costs_from: Option<String>,
+
+    #[command(flatten)]
+    settings: SettingsArgs,
+
+    #[command(flatten)]
+    probing: ProbeArgs,
+
+    #[command(flatten)]
+    contents: ContentArgs,
+
+    #[command(flatten)]
+    output: OutputArgs,
+
+    #[command(flatten)]
+    table: TableArgs,
+}
+
+pub fn run(mut args: Args) -> Result<()> {
+    args.place.journal = args.path.take().or(args.place.journal);
+    let (mut journal, mut header) = args.place.open(Access::Search)?;
+    let false_start = |error: &CliError| drive::report_false_start(&args.output, error);
+    let rules = header.rules.clone();
+    args.amend_header(&mut header, &mut journal).inspect_err(false_start)?;
+    let mut search = args.amend_verdicts(&header, journal).inspect_err(false_start)?;
+    if header.rules != rules {
+        search.journal.draft_rules(&header, header.rules.command != rules.command)?;
+    }
+    // Everything has been checked, and nothing written until now.
+    if !args.output.dry_run {
+        search.journal.flush().inspect_err(false_start)?;
+    }
+
+    let is_stepped = current::at(header.home(), Mode::Steps)
+        .is_some_and(|stepped| current::is_same(&stepped, search.journal.path()));
+    if is_stepped && header.rules.command.is_empty() && !args.output.dry_run {
+        drive::export(&search, args.output.export_log.as_deref())?;
+        return step::advance(&mut search, args.output.json);
+    }
+    drive::run(&mut search, &args.output)
+}
+
+impl Args {
+    fn amend_header(&self, header: &mut Header, journal: &mut Journal) -> Result<()> {
+        let settings = |it: &Header| json!([it.objective, it.prices, it.options]);
+        let before: Value = settings(header);
+        let rules = self.probing.applied_to(header.rules.clone(), &header.directory)?;
+        check_metric(header, &rules, journal)?;
+        header.rules = rules;
+        lift_reached_limits(header, journal, &self.settings)?;
+        self.settings.apply(header)?;
+        drive::check(header, &self.output)?;
+        let has_new_candidates = self.amend_candidates(header)?;
+        if has_new_candidates || settings(header) != before {
+            journal.draft_settings(header, has_new_candidates)?;
+        }
+        Ok(())
+    }
+
+    /// Says whether they, or their rows of costs, have changed.
+    fn amend_candidates(&self, header: &mut Header) -> Result<bool> {
+        let (file, command) = (self.costs.as_deref(), self.costs_from.as_deref());
+        match (&mut header.candidates, file, command) {
+            (Candidates::Git(commits), ..) => {
+                let before = commits.clone();
+                self.contents.apply(commits)?;
+                if file.is_some() || command.is_some() {
+                    let costs = CommitCosts { file, command, table: &self.table };
+                    costs.fill(commits, &History::new(&before)?, &header.prices)?;
+                }
+                Ok(*commits != before)
+            }
+            (Candidates::List { labels, amounts, .. }, Some(path), None) => {
+                let read = |warnings: &mut _| {
+                    self.table.read(path, Role::Labels, &header.prices, warnings)
+                };
+                let table = with_warnings(read)?;
+                if table.labels != *labels {
+                    return Err(CliError::input(
+                        "--costs: the table must have the search's labels, in the same order",
+                    ));
+                }
+                *amounts = table.amounts;
+                Ok(true)
+            }
+            (_, None, None) => self.table.forbid().map(|()| false),
+            _ => Err(CliError::input(
+                "--costs is for commits and lists, and --costs-from for commits: give --cost",
+            )),
+        }
+    }
+
+    fn amend_verdicts<'a>(&self, header: &'a Header, mut journal: Journal) -> Result<Search<'a>> {
+        let mut catalog = Catalog::of(&header.candidates)?;
+        let mut withdrawn =
+            Vec::from_iter(self.undo.then(|| draft_undo(&mut journal)).transpose()?);
+        for text in &self.withdraw {
+            if !withdrawn.contains(text) {
+                withdrawn.push(draft_withdrawal(&mut journal, &mut catalog, text)?);
+            }
+        }
+        let mut search = Search::new(header, catalog, journal)?;
+        self.skip.iter().try_for_each(|text| search.skip(text, true).map(drop))?;
+        for subject in withdrawn {
+            progress::say(format_args!("Withdrew the verdict on {}.", printable(&subject)));
+        }
+        Ok(search)
+    }
+}
+
+/// Readings of one kind say nothing of another.
+fn check_metric(header: &Header, rules: &Rules, journal: &Journal) -> Result<()> {
+    let entries = journal.entries()?;
+    let has_readings =
+        entries.iter().filter_map(Entry::probe).any(|it| it.verdict != Verdict::Skip);
+    // A program's journal has measurements, but does not say how a command would take them.
+    let is_first_metric = header.is_measured() && !header.rules.is_measured();
+    if has_readings && rules.metric != header.rules.metric && !is_first_metric {
+        return Err(CliError::input(
+            "the readings so far cannot be compared with those of this --metric: start a new search",
+        ));
+    }
+    Ok(())
+}
+
+/// To resume a search that stopped at a limit, with no new one, is to ask for more.
+fn lift_reached_limits(header: &mut Header, journal: &Journal, flags: &SettingsArgs) -> Result<()> {
+    let probes = journal.entries()?.iter().filter_map(Entry::probe).count() as u64;
+    let options = &mut header.options;
+    if options.max_probes.take_if(|most| probes >= *most && flags.max_probes.is_none()).is_some() {
+        terminal::note("--max-probes was reached, and no longer applies");
+    }
+    let is_reached = |most: &mut f64| journal.clock() >= *most && flags.max_time.is_none();
+    if options.max_seconds.take_if(is_reached).is_some() {
+        terminal::note("--max-time was reached, and no longer applies");
+    }
+    Ok(())
+}

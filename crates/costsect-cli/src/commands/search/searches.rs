@@ -1,0 +1,83 @@
+use std::path::Path;
+
+use costsect_bisect::Finding;
+use serde::Serialize;
+use serde_json::json;
+
+use crate::error::Result;
+use crate::render::search::text;
+use crate::render::search::words::count;
+use crate::search::Search;
+use crate::store::{self, Access, Candidates, Entry, Header, Journal};
+use crate::terminal::{self, printable};
+
+/// List the journals in the state folder, oldest first
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:\n  costsect searches")]
+pub struct Args {
+    /// Print the list as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Default, Serialize)]
+struct Listed {
+    journal: String,
+    /// As in a result, or `unreadable`.
+    status: &'static str,
+    directory: String,
+    candidates: String,
+    probes: usize,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let searches: Vec<Listed> = store::journals()?.iter().map(|path| describe(path)).collect();
+    if args.json {
+        return Ok(terminal::print_json(&json!({ "searches": searches }))?);
+    }
+    if searches.is_empty() {
+        terminal::note("the state folder holds no journal");
+    }
+    let lines = searches.iter().flat_map(|it| {
+        let (status, verdicts) = (it.status, count(it.probes, "verdict"));
+        let summary = match it.directory.as_str() {
+            "" => format!("    {status}"),
+            directory => format!("    {status}, {verdicts}: {} in {directory}", it.candidates),
+        };
+        [&it.journal, &summary].map(|line| printable(line).into_owned())
+    });
+    text::write(&Vec::from_iter(lines))
+}
+
+/// One journal that cannot be read must not hide the others.
+fn describe(path: &Path) -> Listed {
+    let journal = path.to_string_lossy().into();
+    let unreadable = Listed { journal, status: "unreadable", ..Listed::default() };
+    let Ok((journal, header)) = Journal::open(path, Access::Read) else { return unreadable };
+    Listed {
+        directory: header.directory.to_string_lossy().into(),
+        candidates: ends(&header.candidates),
+        probes: journal.entries().unwrap_or_default().iter().filter_map(Entry::probe).count(),
+        status: status(&header, journal).unwrap_or(unreadable.status),
+        ..unreadable
+    }
+}
+
+fn status(header: &Header, journal: Journal) -> Result<&'static str> {
+    Ok(match Search::open(header, journal)?.session.advise(&[])?.finding() {
+        None => "open",
+        Some(Finding::Found(_)) => "found",
+        Some(Finding::Ambiguous(_)) => "ambiguous",
+        Some(Finding::Undecided(_)) => "undecided",
+        Some(_) => "failed",
+    })
+}
+
+fn ends(candidates: &Candidates) -> String {
+    match candidates {
+        Candidates::Range { good, bad } => format!("{good}..{bad}"),
+        Candidates::Scale(ends) => format!("{}..{}", ends.good, ends.bad.as_deref().unwrap_or("")),
+        Candidates::List { bad, .. } => format!("a list up to {bad}"),
+        Candidates::Git(commits) => format!("commits {:.12}..{:.12}", commits.good[0], commits.bad),
+    }
+}

@@ -1,0 +1,189 @@
+use std::path::{Path, PathBuf};
+
+use clap::builder::Resettable;
+use costsect_bisect::Reading;
+use serde_json::json;
+
+use super::begin::BeginArgs;
+use super::{reset, step};
+use crate::args::git::{CheckoutArgs, RangeArgs};
+use crate::args::search::{CommitCosts, ScaleArgs};
+use crate::args::table::ListArgs;
+use crate::error::{CliError, Result};
+use crate::git::command::Git;
+use crate::git::history::History;
+use crate::git::history::replay::{self, Mark};
+use crate::git::range::{Range, locate};
+use crate::render::search::progress;
+use crate::search::{Catalog, Search};
+use crate::store::current::{self, Mode};
+use crate::store::{self, Access, Candidates, Journal, Notes};
+use crate::terminal::{self, printable};
+
+/// Start a search in which you test each candidate yourself
+#[derive(Debug, clap::Args)]
+#[command(mut_arg("bad", |arg| arg.requires(Resettable::Reset)))]
+#[command(mut_arg("in_place", |arg| arg.help("Check each commit out here, which is the default")))]
+#[command(mut_arg("costs", |arg| arg.help("Rows of commit,cost. Without --good or a repository: a table to search")))]
+#[command(mut_arg("command", |arg| arg.help("A test for costsect resume to finish the search with")))]
+#[command(after_help = "\
+Examples:
+  costsect start --good v6.1 --bad v6.2
+  costsect start --range 0..5000 --cost x
+  costsect start --list versions.txt
+  git bisect log > log && costsect start --replay log")]
+pub struct Args {
+    /// Search numbers or dates rather than commits: GOOD..BAD, or GOOD.. with no bad end
+    #[arg(long, value_name = "GOOD..BAD", allow_hyphen_values = true, help_heading = "Candidates")]
+    #[arg(conflicts_with_all = ["good", "bad", "costs", "list"])]
+    range: Option<String>,
+
+    #[command(flatten)]
+    scale: ScaleArgs,
+
+    #[command(flatten)]
+    rows: ListArgs,
+
+    #[command(flatten)]
+    revisions: RangeArgs,
+
+    /// Take the ends and the verdicts from the output of `git bisect log`
+    #[arg(long, value_name = "FILE", help_heading = "Commits")]
+    #[arg(conflicts_with_all = ["good", "bad", "range", "list"])]
+    replay: Option<PathBuf>,
+
+    #[command(flatten)]
+    checkout: CheckoutArgs,
+
+    /// A shell command that reads the commits, one a line, and prints rows of commit,cost
+    #[arg(long, value_name = "CMD", conflicts_with_all = ["range", "list"], help_heading = "Prices")]
+    costs_from: Option<String>,
+
+    #[command(flatten)]
+    begin: BeginArgs,
+
+    /// Print the state of the search as JSON
+    #[arg(long, help_heading = "Output")]
+    json: bool,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let directory = current::directory()?;
+    let repository = locate(&Git::as_the_user(&directory));
+    let has_ends = args.replay.is_some() || !args.revisions.good.is_empty();
+    let is_table = args.rows.file().is_some() && !(has_ends && repository.is_ok());
+    if args.range.is_some() || args.rows.is_list() || is_table {
+        let header = args.begin.header(args.row_of_candidates()?)?;
+        let search = args.begin.search(&header, Catalog::of(&header.candidates)?)?;
+        end_earlier_search(&directory)?;
+        return args.begin_steps(search);
+    }
+
+    args.scale.forbid()?;
+    let (_, top) = repository.map_err(|cause| {
+        CliError::input(format!("{cause}\nTo search numbers or a list, give --range or --list"))
+    })?;
+    // Names such as HEAD must mean what they did before an earlier search moved the checkout.
+    let (range, marks) = args.commit_range(&directory)?;
+    range.resolve(&directory)?;
+    end_earlier_search(top.as_deref().unwrap_or(&directory))?;
+    let mut commits = range.resolve(&directory)?;
+    args.checkout.apply_for_steps(&mut commits, &range)?;
+    let history = History::new(&commits)?;
+    let (file, command) = (args.rows.file(), args.costs_from.as_deref());
+    let costs = CommitCosts { file, command, table: &args.rows.table };
+    costs.fill(&mut commits, &history, &args.begin.formulas())?;
+
+    let header = args.begin.header(Candidates::Git(commits))?;
+    let mut catalog = Catalog::from(history);
+    let marks = marks.iter().map(|(mark, name)| Ok((*mark, name, catalog.admit(name)?)));
+    let marks = marks.collect::<Result<Vec<_>>>()?;
+    let mut search = args.begin.search(&header, catalog)?;
+    for (mark, name, commit) in marks {
+        let reading = match mark {
+            Mark::Good => Reading::Pass,
+            Mark::Bad => Reading::Fail,
+            Mark::Skip => Reading::Skip,
+        };
+        match commit {
+            Some(commit) => drop(search.give(commit, reading, &Notes::default())?),
+            None => terminal::warn(format!("--replay: {} is outside the search", printable(name))),
+        }
+    }
+    args.begin_steps(search)
+}
+
+impl Args {
+    fn row_of_candidates(&self) -> Result<Candidates> {
+        if self.revisions.good.len() > 1 {
+            return Err(CliError::input("a list has one good end: give --good once"));
+        }
+        let (good, bad) = (self.revisions.good.first(), self.revisions.bad.as_deref());
+        if let Some(rows) = self.begin.rows(&self.rows, good.map(String::as_str), bad)? {
+            return self.scale.forbid().map(|()| rows);
+        }
+        let ends = self.range.as_deref().and_then(|range| range.split_once(".."));
+        let (good, bad) = ends.filter(|(_, bad)| !bad.starts_with('.')).ok_or_else(|| {
+            CliError::input("--range: write the good end, two dots and the bad end, as in 0..5000")
+        })?;
+        self.scale.candidates(good, Some(bad).filter(|bad| !bad.is_empty()))
+    }
+
+    /// The ends, and the verdicts that `--replay` has on the commits between them.
+    fn commit_range(&self, directory: &Path) -> Result<(Range, Vec<(Mark, String)>)> {
+        if self.revisions.bad.is_some() && self.revisions.good.is_empty() {
+            return Err(CliError::input("--bad needs a --good commit too"));
+        }
+        let Some(path) = &self.replay else {
+            return Ok((self.revisions.range(directory)?, Vec::new()));
+        };
+        let path = if path == "-" { Path::new("/dev/stdin") } else { path };
+        let log = std::fs::read(path).map_err(|error| {
+            CliError::input(format!("--replay: cannot read {}: {error}", path.display()))
+        })?;
+        let (range, marks) = replay::read(&encoding_rs::UTF_8.decode(&log).0)?;
+        Ok((self.revisions.restrict(range, directory)?, marks))
+    }
+
+    fn begin_steps(&self, mut search: Search) -> Result<()> {
+        let path = self.begin.journal.as_deref();
+        // A pipeline may run this step again, and then goes on from where it was.
+        if let Some(path) = path.filter(|path| store::is_journal(path)) {
+            let (journal, header) = Journal::open(path, Access::Step)?;
+            if json!(header.candidates) == json!(search.header.candidates) {
+                terminal::note("the journal holds this search already, so it goes on");
+                return self.first_step(&mut Search::open(&header, journal)?);
+            }
+        }
+        search.journal.create(path, search.header)?;
+        self.first_step(&mut search)
+    }
+
+    fn first_step(&self, search: &mut Search) -> Result<()> {
+        progress::place("Journal", search.journal.path());
+        let linked = current::set(search.header.home(), Mode::Steps, search.journal.path());
+        linked.unwrap_or_else(|error| {
+            terminal::warn(format!("{error}, or give each step --journal"))
+        });
+        step::advance(search, self.json)?;
+        if !self.json {
+            let verbs = if search.header.is_measured() { "measured VALUE" } else { "good, bad" };
+            progress::say(format_args!("After each test, run costsect {verbs} or skip."));
+        }
+        Ok(())
+    }
+}
+
+/// Puts back the checkout of the search that went step by step here, as `git bisect start` does.
+fn end_earlier_search(home: &Path) -> Result<()> {
+    let Some(path) = current::at(home, Mode::Steps).filter(|path| path.exists()) else {
+        return Ok(());
+    };
+    let (journal, header) = Journal::open(&path, Access::Step)?;
+    reset::put_back(&header, &journal)?;
+    terminal::note(format!(
+        "the earlier search here is reset, and its journal stays: {}",
+        path.display()
+    ));
+    Ok(())
+}

@@ -1,0 +1,106 @@
+//! A runner that asks the user for each reading.
+
+use std::sync::mpsc;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::verdict::parse_value;
+use crate::error::{CliError, Result};
+use crate::interrupt;
+use crate::runner::{Job, Outcome, OutcomeKind, Reading, Runner, Worker};
+use crate::terminal::{self, prompt};
+use crate::workspace::{PrepareError, Workspace};
+
+pub struct Typed {
+    workspace: Box<dyn Workspace>,
+    is_measured: bool,
+    probing: Option<String>,
+}
+
+impl Typed {
+    pub fn new(workspace: Box<dyn Workspace>, is_measured: bool) -> Typed {
+        Typed { workspace, is_measured, probing: None }
+    }
+
+    fn ask(&self) -> Result<OutcomeKind> {
+        let replies = if self.is_measured { "a value" } else { "good, bad" };
+        let replies = format!("{replies}, skip, undo or quit");
+        loop {
+            let line = read_line(format!("    {replies}? "))?.ok_or_else(|| {
+                CliError::unfinished(
+                    "the input ended before the search did: type each verdict, or give a command after --",
+                )
+            })?;
+            let reading = match line.to_lowercase().as_str() {
+                "u" | "undo" => return Ok(OutcomeKind::Undo),
+                "q" | "quit" => return Err(CliError::unfinished("stopped before the answer")),
+                "s" | "skip" => Some(Reading::Skip(None)),
+                _ if self.is_measured => parse_value(&line)
+                    .ok()
+                    .map(|(value, is_seconds)| Reading::Value { value, is_seconds }),
+                "g" | "good" | "p" | "pass" | "old" => Some(Reading::Good),
+                "b" | "bad" | "f" | "fail" | "new" => Some(Reading::Bad),
+                _ => None,
+            };
+            match reading {
+                Some(reading) => return Ok(OutcomeKind::Reading(reading)),
+                None => terminal::warn(format!("`{line}` is not a verdict: type {replies}")),
+            }
+        }
+    }
+}
+
+impl Runner for Typed {
+    fn workers(&self) -> Vec<Worker> {
+        vec![Worker { slot: 0, host: 0, name: String::new(), probing: self.probing.clone() }]
+    }
+
+    fn start(&mut self, _slot: usize, job: Job) {
+        self.probing = Some(job.candidate);
+    }
+
+    fn wait(&mut self, _limit: Duration) -> Option<Outcome> {
+        let candidate = self.probing.take()?;
+        let prepared = self.workspace.prepare(&candidate).map_err(|error| match error {
+            PrepareError::Candidate(cause) => CliError::unfinished(format!(
+                "{cause}\nIf that cannot be fixed, resume with --skip {candidate:.12}"
+            )),
+            PrepareError::Workspace(error) => error,
+        });
+        let asked = Instant::now();
+        let kind = prepared.and_then(|_| self.ask()).unwrap_or_else(OutcomeKind::Error);
+        let seconds = asked.elapsed().as_secs_f64();
+        let (setup_seconds, status, timed_out, log) = Default::default();
+        Some(Outcome {
+            slot: 0,
+            host: 0,
+            candidate,
+            seconds,
+            setup_seconds,
+            status,
+            timed_out,
+            log,
+            kind,
+        })
+    }
+
+    fn cancel(&mut self, _slot: usize) {
+        self.probing = None;
+    }
+
+    fn close(self: Box<Self>, is_over: bool) -> Vec<String> {
+        Vec::from_iter(self.workspace.leave(is_over).err().map(|error| error.to_string()))
+    }
+}
+
+/// Reads on a thread, so that Ctrl-C is noticed while waiting.
+fn read_line(question: String) -> Result<Option<String>> {
+    let (sender, receiver) = mpsc::channel();
+    thread::spawn(move || sender.send(prompt::read_line(&question)).is_ok());
+    loop {
+        interrupt::check()?;
+        if let Ok(line) = receiver.recv_timeout(Duration::from_millis(50)) {
+            return line;
+        }
+    }
+}

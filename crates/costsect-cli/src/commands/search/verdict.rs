@@ -1,0 +1,145 @@
+//! `good`, `bad`, `measured`, `skip` and `undo`.
+
+use costsect_bisect::{Candidate, Reading, Worker};
+
+use super::step::{self, StepArgs};
+use crate::error::{CliError, Result};
+use crate::git::checkout;
+use crate::input::parse_duration;
+use crate::render::search::{progress, words};
+use crate::search::{Catalog, Search, draft_undo};
+use crate::store::{Access, Header, Notes};
+use crate::terminal::printable;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// What was tested [default: the commit that is checked out, or the candidate proposed]
+    #[arg(allow_negative_numbers = true)]
+    candidate: Option<String>,
+
+    #[command(flatten)]
+    step: StepArgs,
+}
+
+/// Record a measurement, in a search that was started with --metric
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:\n  costsect measured 1042\n  costsect measured 12.1ms v2.3")]
+pub struct MeasuredArgs {
+    /// A number, or a duration such as 12.1ms
+    #[arg(value_parser = parse_value, allow_negative_numbers = true)]
+    value: (f64, bool),
+
+    #[command(flatten)]
+    subject: Args,
+}
+
+/// Record that candidates cannot be tested
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:\n  costsect skip\n  costsect skip v2.5..v2.6 1a2b3c4")]
+pub struct SkipArgs {
+    /// Candidates, or stretches A..B [default: the commit that is checked out, or the one proposed]
+    #[arg(allow_negative_numbers = true)]
+    candidates: Vec<String>,
+
+    #[command(flatten)]
+    step: StepArgs,
+}
+
+/// Take back the last verdict or skip
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:\n  costsect undo")]
+pub struct UndoArgs {
+    #[command(flatten)]
+    step: StepArgs,
+}
+
+pub fn good(args: Args) -> Result<()> {
+    give(&args, Reading::Pass, false)
+}
+
+pub fn bad(args: Args) -> Result<()> {
+    give(&args, Reading::Fail, false)
+}
+
+pub fn measured(MeasuredArgs { value: (value, is_seconds), subject }: MeasuredArgs) -> Result<()> {
+    give(&subject, Reading::Value(value), is_seconds)
+}
+
+pub fn skip(SkipArgs { candidates, step }: SkipArgs) -> Result<()> {
+    if candidates.is_empty() {
+        return give(&Args { candidate: None, step }, Reading::Skip, false);
+    }
+    let (journal, header) = step.place.open(Access::Step)?;
+    let mut search = Search::open(&header, journal)?;
+    let counts = candidates.iter().map(|text| Ok(search.skip(text, true)?.len()));
+    let skipped: u64 = counts.sum::<Result<u64>>()?;
+    search.journal.flush()?;
+    progress::say(format_args!("Skipped {}.", words::count(skipped, "candidate")));
+    step::advance(&mut search, step.json)
+}
+
+pub fn undo(UndoArgs { step }: UndoArgs) -> Result<()> {
+    let (mut journal, header) = step.place.open(Access::Step)?;
+    let subject = draft_undo(&mut journal)?;
+    journal.flush()?;
+    progress::say(format_args!("Withdrew the verdict on {}.", printable(&subject)));
+    step::advance(&mut Search::open(&header, journal)?, step.json)
+}
+
+fn give(args: &Args, reading: Reading, is_seconds: bool) -> Result<()> {
+    let (journal, header) = args.step.place.open(Access::Step)?;
+    let mut catalog = Catalog::of(&header.candidates)?;
+    let name =
+        args.candidate.clone().map_or_else(|| checked_out(&header), |name| Ok(Some(name)))?;
+    let named = name.map(|name| catalog.admit(&name)?.ok_or_else(|| no_candidate(&header, &name)));
+    let named = named.transpose()?;
+    let mut search = Search::new(&header, catalog, journal)?;
+    let candidate = named.map_or_else(|| proposed(&mut search), Ok)?;
+
+    let is_news = search.give(candidate, reading, &Notes { is_seconds, ..Notes::default() })?;
+    search.journal.flush()?;
+    let said = match reading {
+        Reading::Pass => "good".into(),
+        Reading::Fail => "bad".into(),
+        Reading::Value(value) => words::measurement(value, is_seconds),
+        _ => "skipped".into(),
+    };
+    let verb = if is_news { "Recorded" } else { "Known already" };
+    progress::say(format_args!("{verb}: {} is {said}.", search.catalog.short_name(candidate)));
+    progress::skip_advice(&search, "run: costsect skip").inspect(|advice| progress::say(advice));
+    step::advance(&mut search, args.step.json)
+}
+
+/// As in git, a verdict is on the commit that the user has before them, however it got there.
+fn checked_out(header: &Header) -> Result<Option<String>> {
+    let tested = |commits| checkout::step::tested(&header.id, &header.directory, commits);
+    header.commits().map_or(Ok(None), tested)
+}
+
+fn proposed(search: &mut Search) -> Result<Candidate> {
+    let advice = search.session.advise(&[Worker::new(0)])?;
+    advice.start().first().map(|probe| probe.candidate()).ok_or_else(|| {
+        CliError::input(
+            "the search has ended, as costsect status shows: name the candidate to add a verdict",
+        )
+    })
+}
+
+fn no_candidate(header: &Header, name: &str) -> CliError {
+    let advice = match header.commits() {
+        Some(_) => "it must be a commit between the ends, or one that descends from such a commit",
+        None => "write it as costsect status does",
+    };
+    CliError::input(format!("`{}` is no candidate: {advice}", printable(name)))
+}
+
+/// A measurement, and whether it is a duration in seconds.
+pub(super) fn parse_value(text: &str) -> std::result::Result<(f64, bool), String> {
+    match (text.trim().parse::<f64>(), parse_duration(text)) {
+        (Ok(number), _) if number.is_finite() => Ok((number, false)),
+        (Err(_), Ok(time)) => {
+            Ok((time.as_secs_f64(), text.contains(|c: char| c.is_alphabetic() || c == ':')))
+        }
+        _ => Err(format!("{text:?} is no measurement: write one such as 1042, -0.5 or 12.1ms")),
+    }
+}

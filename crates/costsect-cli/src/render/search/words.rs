@@ -1,0 +1,116 @@
+//! The figures of a search, in words.
+
+use std::fmt::Display;
+
+use costsect_bisect::{Change, CostUnit, Purpose, Role, Spending, Suspect};
+
+use crate::amount::Unit;
+use crate::search::Search;
+use crate::store::Entry;
+
+pub fn count(number: impl Display, noun: &str) -> String {
+    let number = number.to_string();
+    format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
+}
+
+/// To the nearest minute from an hour on, and to the nearest second from a minute on.
+pub fn duration(seconds: f64) -> String {
+    let step =
+        [(3600.0, 60_000), (60.0, 1000), (1.0, 100)].into_iter().find(|(from, _)| seconds >= *from);
+    let milliseconds: u32 = step.map_or(1, |(_, step)| step);
+    let steps = (seconds * 1000.0 / f64::from(milliseconds)).round() as u128;
+    Unit::new(milliseconds.into(), 1000, true).text(steps.into())
+}
+
+/// A figure of a forecast in the user's own unit, and the name that JSON has for that.
+pub fn in_users_unit(search: &Search, figure: f64, unit: CostUnit) -> (f64, &'static str) {
+    match (search.unit, unit) {
+        (Some(given), _) => {
+            (figure * given.to_f64(1.into()), if given.is_time() { "seconds" } else { "price" })
+        }
+        (None, CostUnit::Seconds) => (figure, "seconds"),
+        (None, _) => (figure, "probes"),
+    }
+}
+
+pub fn forecast(search: &Search, figure: f64, unit: CostUnit) -> String {
+    match in_users_unit(search, figure, unit) {
+        (seconds, "seconds") if seconds < 1e15 => duration(seconds),
+        (probes, "probes") => count(to_digits(probes, 3), "probe"),
+        (price, _) if price >= 1e9 => format!("{price:.2e}"),
+        (price, _) => to_digits(price, 4).to_string(),
+    }
+}
+
+/// The cost where costs were given, and otherwise the time, after `hedge`.
+pub fn spending(search: &Search, spending: Spending, hedge: &str) -> String {
+    let probes = count(spending.probes(), "probe");
+    match search.unit.zip(spending.cost()) {
+        Some((unit, cost)) => format!("{} on {probes}", unit.display(cost.into())),
+        None if spending.seconds() == 0.0 => probes,
+        None => format!("{hedge}{} on {probes}", duration(spending.seconds())),
+    }
+}
+
+/// Rounded down, so that it never claims more than is so.
+pub fn percent(probability: f64) -> String {
+    let steps = if (0.1..0.99).contains(&probability) { 1.0 } else { 10.0 };
+    format!("{}%", ((100.0 * steps * probability).floor() / steps).min(99.9))
+}
+
+pub fn suspects(search: &Search, suspects: &[Suspect]) -> String {
+    let name = |it: &Suspect| search.catalog.short_name(it.candidate());
+    let each = suspects.iter().map(|it| format!("{} ({})", name(it), percent(it.probability())));
+    each.collect::<Vec<_>>().join(", ")
+}
+
+pub fn measurement(value: f64, is_seconds: bool) -> String {
+    let units = [(1.0, "s"), (1e-3, "ms"), (1e-6, "µs"), (1e-9, "ns")];
+    let unit = units.into_iter().find(|(size, _)| is_seconds && value.abs() >= *size);
+    let (size, unit) = unit.map_or((1.0, String::new()), |(size, unit)| (size, format!(" {unit}")));
+    let whole_digits = libm::log10((value / size).abs()).floor().max(-12.0) as i32 + 1;
+    let decimals =
+        if value.fract() == 0.0 && unit.is_empty() { 0 } else { (3 - whole_digits).max(0) };
+    format!("{:.*}{unit}", decimals as usize, value / size)
+}
+
+/// Whether the measurements of `search` are durations.
+pub fn is_timed(search: &Search) -> bool {
+    let entries = search.journal.entries().unwrap_or_default();
+    entries.iter().filter_map(Entry::probe).any(|probe| probe.notes.is_seconds)
+}
+
+/// Such as "12.1 ms to 14.0 ms, +16%", or for a flaky test "0% to 31%".
+pub fn change(search: &Search, change: Change) -> String {
+    let (before, after) = (change.before(), change.after());
+    if !search.header.is_measured() {
+        return format!("{:.0}% to {:.0}%", 100.0 * before, 100.0 * after);
+    }
+    let [from, to] = [before, after].map(|level| measurement(level, is_timed(search)));
+    let rise = 100.0 * (after - before) / before.abs();
+    let rise = rise
+        .is_finite()
+        .then(|| format!(", {:+}%", to_digits(rise, 2 + usize::from(rise.abs() >= 100.0))));
+    format!("{from} to {to}{}", rise.unwrap_or_default())
+}
+
+pub fn role(role: Role) -> &'static str {
+    match role {
+        Role::Good => "the good end",
+        Role::Bad => "the bad end",
+        _ => "the merge base",
+    }
+}
+
+/// Why a probe is made, unless it is simply to search.
+pub fn purpose(purpose: Purpose) -> Option<String> {
+    match purpose {
+        Purpose::Check(end) => Some(format!("to check {}", role(end.role()))),
+        Purpose::Confirm => Some("to confirm the answer".into()),
+        _ => None,
+    }
+}
+
+fn to_digits(number: f64, digits: usize) -> f64 {
+    format!("{number:.*e}", digits - 1).parse().unwrap_or(number)
+}

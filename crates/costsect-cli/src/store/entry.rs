@@ -1,0 +1,113 @@
+//! The events of a journal, with what the command line adds to the engine's fields.
+//!
+//! Old journals must stay readable, so no name here may change.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use super::header::{Candidates, Header, Options};
+use crate::git::stored_path;
+use crate::input::{Formulas, Goal};
+use crate::runner::Rules;
+
+/// A probe, a cancellation or a skipped stretch that still counts.
+#[derive(Debug, Deserialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+pub enum Entry {
+    Probe(Probe),
+    Cancel {
+        candidate: String,
+        seconds: f64,
+    },
+    Skip {
+        ranges: Vec<(String, String)>,
+    },
+    #[serde(other)]
+    Other,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Probe {
+    pub candidate: String,
+    pub verdict: Verdict,
+    pub value: Option<f64>,
+    pub seconds: f64,
+    #[serde(flatten)]
+    pub notes: Notes,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    Good,
+    Bad,
+    Skip,
+    Measured,
+}
+
+/// How a probe's process ended. A verdict that the user gave has none of this.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Notes {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub status: Option<u8>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub timed_out: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub log: Option<String>,
+    /// Whether the value is a duration.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_seconds: bool,
+}
+
+/// An event that replaces a part of the header from there on.
+#[derive(Debug, Deserialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+pub(super) enum Amendment {
+    Rules(Rules),
+    Settings {
+        #[serde(with = "stored_path")]
+        directory: PathBuf,
+        objective: Goal,
+        prices: Formulas,
+        options: Options,
+        candidates: Option<Box<Candidates>>,
+    },
+    #[serde(other)]
+    Other,
+}
+
+impl Entry {
+    pub fn probe(&self) -> Option<&Probe> {
+        if let Entry::Probe(probe) = self { Some(probe) } else { None }
+    }
+}
+
+impl Amendment {
+    pub fn apply(self, header: &mut Header) {
+        match self {
+            Amendment::Rules(rules) => header.rules = rules,
+            Amendment::Settings { directory, objective, prices, options, candidates } => {
+                (header.directory, header.objective) = (directory, objective);
+                (header.prices, header.options) = (prices, options);
+                if let Some(candidates) = candidates {
+                    header.candidates = *candidates;
+                }
+            }
+            Amendment::Other => {}
+        }
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Verdict::Good => "good",
+            Verdict::Bad => "bad",
+            Verdict::Skip => "skip",
+            Verdict::Measured => "measured",
+        })
+    }
+}
