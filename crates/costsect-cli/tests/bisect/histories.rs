@@ -82,13 +82,22 @@ fn first_parent_stops_at_the_merge() {
 }
 
 #[test]
-fn a_merge_weighs_as_much_as_its_branch() {
+fn a_probe_may_be_on_a_merged_branch() {
     // Commits 1 to 7 are on the first-parent line, and the last brings in 30 more.
     let mut history = repository::straight(37);
     history[8] = vec![0];
     history.push(vec![7, 37]);
     let graph = Graph::new(history);
-    assert_eq!(graph.search(&[0], "", 20, &[]).probed()[0], graph.hashes[7]);
+    let probed = graph.search(&[0], "", 20, &[]).assert_found(&*graph.hashes[20]).probed();
+    assert!(probed.len() <= 6 && graph.hashes[8..38].iter().any(|hash| probed[0] == *hash));
+}
+
+#[test]
+fn the_root_of_an_imported_history_is_not_blamed_in_silence() {
+    let graph = Graph::new(vec![vec![], vec![0], vec![], vec![2], vec![1, 3]]);
+    let run = graph.search(&[0], "", 2, &[]);
+    run.assert_found(&*graph.hashes[2]).assert_says(&["has no parent", "--first-parent"]);
+    assert_eq!(run.json()["warnings"].as_array().unwrap().len(), 1);
 }
 
 #[test]

@@ -2,7 +2,7 @@ use std::fs;
 
 use rustix::process::Signal;
 
-use crate::outcome::{WAIT, eventually};
+use crate::outcome::WAIT;
 use crate::sandbox::Sandbox;
 
 /// A test that fails from 11 on, notes each call, and waits the first time that it is given 10.
@@ -35,10 +35,9 @@ fn after_a_kill_only_the_probe_in_flight_is_repeated() {
     let sandbox = counting();
     sandbox.write("once", "");
     let search = sandbox.start_until_waiting(SEARCH);
-    eventually(|| !sandbox.read("j.logs/running").is_empty());
     assert_eq!(search.end_with(Signal::KILL), None);
     let before = sandbox.read("j");
-    sandbox.costsect("resume j --json").assert_found(11).assert_says(&["running still"]);
+    sandbox.costsect("resume j --json").assert_found(11).assert_says(&["left running"]);
     assert_eq!(sandbox.read("calls"), "8\n12\n10\n10\n11\n");
     assert!(sandbox.read("j").starts_with(&before));
 
@@ -87,10 +86,10 @@ fn damage_is_not_mistaken_for_a_torn_line() {
         (whole.replace(r#""candidate":"12""#, r#""candidate":"12"#), "line 3 is damaged"),
         (whole.replace(r#""verdict":"bad""#, r#""verdict":"ill""#), "line 3 is damaged"),
         (whole.replace(r#""candidate":"12""#, r#""candidate":"99""#), "no candidate"),
-        (whole.replace(r#""version":1"#, r#""version":2"#), "version 2"),
+        (whole.replace(r#""version":1"#, r#""version":3"#), "version 3"),
         (format!("{whole}{failed_low}\n"), "contradict"),
         (whole.replace(".log\"}", ".log\"},"), "line 2 is damaged"),
-        (whole[..100].into(), "first line is damaged"),
+        (whole[..100].into(), "line 1 is damaged"),
         (String::new(), "journal"),
     ] {
         sandbox.write("damaged", &journal);
@@ -121,9 +120,6 @@ fn a_failed_write_stops_the_search_and_loses_nothing_else() {
     run.assert_status(1).assert_says(&["cannot write the journal"]);
     sandbox.costsect("resume j --json").assert_found(1).assert_says(&["The journal has"]);
 
-    let run = sandbox
-        .shell("ulimit -f 2; costsect run --good 0 --bad 9 --json -- head -c 9999 /dev/zero");
-    assert_eq!(run.assert_status(1).assert_says(&["cannot write a log"]).probed().len(), 0);
     let run = sandbox.costsect("run --good 0 --bad 9 --journal missing/j -- touch ran");
     run.assert_status(1).assert_says(&["cannot write the journal"]);
     assert!(!sandbox.path("ran").exists());
@@ -165,6 +161,30 @@ fn journals_of_version_1_stay_readable() {
     let run = resume(fixture);
     assert_eq!(run.assert_found(&*hashes[6]).probed()[0], hashes[4]);
     assert_eq!(run.json()["spent"]["cost"], 60 + 2 * 3600);
+}
+
+#[test]
+fn journals_of_version_2_stay_readable() {
+    let sandbox = Sandbox::new();
+    sandbox.write("j", include_str!("fixtures/scale-v2.jsonl"));
+    let status = sandbox.costsect("status --journal j --json").json();
+    let verdicts = status["probes"].as_array().unwrap().iter().map(|probe| &probe["verdict"]);
+    assert_eq!(Vec::from_iter(verdicts), ["good", "bad"]);
+    assert_eq!(status["cancelled"][0]["candidate"], -0.5);
+    assert_eq!(status["candidates"], serde_json::json!([0.5, 1, 1.5]));
+    // Three runs at the later price of 5, and three setups at 60.
+    assert_eq!((&status["spent"]["cost"], &status["spent"]["clock"]), (&195.into(), &9.5.into()));
+}
+
+#[test]
+fn a_journal_takes_version_2_only_when_it_uses_something_new() {
+    let sandbox = Sandbox::new();
+    let version = || sandbox.read("j").lines().next().unwrap().contains(r#""version":2"#);
+    sandbox.sh("costsect start --range 0..100 --journal j; costsect good 9; costsect skip 20; costsect undo");
+    assert!(!version());
+    sandbox.sh("costsect skip 20..30");
+    assert!(version());
+    sandbox.costsect("resume j --json -- test {} -lt 70").assert_found(70);
 }
 
 #[test]

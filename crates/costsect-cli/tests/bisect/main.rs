@@ -8,12 +8,16 @@ mod histories;
 mod journals;
 mod lists;
 mod manual;
+mod noise;
 mod numbers;
 mod outcome;
 mod processes;
 mod recipes;
 mod repository;
 mod sandbox;
+mod scales;
+mod steps;
+mod steps_in_git;
 mod statuses;
 #[path = "../support/mod.rs"]
 mod support;

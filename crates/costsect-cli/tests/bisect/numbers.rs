@@ -22,7 +22,7 @@ fn each_probe_and_the_sum_are_shown() {
         "run --good 0 --bad 4 --cost 'if(x==1, 1m, 1h)' --weight 'if(x==1, 9, 1)' -- test {} -lt 1",
     );
     let summary = "Spent 1h 1m on 2 probes. Midpoint search would have spent 2h 1m on 3 probes.";
-    assert_eq!(run.text(), format!("1 is the first bad candidate\n{summary}\n"));
+    assert_eq!(run.text(), format!("1 is the first bad candidate\nThe last good one is 0.\n{summary}\n"));
     run.assert_says(&[
         "Probe 1: 1 (4 candidates left, about 26m to go)\n    bad after ",
         ", status 1, priced at 1m\n",
@@ -51,9 +51,54 @@ fn a_dry_run_forecasts_what_solve_does_and_runs_nothing() {
     );
     assert_eq!(preview["midpoint"]["cost"], solved["midpoint"]["average"]);
 
-    let text = "First probe: 8\nForecast: about 4 probes for 16 candidates, against 4 probes by midpoint search\n";
+    let text = "First probe: 8\nForecast: about 4 probes for 16 candidates, against 4 probes by midpoint search\nAt worst: 4 probes, against 4 probes by midpoint search\n";
     assert_eq!(sandbox.costsect("run --good 0 --bad 16 --dry-run -- touch ran").text(), text);
     assert_eq!(sandbox.sh("find .. -type f"), "");
+}
+
+#[test]
+fn a_forecast_shows_what_the_best_guarantee_costs_on_average() {
+    let run = Sandbox::new().costsect("run --good 0 --bad 1000 --cost x --objective worst --dry-run --json");
+    let figure = |plan: &str, field: &str| run.json()[plan][field].as_f64().unwrap();
+    assert_eq!(figure("forecast", "cost"), figure("forecast", "worst"));
+    assert!(figure("forecast", "worst") < figure("midpoint", "worst"));
+    assert!(figure("forecast", "expected") > figure("midpoint", "expected"));
+}
+
+#[test]
+fn a_cap_on_failures_is_kept() {
+    for culprit in [1, 14, 50, 100] {
+        let search = format!("run --good 0 --bad 101 --cost 1 --max-failures 2 --objective worst --no-check-ends --json -- test {{}} -lt {culprit}");
+        let run = Sandbox::new().costsect(&search);
+        assert!(run.assert_found(culprit).probed().len() <= 14);
+        assert!(run.probed().iter().filter(|probe| probe.as_u64() >= Some(culprit)).count() <= 2);
+    }
+}
+
+#[test]
+fn a_limit_leaves_a_search_undecided_and_resumable() {
+    let sandbox = Sandbox::new();
+    let run = sandbox.costsect("run --good 0 --bad 64 --cost 1 --max-probes 2 --journal j --json -- test {} -lt 5");
+    let result = run.assert_status(3).result();
+    assert_eq!(json!([result["status"], result["first_bad"], result["remaining"]]), json!(["undecided", null, 16]));
+    assert_eq!(sandbox.costsect("resume j --max-probes 3 --json").assert_status(3).probed().len(), 3);
+    sandbox.costsect("resume j --json").assert_found(5).assert_says(&["no longer applies"]);
+
+    // The probe would never end by itself.
+    let run = sandbox.costsect("run --good 0 --bad 64 --max-time 0.2s --journal k --json -- sleep 1000");
+    assert_eq!(run.assert_status(3).result()["cancelled"][0]["candidate"], 32);
+    sandbox.costsect("resume k --json -- test {} -lt 5").assert_found(5);
+}
+
+#[test]
+fn a_stretch_can_be_skipped_from_the_start_and_is_shown_as_one() {
+    let sandbox = Sandbox::new();
+    let search = "run --good 0 --bad 1e12 --skip 1000..9e11 --skip 5";
+    let run = sandbox.costsect(&format!("{search} -- test {{}} -lt 5000"));
+    assert!(run.assert_status(3).stdout.contains("1000 to 900000000001 (899999999002 candidates)"));
+    let run = sandbox.costsect(&format!("{search} --json -- test {{}} -lt 7"));
+    let is_allowed = |x: u64| x != 5 && !(1000..=900_000_000_000).contains(&x);
+    assert!(run.assert_found(7).probed().iter().all(|x| is_allowed(x.as_u64().unwrap())));
 }
 
 #[test]
@@ -99,6 +144,8 @@ fn a_run_of_skips_is_left_quickly() {
     sandbox.script("test", "[ $1 -ge 300 ] && [ $1 -le 700 ] && exit 125; [ $1 -lt 900 ]");
     let run = sandbox.costsect("run --good 0 --bad 1000 --cost 1 --json -- ./test {}");
     assert!(run.assert_found(900).probed().len() <= 20, "{}", run.stderr);
+    let run = sandbox.costsect("run --good 300 --bad 310 --no-check-ends -- ./test {}");
+    run.assert_status(3).assert_says(&["5 skips in a row", "--skip 30"]);
 }
 
 #[test]
@@ -119,10 +166,10 @@ fn skips_that_hide_the_answer_are_listed() {
 fn bad_arguments_start_no_search() {
     let sandbox = Sandbox::new();
     for (flags, cause) in [
-        ("--good 3", "--bad"),
+        ("--bad 3", "--good"),
         ("--good 3 --bad 3", "the same"),
         ("--good v1 --bad 3", "--costs"),
-        ("--good -1 --bad 3", "--good"),
+        ("--good 0.5 --bad 3", "--tolerance"),
         ("--good 0 --bad 2e18", "--bad"),
         ("--good 0 --bad 9 --cost 5-x", "below zero"),
         ("--good 0 --bad 9 --on-timeout bad", "--timeout"),
