@@ -105,7 +105,7 @@ fn unused(mut path: PathBuf, repository: &Git) -> PathBuf {
 }
 
 /// The git folder, and the top of the checkout if there is one.
-fn locate(git: &Git) -> Result<(PathBuf, Option<PathBuf>)> {
+pub fn locate(git: &Git) -> Result<(PathBuf, Option<PathBuf>)> {
     let git_dir = git.read_path(&["rev-parse", "--absolute-git-dir"]).map_err(CliError::input)?;
     Ok((git_dir, git.read_path(&["rev-parse", "--show-toplevel"]).ok()))
 }

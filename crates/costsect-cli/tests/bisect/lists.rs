@@ -52,7 +52,8 @@ fn a_cumulative_probe_gets_the_rows_up_to_its_own() {
     let sandbox = Sandbox::new();
     sandbox.write("rows.json", r#"{"a b": 1, "c": 2, "d": 4, "e": 8}"#);
     sandbox.script("test", r#"tail -1 "$COSTSECT_PREFIX" | grep -qx "$1" || exit 255; ! grep -qx d "$COSTSECT_PREFIX""#);
-    let run = sandbox.costsect("run --costs rows.json --cumulative --setup-cost 100 --json -- ./test {}");
+    let run =
+        sandbox.costsect("run --costs rows.json --cumulative --setup-cost 100 --json -- ./test {}");
     assert_eq!(run.assert_found("d").json()["last_good"], "c");
     assert_eq!(run.json()["spent"]["cost"], 103 + 107);
 }

@@ -16,8 +16,8 @@ mod recipes;
 mod repository;
 mod sandbox;
 mod scales;
+mod statuses;
 mod steps;
 mod steps_in_git;
-mod statuses;
 #[path = "../support/mod.rs"]
 mod support;

@@ -24,8 +24,13 @@ fn assert_near(value: &Value, expected: f64, margin: f64) {
 #[test]
 fn a_flaky_test_gives_the_culprit_with_its_confidence_and_rates() {
     for rates in ["--flaky", "--failure-rates 0,50%", "--failure-rates '0,?'"] {
-        let result = with_test("exit x >= 41 && u < 0.5").costsect(&format!("{SEARCH} {rates} -- ./test {{}}")).json();
-        assert_eq!((&result["first_bad"], &result["suspects"][0]["candidate"]), (&41.into(), &41.into()));
+        let result = with_test("exit x >= 41 && u < 0.5")
+            .costsect(&format!("{SEARCH} {rates} -- ./test {{}}"))
+            .json();
+        assert_eq!(
+            (&result["first_bad"], &result["suspects"][0]["candidate"]),
+            (&41.into(), &41.into())
+        );
         assert_near(&result["confidence"], 0.995, 0.005);
         assert_near(&result["rates"]["before"], 0.0, 0.1);
         assert_near(&result["rates"]["after"], 0.5, 0.3);
@@ -38,8 +43,12 @@ fn a_setup_runs_once_for_each_move_and_its_price_keeps_moves_few() {
     let flags = "--flaky --setup 'echo $COSTSECT_PROBE >> builds' --setup-cost 60";
     let result = sandbox.costsect(&format!("{SEARCH} {flags} -- ./test {{}}")).json();
     assert_eq!(sandbox.sh("uniq calls"), sandbox.sh("cat builds"));
-    let [setups, probes, cost] = ["setups", "probes", "cost"].map(|it| result["spent"][it].as_u64().unwrap());
-    assert_eq!((setups as usize, cost), (sandbox.read("builds").lines().count(), 60 * setups + probes));
+    let [setups, probes, cost] =
+        ["setups", "probes", "cost"].map(|it| result["spent"][it].as_u64().unwrap());
+    assert_eq!(
+        (setups as usize, cost),
+        (sandbox.read("builds").lines().count(), 60 * setups + probes)
+    );
     assert!(result["first_bad"] == 41 && 3 * setups < probes, "{result}");
 }
 
@@ -62,7 +71,10 @@ fn ends_that_do_not_differ_name_no_culprit() {
         ("--flaky", "exit x < 30", "reversed"),
         ("--metric output", "print 10 + u", "no_difference"),
     ] {
-        let result = with_test(body).costsect(&format!("{SEARCH} {flags} -- ./test {{}}")).assert_status(3).result();
+        let result = with_test(body)
+            .costsect(&format!("{SEARCH} {flags} -- ./test {{}}"))
+            .assert_status(3)
+            .result();
         assert_eq!((&result["reason"], &result["first_bad"]), (&reason.into(), &Value::Null));
     }
 }
@@ -71,7 +83,10 @@ fn ends_that_do_not_differ_name_no_culprit() {
 fn when_skips_hide_the_change_the_answer_is_the_stretch() {
     let sandbox = with_test("if (x >= 20 && x <= 24) exit 125; print (x >= 22 ? 20 : 10) + u");
     let run = sandbox.costsect(&format!("{SEARCH} --metric output -- ./test {{}}"));
-    assert_eq!(run.assert_status(3).result()["candidates"], serde_json::json!([20, 21, 22, 23, 24, 25]));
+    assert_eq!(
+        run.assert_status(3).result()["candidates"],
+        serde_json::json!([20, 21, 22, 23, 24, 25])
+    );
 }
 
 #[test]
@@ -122,6 +137,8 @@ fn flags_that_do_not_go_together_are_refused() {
         ("--flaky --metric time", "--metric"),
         ("--flaky --max-failures 2", "plain search"),
     ] {
-        Sandbox::new().costsect(&format!("run --good 0 --bad 9 {flags} -- true")).assert_refused(&[cause]);
+        Sandbox::new()
+            .costsect(&format!("run --good 0 --bad 9 {flags} -- true"))
+            .assert_refused(&[cause]);
     }
 }

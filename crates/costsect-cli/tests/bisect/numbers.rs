@@ -22,7 +22,10 @@ fn each_probe_and_the_sum_are_shown() {
         "run --good 0 --bad 4 --cost 'if(x==1, 1m, 1h)' --weight 'if(x==1, 9, 1)' -- test {} -lt 1",
     );
     let summary = "Spent 1h 1m on 2 probes. Midpoint search would have spent 2h 1m on 3 probes.";
-    assert_eq!(run.text(), format!("1 is the first bad candidate\nThe last good one is 0.\n{summary}\n"));
+    assert_eq!(
+        run.text(),
+        format!("1 is the first bad candidate\nThe last good one is 0.\n{summary}\n")
+    );
     run.assert_says(&[
         "Probe 1: 1 (4 candidates left, about 26m to go)\n    bad after ",
         ", status 1, priced at 1m\n",
@@ -58,7 +61,8 @@ fn a_dry_run_forecasts_what_solve_does_and_runs_nothing() {
 
 #[test]
 fn a_forecast_shows_what_the_best_guarantee_costs_on_average() {
-    let run = Sandbox::new().costsect("run --good 0 --bad 1000 --cost x --objective worst --dry-run --json");
+    let run = Sandbox::new()
+        .costsect("run --good 0 --bad 1000 --cost x --objective worst --dry-run --json");
     let figure = |plan: &str, field: &str| run.json()[plan][field].as_f64().unwrap();
     assert_eq!(figure("forecast", "cost"), figure("forecast", "worst"));
     assert!(figure("forecast", "worst") < figure("midpoint", "worst"));
@@ -68,7 +72,9 @@ fn a_forecast_shows_what_the_best_guarantee_costs_on_average() {
 #[test]
 fn a_cap_on_failures_is_kept() {
     for culprit in [1, 14, 50, 100] {
-        let search = format!("run --good 0 --bad 101 --cost 1 --max-failures 2 --objective worst --no-check-ends --json -- test {{}} -lt {culprit}");
+        let search = format!(
+            "run --good 0 --bad 101 --cost 1 --max-failures 2 --objective worst --no-check-ends --json -- test {{}} -lt {culprit}"
+        );
         let run = Sandbox::new().costsect(&search);
         assert!(run.assert_found(culprit).probed().len() <= 14);
         assert!(run.probed().iter().filter(|probe| probe.as_u64() >= Some(culprit)).count() <= 2);
@@ -78,14 +84,23 @@ fn a_cap_on_failures_is_kept() {
 #[test]
 fn a_limit_leaves_a_search_undecided_and_resumable() {
     let sandbox = Sandbox::new();
-    let run = sandbox.costsect("run --good 0 --bad 64 --cost 1 --max-probes 2 --journal j --json -- test {} -lt 5");
+    let run = sandbox.costsect(
+        "run --good 0 --bad 64 --cost 1 --max-probes 2 --journal j --json -- test {} -lt 5",
+    );
     let result = run.assert_status(3).result();
-    assert_eq!(json!([result["status"], result["first_bad"], result["remaining"]]), json!(["undecided", null, 16]));
-    assert_eq!(sandbox.costsect("resume j --max-probes 3 --json").assert_status(3).probed().len(), 3);
+    assert_eq!(
+        json!([result["status"], result["first_bad"], result["remaining"]]),
+        json!(["undecided", null, 16])
+    );
+    assert_eq!(
+        sandbox.costsect("resume j --max-probes 3 --json").assert_status(3).probed().len(),
+        3
+    );
     sandbox.costsect("resume j --json").assert_found(5).assert_says(&["no longer applies"]);
 
     // The probe would never end by itself.
-    let run = sandbox.costsect("run --good 0 --bad 64 --max-time 0.2s --journal k --json -- sleep 1000");
+    let run =
+        sandbox.costsect("run --good 0 --bad 64 --max-time 0.2s --journal k --json -- sleep 1000");
     assert_eq!(run.assert_status(3).result()["cancelled"][0]["candidate"], 32);
     sandbox.costsect("resume k --json -- test {} -lt 5").assert_found(5);
 }

@@ -12,13 +12,17 @@ fn below(threshold: f64) -> String {
 fn an_open_range_finds_its_own_upper_end() {
     let sandbox = Sandbox::new();
     for answer in [2u64, 3, 100, 70_000] {
-        let run = sandbox.costsect(&format!("run --good 1 --cost 1 --json -- test {{}} -lt {answer}"));
+        let run =
+            sandbox.costsect(&format!("run --good 1 --cost 1 --json -- test {{}} -lt {answer}"));
         let probes = run.assert_found(answer).probed().len() as f64;
         assert!(probes <= 2.0 * (answer as f64).log2() + 2.0, "{}", run.stderr);
         assert_eq!(run.json()["last_good"], answer - 1);
         for cost in ["x", "x^3"] {
-            let run = sandbox.costsect(&format!("run --good 1 --cost {cost} --json -- test {{}} -lt {answer}"));
-            assert!(run.assert_found(answer).probed().iter().all(|x| x.as_u64() <= Some(4 * answer)));
+            let run = sandbox
+                .costsect(&format!("run --good 1 --cost {cost} --json -- test {{}} -lt {answer}"));
+            assert!(
+                run.assert_found(answer).probed().iter().all(|x| x.as_u64() <= Some(4 * answer))
+            );
         }
     }
     let run = sandbox.costsect("run --good 1 --limit 50 --json -- true");
@@ -45,13 +49,23 @@ fn real_numbers_end_within_the_tolerance_and_are_short() {
     for (good, bad, tolerance) in [(-10.0, 2.5, 0.01), (0.123, 0.9, 0.05), (3.0, -3.0, 0.25)] {
         for _ in 0..4 {
             let threshold = good + (bad - good) * random.f64();
-            let test = format!("{}{}", if good > bad { "sh -c '! \"$@\"' sh " } else { "" }, below(threshold));
-            let search = format!("run --good {good} --bad {bad} --tolerance {tolerance} --cost 'abs(x)+1'");
+            let test = format!(
+                "{}{}",
+                if good > bad { "sh -c '! \"$@\"' sh " } else { "" },
+                below(threshold)
+            );
+            let search =
+                format!("run --good {good} --bad {bad} --tolerance {tolerance} --cost 'abs(x)+1'");
             let run = sandbox.costsect(&format!("{search} --json -- {test}"));
-            let [last, first] = ["last_good", "first_bad"].map(|it| run.json()[it].as_f64().unwrap());
+            let [last, first] =
+                ["last_good", "first_bad"].map(|it| run.json()[it].as_f64().unwrap());
             assert!((last - first).abs() <= tolerance + 1e-12, "{last} {first}");
             assert!(last.min(first) < threshold && threshold <= last.max(first));
-            assert!(run.probed().iter().all(|probe| probe.to_string().len() <= 5), "{}", run.stderr);
+            assert!(
+                run.probed().iter().all(|probe| probe.to_string().len() <= 5),
+                "{}",
+                run.stderr
+            );
         }
     }
 }
@@ -60,7 +74,10 @@ fn real_numbers_end_within_the_tolerance_and_are_short() {
 fn a_relative_tolerance_searches_on_a_logarithmic_scale() {
     let sandbox = Sandbox::new();
     for threshold in [3.3e-6, 0.5, 987.0] {
-        let run = sandbox.costsect(&format!("run --good 1e-6 --bad 1000 --tolerance 1% --json -- {}", below(threshold)));
+        let run = sandbox.costsect(&format!(
+            "run --good 1e-6 --bad 1000 --tolerance 1% --json -- {}",
+            below(threshold)
+        ));
         let [last, first] = ["last_good", "first_bad"].map(|it| run.json()[it].as_f64().unwrap());
         assert!(last < threshold && threshold <= first && first <= 1.01 * last, "{last} {first}");
         assert!(run.probed().len() <= 13);
@@ -74,9 +91,15 @@ fn dates_are_passed_on_as_they_were_written() {
         ("--good 2024-01-01 --bad 2024-06-30", "2024-03-01", "2024-02-29", "2024-03-01"),
         ("--good 2026/01/01 --bad 2026/06/30 --step 1w", "2026/06/29", "2026/06/25", "2026/06/30"),
         ("--good 2026-01-31 --bad 2026-12-01 --step 1mo", "2026-03-02", "2026-02-28", "2026-03-31"),
-        ("--good 2026-01-01T00:00 --bad 2026-01-09T00:00 --step 6h", "2026-01-03T07:00", "2026-01-03T06:00", "2026-01-03T12:00"),
+        (
+            "--good 2026-01-01T00:00 --bad 2026-01-09T00:00 --step 6h",
+            "2026-01-03T07:00",
+            "2026-01-03T06:00",
+            "2026-01-03T12:00",
+        ),
     ] {
-        let run = sandbox.costsect(&format!("run {ends} --cost x --json -- expr {{}} '<' {threshold}"));
+        let run =
+            sandbox.costsect(&format!("run {ends} --cost x --json -- expr {{}} '<' {threshold}"));
         assert_eq!(run.assert_found(first).json()["last_good"], last);
     }
 }

@@ -24,7 +24,10 @@ fn a_whole_search_takes_the_probes_that_run_would() {
         now = state(&sandbox, if now["next"][0].as_u64() < Some(137) { "old" } else { "new" });
     }
     let run = sandbox.costsect("run --good 0 --bad 500 --cost x --json -- test {} -lt 137");
-    assert_eq!((&now["first_bad"], &now["spent"]["cost"]), (&json!(137), &run.json()["spent"]["cost"]));
+    assert_eq!(
+        (&now["first_bad"], &now["spent"]["cost"]),
+        (&json!(137), &run.json()["spent"]["cost"])
+    );
     sandbox.costsect("good").assert_refused(&["has ended"]);
 }
 
@@ -78,10 +81,12 @@ fn a_verdict_replaces_a_skip() {
 #[test]
 fn several_candidates_can_be_tested_side_by_side() {
     let sandbox = started("--range 0..100 --cost 1");
-    let mut next: Vec<u64> = serde_json::from_value(state(&sandbox, "next -n 4")["next"].take()).unwrap();
+    let mut next: Vec<u64> =
+        serde_json::from_value(state(&sandbox, "next -n 4")["next"].take()).unwrap();
     next.sort_unstable();
     assert!(next.iter().zip([20, 40, 60, 80]).all(|(&x, even)| x.abs_diff(even) <= 8), "{next:?}");
-    let steps = next.iter().map(|x| format!("costsect {} {x} &", if *x < 50 { "good" } else { "bad" }));
+    let steps =
+        next.iter().map(|x| format!("costsect {} {x} &", if *x < 50 { "good" } else { "bad" }));
     sandbox.sh(&format!("{} wait", steps.collect::<String>()));
     assert_eq!(state(&sandbox, "status")["remaining"], next[2] - next[1]);
 }
@@ -104,7 +109,8 @@ fn prices_can_be_changed_on_resuming() {
 fn a_search_belongs_to_its_folder_until_it_is_reset() {
     let sandbox = Sandbox::new();
     sandbox.costsect("status").assert_refused(&["costsect start"]);
-    sandbox.sh("printf 'build\nlink\ndeploy\n' > stages; costsect start --list stages; mkdir below");
+    sandbox
+        .sh("printf 'build\nlink\ndeploy\n' > stages; costsect start --list stages; mkdir below");
     sandbox.sh("costsect run --good 0 --bad 4 -- test {} -lt 2; cd below; costsect good build");
     sandbox.shell("cd ..; costsect status").assert_refused(&["no search"]);
     sandbox.costsect("resume --json -- test {} != link -a {} != deploy").assert_found("link");

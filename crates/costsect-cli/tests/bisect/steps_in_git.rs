@@ -23,7 +23,10 @@ fn commits_are_checked_out_in_place_until_the_reset() {
     assert_eq!(first["next"][0], sandbox.sh("git rev-parse HEAD"));
     assert_eq!(finish(&sandbox, ".", 7)["first_bad"], hashes[7]);
     sandbox.sh("costsect reset");
-    assert_eq!(sandbox.sh("git symbolic-ref HEAD; git status --porcelain; cat n"), "refs/heads/main\n20");
+    assert_eq!(
+        sandbox.sh("git symbolic-ref HEAD; git status --porcelain; cat n"),
+        "refs/heads/main\n20"
+    );
 }
 
 #[test]
@@ -59,7 +62,10 @@ fn failures_on_sibling_branches_are_intersected() {
     let parents: [&[usize]; 9] = [&[], &[0], &[1], &[2], &[3], &[2], &[5], &[4, 6], &[1]];
     let sandbox = Sandbox::new();
     let hashes = repository::build(&sandbox, &parents.map(Vec::from).into());
-    sandbox.sh(&format!("costsect start --good {} --bad {}; costsect bad {}", hashes[0], hashes[7], hashes[4]));
+    sandbox.sh(&format!(
+        "costsect start --good {} --bad {}; costsect bad {}",
+        hashes[0], hashes[7], hashes[4]
+    ));
     assert_eq!(sandbox.costsect(&format!("bad {} --json", hashes[6])).json()["remaining"], 2);
     sandbox.sh("costsect good main");
     assert_eq!(sandbox.costsect("status --json").json()["first_bad"], hashes[2]);
@@ -68,7 +74,8 @@ fn failures_on_sibling_branches_are_intersected() {
 #[test]
 fn a_journal_moves_to_another_clone() {
     let (sandbox, hashes) = Sandbox::with_history(20);
-    sandbox.sh("git clone -q . ../clone; costsect start --good HEAD~20 --journal ../j; costsect good");
+    sandbox
+        .sh("git clone -q . ../clone; costsect start --good HEAD~20 --journal ../j; costsect good");
     sandbox.sh("rm -rf .git ../.local");
     sandbox.costsect("status --journal ../j").assert_refused(&["--repo"]);
     let journal = sandbox.read("../j");
@@ -94,8 +101,11 @@ fn a_log_of_git_bisect_can_be_replayed() {
         ("git bisect start --term-old fast --term-new=slow main main~32 -- n", "fast", "slow"),
     ] {
         let (sandbox, hashes) = Sandbox::with_history(32);
-        sandbox.sh(&format!("{start}; git bisect {good}; git bisect skip main~14; git bisect {bad} main~8"));
-        sandbox.sh("git bisect log > ../log; git bisect reset; git commit -q --allow-empty -m later");
+        sandbox.sh(&format!(
+            "{start}; git bisect {good}; git bisect skip main~14; git bisect {bad} main~8"
+        ));
+        sandbox
+            .sh("git bisect log > ../log; git bisect reset; git commit -q --allow-empty -m later");
         let run = sandbox.costsect("start --replay ../log --json");
         assert_eq!(run.probed(), [16, 18, 24].map(|commit| json!(hashes[commit])), "{start}");
         assert_eq!(run.json()["remaining"], 8);
@@ -108,7 +118,8 @@ fn a_log_of_git_bisect_can_be_replayed() {
 #[test]
 fn a_skipped_stretch_means_what_it_does_to_git_and_is_shown_with_subjects() {
     let (sandbox, hashes) = Sandbox::with_history(60);
-    let run = sandbox.costsect("git --good HEAD~60 --skip HEAD~50..HEAD~10 -- sh -c '[ $(cat n) -lt 30 ]'");
+    let run = sandbox
+        .costsect("git --good HEAD~60 --skip HEAD~50..HEAD~10 -- sh -c '[ $(cat n) -lt 30 ]'");
     let stretch = format!("{:.12} 11 to {:.12} 51 (41 commits)\n", hashes[11], hashes[51]);
     assert!(run.assert_status(3).stdout.contains(&stretch), "{}", run.stdout);
 }

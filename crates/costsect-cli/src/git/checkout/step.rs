@@ -82,8 +82,3 @@ pub fn put_back(id: &str, directory: &Path, commits: &Commits) -> Result<()> {
         Checkout::None => bisect_head::restore(id, commits).and(worktree::remove_all(id, commits)),
     }
 }
-
-/// The commit at the head of the checkout, if this search has moved it.
-pub fn tested(_id: &str, _directory: &Path, _commits: &Commits) -> Result<Option<String>> {
-    Ok(None)
-}
