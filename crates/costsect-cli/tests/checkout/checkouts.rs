@@ -221,3 +221,26 @@ fn bare_repositories_and_linked_worktrees_can_be_searched() {
             .assert_found(&*hashes[6]);
     }
 }
+
+#[test]
+fn jobs_cannot_share_a_checkout_and_all_their_worktrees_go() {
+    let (sandbox, hashes) = project();
+    let run = sandbox.costsect("git --good HEAD~8 --in-place --jobs 2 -- ../test");
+    run.assert_status(2).assert_says(&["--in-place"]);
+
+    let search =
+        "git --good HEAD~8 --jobs 3 --worktree ../tree --journal ../j --abort-status 1 -- ../test";
+    sandbox.costsect(search).assert_status(1);
+    assert_ne!(sandbox.sh("ls -d ../tree*"), "../tree");
+    sandbox.costsect("resume ../j --jobs 1 --bad-status 1 --json").assert_found(&*hashes[6]);
+    assert_eq!(sandbox.sh("git worktree list | wc -l; find .. -name 'tree*'"), "1");
+}
+
+#[test]
+fn in_place_keeps_the_folder_that_the_user_is_in() {
+    let (sandbox, _) = Sandbox::with_history(2);
+    sandbox.sh("touch pkg; git add .; git commit -qm file; git commit -q --allow-empty -m more
+                rm pkg; mkdir pkg; touch pkg/file; git add .; git commit -qm folder");
+    let run = sandbox.shell("cd pkg; costsect git --good HEAD~2 --in-place -- true; ls");
+    assert_eq!(run.assert_says(&["you are in that folder"]).stdout, "file\n");
+}

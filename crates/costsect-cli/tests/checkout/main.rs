@@ -2,7 +2,11 @@
 
 #![allow(dead_code, reason = "the sandbox is shared with the tests of searches")]
 
+mod awkward;
 mod checkouts;
+mod crashes;
+mod kills;
+mod leaks;
 #[path = "../bisect/outcome.rs"]
 mod outcome;
 #[path = "../bisect/repository.rs"]
@@ -10,6 +14,7 @@ mod repository;
 #[path = "../bisect/sandbox.rs"]
 mod sandbox;
 mod scripts;
+mod settings;
 mod submodules;
 #[path = "../support/mod.rs"]
 mod support;

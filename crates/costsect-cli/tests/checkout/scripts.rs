@@ -74,3 +74,34 @@ fn a_program_that_the_user_once_built_does_not_pass_for_a_fresh_one() {
     let run = sandbox.costsect(&format!("git --good HEAD~6 --json -- sh -c '{build}; sh program'"));
     run.assert_found(&*hashes[3]);
 }
+
+#[test]
+fn the_scripts_of_a_setup_line_are_carried_too() {
+    let (sandbox, hashes) = Sandbox::with_history(6);
+    sandbox.script("ci/build.sh", "cp n built");
+    let run = sandbox.costsect(
+        "git --good HEAD~6 --setup 'true && ci/build.sh' --json -- sh -c '[ $(cat built) -lt 3 ]'",
+    );
+    run.assert_found(&*hashes[3]);
+}
+
+#[test]
+fn copies_go_into_each_worktree_and_leave_one_of_the_users() {
+    let (sandbox, hashes) = Sandbox::with_history(6);
+    sandbox.sh("echo .env > .git/info/exclude; mkdir conf; echo secret > conf/.env; git worktree add -q ../side");
+    sandbox.script("../test", &format!("grep secret .env || exit 255; rm .env; cd ..; {TEST}"));
+    for place in ["", "--jobs 2", "--worktree ../../side"] {
+        let run = sandbox.shell(&format!(
+            "cd conf; costsect git --good HEAD~6 {place} --copy .env --json -- ../../test"
+        ));
+        run.assert_found(&*hashes[3]);
+    }
+    assert_eq!(sandbox.sh("ls ../side; cat conf/.env"), "n\nsecret");
+    for (file, cause) in
+        [("missing", "not a file"), ("conf", "not a file"), ("../test", "not in your checkout")]
+    {
+        sandbox
+            .costsect(&format!("git --good HEAD~6 --copy {file} -- true"))
+            .assert_refused(&[cause]);
+    }
+}

@@ -37,7 +37,8 @@ fn the_test_of_a_git_bisect_without_checkouts_works_as_it_is() {
     let (sandbox, hashes) = Sandbox::with_history(8);
     let before =
         sandbox.sh("git bisect start --no-checkout main main~8 >&2; git rev-parse BISECT_HEAD");
-    let run = sandbox.costsect("git --json -- sh -c '[ $(git show BISECT_HEAD:n) -lt 3 ]'");
+    let test = "[ $(cat n) = 8 ] && [ $(git show BISECT_HEAD:n) -lt 3 ]";
+    let run = sandbox.costsect(&format!("git --json -- sh -c '{test}'"));
     run.assert_found(&*hashes[3]);
     assert_eq!(sandbox.sh("git rev-parse BISECT_HEAD"), before);
 }

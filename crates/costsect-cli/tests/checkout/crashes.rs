@@ -1,0 +1,121 @@
+//! Crashes in the middle of a call of git or of a probe, and what the user does afterwards.
+
+use rustix::process::Signal;
+
+use crate::outcome::WAIT;
+use crate::sandbox::Sandbox;
+
+const STATE: &str = "git status -sb; cat n; ls .git | grep -E 'costsect|lock' || true";
+
+/// A search in place that was killed while it probed commit 2 of 4.
+fn killed_in_a_probe() -> (Sandbox, Vec<String>) {
+    let (sandbox, hashes) = Sandbox::with_history(4);
+    let wait = format!(r#"if [ $n = 2 ] && rm "$HOME/once"; then {WAIT}; fi"#);
+    sandbox.script("../test", &format!("n=$(cat n); {wait}; [ $n -lt 3 ]"));
+    sandbox.write("../once", "");
+    let search =
+        sandbox.start_until_waiting("git --good HEAD~4 --in-place --journal ../j -- ../test");
+    search.end_with(Signal::KILL);
+    sandbox.sh("rm ../waiting");
+    (sandbox, hashes)
+}
+
+#[test]
+fn a_checkout_that_is_cut_off_halfway_is_undone() {
+    for (signal, place) in [("INT", "--in-place"), ("KILL", "--in-place"), ("KILL", "")] {
+        let sandbox = Sandbox::new();
+        sandbox.sh("git init -q -b main; echo 'z* filter=cut' > .gitattributes; touch a-old z-old
+                    for n in 0 1 2 3 4; do echo $n > n; [ $n != 3 ] || rm *-old; git add -A; git commit -qm $n; done");
+        // The filter's parent is the git that is checking out.
+        let cut = format!(r#"if rm "$HOME/once"; then kill -{signal} $SEARCH $PPID; fi; cat"#);
+        sandbox.sh(&format!("git config filter.cut.smudge '{cut}'; touch ../once"));
+        let run = sandbox.shell(&format!(
+            "export SEARCH=$$; exec costsect git --good HEAD~4 {place} --journal ../j -- sh -c '[ $(cat n) -lt 3 ]'"
+        ));
+        assert_eq!(run.status, (signal == "INT").then_some(130), "{}", run.stderr);
+        if signal == "INT" {
+            assert_eq!(sandbox.sh(STATE), "## main\n4");
+        }
+        sandbox.costsect("resume ../j --json").assert_found(sandbox.sh("git rev-parse main~1"));
+        assert_eq!(sandbox.sh(STATE), "## main\n4");
+    }
+}
+
+#[test]
+fn edits_made_after_a_crash_can_be_had_back() {
+    let (sandbox, hashes) = killed_in_a_probe();
+    sandbox.sh("echo mine > new; git add new; echo edited >> new");
+    let run = sandbox.costsect("resume ../j --json");
+    run.assert_found(&*hashes[3]);
+    assert_eq!(sandbox.sh(STATE), "## main\n4");
+    let advice =
+        run.stderr.split_once("If any were yours, ").unwrap().1.split_once(" brings").unwrap().0;
+    assert_eq!(sandbox.sh(&format!("{advice}; cat new")), "mine\nedited");
+}
+
+#[test]
+fn a_checkout_that_the_user_took_back_is_theirs_again() {
+    let (sandbox, hashes) = killed_in_a_probe();
+    sandbox.sh("git checkout -qb other main~1; echo mine > n");
+    sandbox
+        .costsect("resume ../j")
+        .assert_status(2)
+        .assert_says(&["has been moved to other", "uncommitted changes"]);
+    assert_eq!(sandbox.sh("cat n; git checkout -q n"), "mine");
+    sandbox.costsect("resume ../j --json").assert_found(&*hashes[3]);
+    assert_eq!(sandbox.sh(STATE), "## other\n3");
+}
+
+#[test]
+fn a_new_search_says_how_to_get_the_checkout_back() {
+    let (sandbox, hashes) = killed_in_a_probe();
+    let search = "git --good main~4 --in-place --json -- ../test";
+    sandbox
+        .costsect(search)
+        .assert_status(2)
+        .assert_says(&["was cut short", "git checkout --force main"]);
+    sandbox.sh("git checkout -q --force main");
+    sandbox.costsect(search).assert_found(&*hashes[3]);
+    assert_eq!(sandbox.sh(STATE), "## main\n4");
+}
+
+#[test]
+fn a_checkout_that_version_0_1_borrowed_is_given_back() {
+    let (sandbox, hashes) = killed_in_a_probe();
+    let copy = sandbox.path("copy");
+    let loan = serde_json::json!({"home": "refs/heads/main", "away": hashes[2], "copies": [copy]});
+    sandbox.write(".git/costsect-loan", loan.to_string());
+    sandbox.sh("rm .git/costsect-checkout; touch copy");
+    sandbox.costsect("resume ../j --json").assert_found(&*hashes[3]);
+    assert_eq!(sandbox.sh(STATE), "## main\n4");
+}
+
+#[test]
+fn a_commit_that_cannot_be_checked_out_can_be_skipped() {
+    for place in ["", "--in-place"] {
+        let (sandbox, hashes) = Sandbox::with_history(4);
+        sandbox.sh(
+            "echo 'n filter=picky' > .git/info/attributes; git config filter.picky.required true
+                    git config filter.picky.clean cat; git config filter.picky.smudge 'grep -v 2'",
+        );
+        let run = sandbox.costsect(&format!(
+            "git --good HEAD~4 {place} --journal ../j -- sh -c '[ $(cat n) -lt 4 ]'"
+        ));
+        run.assert_status(1).assert_says(&["--skip", &hashes[2][..12]]);
+        assert_eq!(sandbox.sh(STATE), "## main\n4");
+        sandbox
+            .costsect(&format!("resume ../j --skip {} --json", hashes[2]))
+            .assert_found(&*hashes[4]);
+    }
+}
+
+#[test]
+fn skipping_is_not_advised_when_no_commit_can_be_checked_out() {
+    let (sandbox, hashes) = Sandbox::with_history(4);
+    sandbox.sh(r#"echo 'n filter=key' > .git/info/attributes; git config filter.key.required true; touch .git/key
+                  git config filter.key.clean cat; git config filter.key.smudge 'cat "$(git rev-parse --git-dir)/key" -'"#);
+    let test = "--json -- sh -c '[ $(cat n) -lt 3 ]'";
+    let run = sandbox.costsect(&format!("git --good HEAD~4 {test}"));
+    assert!(!run.assert_status(1).assert_says(&["--in-place"]).stderr.contains("--skip"));
+    sandbox.costsect(&format!("git --good HEAD~4 --in-place {test}")).assert_found(&*hashes[3]);
+}

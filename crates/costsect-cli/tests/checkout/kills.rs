@@ -1,0 +1,158 @@
+//! Killing a search at its calls of git, resuming it, and comparing the culprit and the checkout.
+//!
+//! The first kill of each search is before or after one of its calls, in a seeded order that
+//! comes to every call in the end. What resumes the search is killed too, up to three times.
+//! `COSTSECT_KILLS` sets the number of searches of each kind, or is `all` for every call, and
+//! `COSTSECT_SEED` gives another order.
+
+use std::cell::{Cell, RefCell};
+
+use crate::awkward::{self, LAST};
+use crate::sandbox::Sandbox;
+use crate::support::Run;
+
+/// Stands in for git, and counts its calls. It kills nothing but the search that called it.
+const GIT: &str = r#"
+    read -r calls < "$HOME/calls"; calls=$((calls + 1)); echo $calls > "$HOME/calls"
+    read -r PATH < "$HOME/path"
+    [ "$calls" = "$CALL" ] && [ "$PPID" = "$SEARCH" ] || exec git "$@"
+    echo "$WHEN git $*" >> "$HOME/kills"
+    case $WHEN in
+        before) kill -9 $SEARCH ;;
+        during) kill -9 $SEARCH; exec git "$@" ;;
+        after) git "$@"; kill -9 $SEARCH ;;
+    esac"#;
+
+#[derive(Clone, Copy)]
+struct Kill {
+    call: usize,
+    when: &'static str,
+}
+
+/// One search, which may take several processes.
+struct Trial<'a> {
+    sandbox: &'a Sandbox,
+    /// The next one is last. Each counts calls from the one before.
+    kills: RefCell<Vec<Kill>>,
+    killed: Cell<usize>,
+}
+
+impl Trial<'_> {
+    /// Gives nothing if the command was killed.
+    fn costsect(&self, line: &str) -> Option<Run> {
+        let next = self.kills.borrow().last().copied();
+        let Kill { call, when } = next.unwrap_or(Kill { call: 0, when: "never" });
+        let run = self.sandbox.shell(&format!(
+            r#"cd pkg; export PATH="$HOME/bin:$PATH" SEARCH=$$ CALL={call} WHEN={when}
+               exec costsect {line} > "$HOME/stdout" 2> "$HOME/stderr""#
+        ));
+        if run.status.is_some() {
+            let (stdout, stderr) = (self.sandbox.read("../stdout"), self.sandbox.read("../stderr"));
+            return Some(Run { stdout, stderr, ..run });
+        }
+        self.kills.borrow_mut().pop();
+        self.killed.set(self.killed.get() + 1);
+        self.sandbox.write("../calls", "0\n");
+        None
+    }
+
+    fn has_begun(&self) -> bool {
+        self.sandbox.read("../j").contains('\n')
+    }
+
+    fn search(&self, flags: &str, culprit: usize) -> Run {
+        let mode = if flags.contains("--no-checkout") { "--no-checkout" } else { "" };
+        let start = format!(
+            "git --good c0 --bad c{LAST} {flags} --journal ../../j --json -- ../test.sh {culprit} {mode}"
+        );
+        loop {
+            let line = if self.has_begun() { "resume ../../j --json" } else { &start };
+            if let Some(run) = self.costsect(line) {
+                return run;
+            }
+        }
+    }
+}
+
+fn survives_kills(search: impl Fn(&Trial, usize) -> Run, flags: &str) {
+    let setting = |name| std::env::var(name).ok();
+    let seed = setting("COSTSECT_SEED").map_or(1, |seed| seed.parse().unwrap());
+    let searches = setting("COSTSECT_KILLS").map_or(3, |count| count.parse().unwrap_or(usize::MAX));
+    let mut random = fastrand::Rng::with_seed(seed + flags.len() as u64);
+    for has_submodules in [false, true] {
+        let sandbox = awkward::project(has_submodules);
+        if flags.contains("side") {
+            awkward::add_worktree(&sandbox);
+        }
+        sandbox.script("../bin/git", GIT);
+        let before = awkward::snapshot(&sandbox);
+        let culprit = random.usize(1..=3);
+        let expected = awkward::hash(&sandbox, culprit);
+        let attempt = |kills: Vec<Kill>| {
+            sandbox.sh("rm -rf ../j ../j.logs; echo 0 > ../calls; : > ../kills");
+            let trial = Trial { sandbox: &sandbox, kills: kills.into(), killed: 0.into() };
+            let run = search(&trial, culprit);
+            let story = format!(
+                "{flags}, killed\n{}{}{}",
+                sandbox.read("../kills"),
+                sandbox.read("../wrong"),
+                run.stderr
+            );
+            assert_eq!(run.status, Some(0), "{story}");
+            assert_eq!(run.result()["first_bad"], expected, "{story}");
+            assert_eq!(awkward::snapshot(&sandbox), before, "{story}");
+            assert_eq!(sandbox.sh("find .. -name '*.worktree*' -o -name 'new*'"), "", "{story}");
+            trial.killed.get()
+        };
+
+        attempt(Vec::new());
+        let calls: usize = sandbox.read("../calls").trim().parse().unwrap();
+        let mut firsts: Vec<Kill> = (1..=calls)
+            .flat_map(|call| ["before", "after"].map(|when| Kill { call, when }))
+            .collect();
+        random.shuffle(&mut firsts);
+        let mut killed = 0;
+        for &first in firsts.iter().take(searches) {
+            let later = |_| Kill {
+                call: random.usize(1..=calls / 4),
+                when: random.choice(["before", "during", "after"]).unwrap(),
+            };
+            killed += attempt((0..3).map(later).chain([first]).collect());
+        }
+        assert!(killed > 0);
+        println!(
+            "{flags:?}, submodules {has_submodules}: {killed} kills, in {} of {} searches",
+            searches.min(firsts.len()),
+            firsts.len()
+        );
+    }
+}
+
+fn running_survives_kills(flags: &str) {
+    survives_kills(|trial, culprit| trial.search(flags, culprit), flags);
+}
+
+#[test]
+fn in_a_new_worktree() {
+    running_survives_kills("");
+}
+
+#[test]
+fn in_a_worktree_for_each_job() {
+    running_survives_kills("--jobs 2 --worktree ../../new");
+}
+
+#[test]
+fn in_place() {
+    running_survives_kills("--in-place");
+}
+
+#[test]
+fn in_a_worktree_of_the_users() {
+    running_survives_kills("--worktree ../../side");
+}
+
+#[test]
+fn with_no_checkout() {
+    running_survives_kills("--no-checkout");
+}

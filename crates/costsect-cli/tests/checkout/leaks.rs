@@ -1,0 +1,122 @@
+//! Nothing that one probe does reaches the next, except ignored build output.
+
+use crate::sandbox::Sandbox;
+
+const PLACES: [&str; 2] = ["", "--in-place"];
+
+#[test]
+fn an_unfinished_operation_ends_with_its_probe() {
+    let (sandbox, hashes) = Sandbox::with_history(4);
+    sandbox.sh("git checkout -qb fix HEAD~4; echo fix > n; git commit -qam fix; git format-patch -q -o .. -1
+                echo more > n; git commit -qam more; git checkout -q main");
+    let status = "git status | grep -iE 'merg|pick|revert|rebas|am session'; ls $(git rev-parse --git-dir) | grep _MSG";
+    for operation in [
+        "merge fix",
+        "merge --squash fix",
+        "cherry-pick fix~1 fix",
+        "revert fix",
+        "rebase fix",
+        "am $HOME/0001-fix.patch",
+    ] {
+        sandbox.script(
+            "../test",
+            &format!(
+                r#"[ -z "$({status})" ] || exit 255; n=$(cat n); git {operation}; [ $n -lt 3 ]"#
+            ),
+        );
+        for place in PLACES {
+            sandbox
+                .costsect(&format!("git --good HEAD~4 {place} --json -- ../test"))
+                .assert_found(&*hashes[3]);
+            assert_eq!(
+                sandbox.sh(&format!("{status} || git status -sb")),
+                "## main",
+                "{operation}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_probe_that_commits_moves_no_branch_and_takes_no_file_away() {
+    let (sandbox, hashes) = Sandbox::with_history(4);
+    sandbox.write("notes", "mine");
+    sandbox.script(
+        "../test",
+        "[ ! -e new ] || exit 255; touch new; git add -A; git commit -qm fix; [ $(cat n) -lt 4 ]",
+    );
+    for place in PLACES {
+        sandbox
+            .costsect(&format!("git --good HEAD~4 {place} --json -- ../test"))
+            .assert_found(&*hashes[4]);
+        assert_eq!(
+            sandbox.sh("git status -s; git rev-parse main"),
+            format!("?? notes\n{}", hashes[4])
+        );
+    }
+}
+
+#[test]
+fn a_lock_that_a_probe_leaves_is_cleared() {
+    let (sandbox, hashes) = Sandbox::with_history(4);
+    sandbox.script("../test", r#"n=$(cat n); cd "$(git rev-parse --git-dir)"; [ $n != 2 ] || touch index.lock HEAD.lock; [ $n -lt 3 ]"#);
+    for place in PLACES {
+        sandbox
+            .costsect(&format!("git --good HEAD~4 {place} --json -- ../test"))
+            .assert_found(&*hashes[3]);
+    }
+}
+
+#[test]
+fn only_ignored_output_stays_in_a_new_worktree() {
+    let (sandbox, hashes) = Sandbox::with_history(4);
+    sandbox.write(".git/info/exclude", "warm\n");
+    sandbox.script("../test", r#"mkdir left || exit 255; touch left/over; echo >> warm; cp warm "$HOME"; [ $(cat n) -lt 3 ]"#);
+    let run = sandbox.costsect("git --good HEAD~4 --json -- ../test");
+    run.assert_found(&*hashes[3]).assert_says(&["such as left/", ".git/info/exclude"]);
+    assert_eq!(sandbox.read("../warm").len(), run.probed().len());
+}
+
+#[test]
+fn a_changed_file_looks_changed_to_make_and_to_python() {
+    let sandbox = Sandbox::new();
+    sandbox.sh("git init -q -b main; echo '*.out' > .git/info/exclude
+                for n in 0 1 2 3 4; do echo $n > m.py; echo $n > m.c; git add .; git commit -qm $n; done");
+    // Python's rule, and then that of `make`.
+    sandbox.script(
+        "../test",
+        r#"
+        second=$(date -r m.py +%s)
+        [ -e $second.out ] || cp m.py $second.out
+        [ -e c.out ] && [ -z "$(find m.c -newer c.out)" ] || cp m.c c.out
+        cmp m.py $second.out && cmp m.c c.out || exit 255
+        touch c.out; [ $(cat m.c) -lt 3 ]"#,
+    );
+    for place in PLACES {
+        let run = sandbox.costsect(&format!("git --good HEAD~4 {place} --json -- ../test"));
+        run.assert_found(sandbox.sh("git rev-parse HEAD~1"));
+    }
+    sandbox.shell("../test").assert_status(1);
+    assert_eq!(sandbox.sh("touch ../now; find m.py m.c -newer ../now"), "");
+}
+
+#[test]
+fn searches_with_no_checkout_never_share_bisect_head() {
+    let (sandbox, hashes) = Sandbox::with_history(8);
+    let is_named =
+        r#"[ $(git rev-parse BISECT_HEAD) = $COSTSECT_PROBE ] && [ $(cat n) = 8 ] || exit 255"#;
+    sandbox.script("../test", &format!("{is_named}; [ $(git show BISECT_HEAD:n) -lt 6 ]"));
+    sandbox
+        .costsect("git --good HEAD~8 --no-checkout --jobs 3 --json -- ../test")
+        .assert_found(&*hashes[6]);
+    assert_eq!(
+        sandbox.sh("git worktree list | wc -l; ls .git | grep -cE 'costsect|BISECT' || true"),
+        "1\n0"
+    );
+
+    let second = "costsect git --good HEAD~8 --no-checkout -- true 2> ../second; ../test";
+    let run =
+        sandbox.costsect(&format!("git --good HEAD~8 --no-checkout --json -- sh -c '{second}'"));
+    run.assert_found(&*hashes[6]);
+    assert!(sandbox.read("../second").contains("another search is using"));
+}
