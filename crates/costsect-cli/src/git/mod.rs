@@ -8,4 +8,4 @@ pub mod range;
 pub mod stored_path;
 pub mod takeover;
 
-pub use commits::{Checkout, Commits, Contents};
+pub use commits::{Checkout, Commits};
