@@ -102,6 +102,10 @@ pub enum Undecided {
     NoDifference,
     /// The test fails more often at the good end than at the bad one.
     Reversed,
+    /// The measurements change gradually, and no step stands out.
+    Gradual,
+    /// Every run has failed since the first that did, even where the test had passed before.
+    StaysBroken,
 }
 
 /// What it should cost to finish, without checks of the ends.

@@ -87,6 +87,11 @@ impl CandidateSet {
         self.ranges.iter().flat_map(|&(first, last)| (first..=last).map(Candidate))
     }
 
+    /// The first and last numbers of the stretch that holds `candidate`.
+    pub(crate) fn stretch_around(&self, candidate: Candidate) -> Option<(u64, u64)> {
+        self.find(candidate.0).map(|at| self.ranges[at])
+    }
+
     fn find(&self, number: u64) -> Option<usize> {
         let at = self.ranges.partition_point(|range| range.1 < number);
         self.ranges.get(at).filter(|range| range.0 <= number).map(|_| at)

@@ -1,8 +1,37 @@
 //! Searching when a reading may mislead.
+//!
+//! `sample` gathers the readings, and `partition` the groups of candidates that they cannot tell
+//! apart. `flaky` and `measured` give each group a likelihood, of which `posterior` makes
+//! probabilities and a decision. `choice` picks the next probes. `docs/confidence.md` explains the
+//! method.
 
+mod breakage;
+mod choice;
+mod confirm;
+mod flaky;
+mod likelihood;
+mod measured;
+mod partition;
+mod posterior;
+mod sample;
+mod search;
+mod summary;
+
+use self::confirm::Confirming;
+use self::search::Search;
 use crate::belief::Belief;
-use crate::{Result, Spec};
+use crate::{Noise, Result, Spec};
 
-pub(crate) fn belief(_spec: &Spec) -> Result<Box<dyn Belief>> {
-    unimplemented!()
+pub(crate) fn belief(spec: &Spec) -> Result<Box<dyn Belief>> {
+    Ok(match spec.noise {
+        Noise::None => Box::new(Confirming::new(spec)?),
+        noise => Box::new(Search::new(spec, noise)?),
+    })
 }
+
+macro_rules! knob {
+    ($name:literal, $default:expr) => {
+        $default as f64
+    };
+}
+pub(crate) use knob;

@@ -1,0 +1,137 @@
+//! Choosing the probes that teach most for their cost.
+
+mod options;
+mod overlap;
+mod skips;
+mod worth;
+
+use std::f64::consts::LN_2;
+
+use self::overlap::Overlap;
+use self::skips::Hazards;
+use self::worth::{Question, Worth};
+use super::knob;
+use super::likelihood::argmax;
+use super::posterior::Posterior;
+use super::sample::Sample;
+use crate::cost_model::CostModel;
+use crate::evidence::Evidence;
+use crate::{Candidate, Candidates, Probe, Reading, Result, Spec, Worker};
+
+/// A running probe is useless if it teaches less than this share of what another would.
+const USELESS_SHARE: f64 = 0.01;
+
+/// The probes to choose from, beside those that are under way.
+pub(super) struct Choice<'a> {
+    evidence: &'a Evidence,
+    /// The options, and then the candidates that workers have set up or are probing.
+    offers: Vec<Offer>,
+    options: usize,
+    overlap: Overlap,
+    /// The most that any move teaches for its cost.
+    best_rate: f64,
+}
+
+struct Offer {
+    candidate: Candidate,
+    worth: Worth,
+    setup: f64,
+    run: f64,
+    /// What it teaches for its cost, to a worker that must move there.
+    rate: f64,
+    /// How many runs it has had.
+    runs: u32,
+    /// How many are under way.
+    running: u32,
+}
+
+impl<'a> Choice<'a> {
+    pub fn new(
+        spec: &Spec,
+        evidence: &'a Evidence,
+        sample: &Sample,
+        posterior: &Posterior,
+        idle: &[Worker],
+    ) -> Result<Choice<'a>> {
+        let (question, costs) = (Question::new(posterior), CostModel::new(spec, evidence));
+        let workers = (idle.len() + evidence.running().len()).max(1);
+        let mut candidates = options::options(spec, sample, &question.masses, &costs, workers)?;
+        let options = candidates.len();
+        let positions = idle.iter().filter_map(|&worker| evidence.position(worker));
+        for held in evidence.running().iter().map(|probe| probe.candidate).chain(positions) {
+            if sample.is_open(held) && !candidates.contains(&held) {
+                candidates.push(held);
+            }
+        }
+
+        let mut offers = Vec::with_capacity(candidates.len());
+        for (&candidate, worth) in
+            candidates.iter().zip(question.worths(&sample.partition, &candidates))
+        {
+            let (pass, fail) =
+                (costs.run(candidate, Reading::Pass)?, costs.run(candidate, Reading::Fail)?);
+            let (setup, run) = (costs.setup(candidate)?, pass + worth.failure * (fail - pass));
+            let runs = sample.site(candidate).map_or(0, |site| site.runs);
+            offers.push(Offer { candidate, worth, setup, run, rate: 0.0, runs, running: 0 });
+        }
+        let (overhead, hazards) = (overhead(spec, &offers), Hazards::new(sample));
+        for offer in &mut offers {
+            offer.run += overhead;
+            offer.rate = offer.worth.rate(offer.setup, offer.run) * hazards.chance(offer.candidate);
+        }
+
+        let splits = offers[..options].iter().map(|offer| offer.worth.split).collect();
+        let overlap = Overlap::new(splits, posterior.capacity() / LN_2);
+        let best_rate = offers.iter().map(|offer| offer.rate).fold(0.0, f64::max);
+        let mut choice = Choice { evidence, offers, options, overlap, best_rate };
+        if !idle.is_empty() {
+            evidence.running().iter().for_each(|probe| choice.take(probe.candidate));
+        }
+        Ok(choice)
+    }
+
+    /// Whether a running probe teaches next to nothing, though its setup is paid for.
+    pub fn is_useless(&self, probe: &Probe) -> bool {
+        let offer = self.offers.iter().find(|offer| offer.candidate == probe.candidate);
+        offer.is_none_or(|offer| offer.worth.once() / offer.run < USELESS_SHARE * self.best_rate)
+    }
+
+    /// The best probe for `worker`, if any would be of use.
+    pub fn best(&self, worker: Worker) -> Option<Candidate> {
+        let position = self.evidence.position(worker);
+        let score = |(index, offer): (usize, &Offer)| {
+            let is_set_up = position == Some(offer.candidate);
+            let rate = if is_set_up { offer.worth.once() / offer.run } else { offer.rate };
+            let option = match index {
+                _ if rate < USELESS_SHARE * self.best_rate => return 0.0,
+                _ if index < self.options => index,
+                _ if is_set_up => self.overlap.nearest(offer.worth.split),
+                _ => return 0.0,
+            };
+            let crowd = f64::from(offer.running) / (f64::from(offer.runs) + knob!("CR", 8.0));
+            rate * self.overlap.novelty(option) / (1.0 + crowd)
+        };
+        let best = argmax(self.offers.iter().enumerate().map(score));
+        self.offers.get(best).map(|offer| offer.candidate)
+    }
+
+    /// Takes note that `candidate` is being probed.
+    pub fn take(&mut self, candidate: Candidate) {
+        if let Some(offer) = self.offers.iter_mut().find(|offer| offer.candidate == candidate) {
+            offer.running += 1;
+            self.overlap.add(offer.worth.split);
+        }
+    }
+}
+
+/// A little is added to the cost of every run. Otherwise a search would repeat a probe that is
+/// nearly free thousands of times, to put off one that it must pay for in the end.
+fn overhead(spec: &Spec, offers: &[Offer]) -> f64 {
+    let most_even = offers.get(argmax(offers.iter().map(|it| -(it.worth.split - 0.5).abs())));
+    let mut usual = most_even.map_or(0.0, |offer| offer.run);
+    if matches!(spec.candidates, Candidates::Open { .. }) {
+        let paid = offers.iter().filter(|offer| offer.runs > 0).map(|offer| offer.run);
+        usual = usual.min(knob!("OO", 4.0) * paid.fold(0.0, f64::max));
+    }
+    (knob!("OH", 0.05) * usual).max(1e-9)
+}
