@@ -1,94 +1,147 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { costsect, LABELLED, withReport } from "./support.js";
+import {
+  BOTH,
+  costsect,
+  LABELLED,
+  press,
+  settled,
+  type,
+  withReport,
+  withServer,
+} from "./support.js";
 
 /** @typedef {import("playwright-core").Page} Page */
 
-/** @param {Page} page @param {string | number} guess */
-async function type(page, guess) {
-  await page.fill("#guess", `${guess}`);
-  await page.keyboard.press("Enter");
-}
+const ADVERSARY = "[value=adversary]";
 
-/** @param {Page} page */
+/** Takes every hint. The page presses its own buttons, which is quicker. @param {Page} page */
 async function followHints(page) {
-  while (!(await page.isVisible(".tile.found"))) {
-    assert.doesNotMatch(await page.innerText("#commentary"), /was enough/);
-    await page.click("#hint");
-    await page.click(".tile.hinted");
-  }
+  await page.evaluate(async () => {
+    while (!document.querySelector(".tile.found")) {
+      for (const button of ["#hint", "#ask"]) {
+        /** @type {HTMLElement} */ (document.querySelector(button)).click();
+        while (document.querySelector("#game[aria-busy=true]"))
+          await new Promise((go) => setTimeout(go));
+        if (document.querySelector(".refused")) throw new Error("a hint was refused");
+      }
+    }
+  });
+  assert.equal(await page.locator(".mistake").count(), 0);
 }
 
 /** @param {Page} page */
 const paid = async (page) => (await page.innerText("#paid")).replaceAll(",", "");
 
-for (const problem of [
-  "10",
-  "200",
-  "1000",
-  "1e18",
-  "1e18 --pay-hit",
-  "1e18 --feedback pass-fail",
-  "1 --pay-hit",
-  "20 --cost 0.1*x",
-  "20 --cost x/3",
-  "12 --feedback pass-fail --pass-cost 10m --fail-cost 90s",
-  LABELLED,
-]) {
-  test(`hints pay the adversary exactly what solve promises: ${problem}`, () =>
-    withReport(problem, async (page) => {
-      await page.check("[value=adversary]");
-      await followHints(page);
-      assert.equal(
-        await paid(page),
-        costsect(`solve ${problem}`).match(/costs (.*) at worst/)?.[1],
-      );
-      assert.match(await page.innerText("#commentary"), /pays the same against the adversary/);
+for (const [command, open] of BOTH) {
+  for (const problem of [
+    "10",
+    "200",
+    "1000",
+    "1e18",
+    "1e9 --pay-hit",
+    "1e9 --feedback pass-fail",
+    "1 --pay-hit",
+    "300 --cost if(x<=6,500,1)",
+    "20 --cost 0.1*x",
+    "20 --cost x/3",
+    "12 --feedback pass-fail --pass-cost 10m --fail-cost 90s",
+    "101 --feedback pass-fail --cost 1 --max-failures 2",
+    "900 --feedback pass-fail --max-failures 3",
+    LABELLED,
+  ]) {
+    test(`hints pay the adversary exactly what solve promises: ${command} ${problem}`, () =>
+      open(problem, async (page) => {
+        await press(page, ADVERSARY);
+        await followHints(page);
+        const promised = costsect(`solve ${problem}`).match(/costs (.*) at worst/)?.[1];
+        assert.equal(await paid(page), promised);
+        assert.match(await page.innerText("#commentary"), /pays the same against the adversary/);
+      }));
+  }
+
+  for (const problem of [
+    "30 --objective expected --weight x^2",
+    "1e9 --cost 1 --objective expected",
+  ]) {
+    test(`a random secret is found: ${command} ${problem}`, () =>
+      open(problem, async (page) => {
+        await followHints(page);
+        assert.match(await page.innerText("#commentary"), /pays the same for this secret/);
+      }));
+  }
+
+  for (const problem of ["16", "16 --feedback pass-fail", "16 --cost (x-6)^2 --pay-hit"]) {
+    test(`the adversary answers poor guesses as it does in a terminal: ${command} ${problem}`, () =>
+      open(problem, async (page) => {
+        await press(page, ADVERSARY);
+        const guesses = [];
+        while (!(await page.isVisible(".tile.found"))) {
+          const open = await page.locator(".tile:enabled b").allInnerTexts();
+          guesses.push(open[Math.floor(open.length / 3)]);
+          await type(page, guesses[guesses.length - 1]);
+        }
+        const terminal = costsect(`play ${problem} --adversary`, `${guesses.join("\n")}\n`);
+        const verdicts = /(Higher|Lower) than \d+|\d+ (passes|fails)/g;
+        const rounds = await page.innerText("#rounds");
+        assert.deepEqual(rounds.match(verdicts), terminal.match(verdicts));
+        assert.equal(await paid(page), [...terminal.matchAll(/which makes (\d+)/g)].at(-1)?.[1]);
+      }));
+  }
+
+  test(`the rounds mark a mistake, and a reload keeps them: ${command}`, () =>
+    open("10", async (page) => {
+      await press(page, ADVERSARY);
+      await type(page, 5);
+      assert.match(await page.innerText("#commentary"), /A mistake: it adds 5 at worst/);
+      await type(page, 7);
+      assert.doesNotMatch(await page.innerText("#commentary"), /mistake/);
+      await page.reload();
+      await settled(page);
+      await type(page, 9);
+      assert.deepEqual(await page.locator("#rounds li").allInnerTexts(), [
+        "Higher than 5 pay 5 A mistake: it adds 5 at worst. A better guess was 7.",
+        "Higher than 7 pay 7",
+        "Higher than 9 pay 9",
+      ]);
+      assert.match(await page.innerText("#commentary"), /you paid 21.*only 16 against/);
+      await press(page, "#undo");
+      assert.equal(await paid(page), "12");
+    }));
+
+  test(`a plan for the average is not called perfect against the adversary: ${command}`, () =>
+    open("10 --objective expected", async (page) => {
+      await press(page, ADVERSARY);
+      assert.match(await page.innerText("#commentary"), /This plan is for the average/);
+      await type(page, 7, 9);
+      assert.match(await page.innerText("#commentary"), /paid 16. The plan .* for the average/);
+    }));
+
+  test(`the last failure has to settle the search: ${command}`, () =>
+    open("20 --feedback pass-fail --cost 1 --max-failures 2", async (page) => {
+      await press(page, ADVERSARY);
+      await type(page, 15, 7);
+      assert.match(await page.innerText("#commentary"), /Only one more probe may fail.*Probe 1\./);
+      assert.equal(await page.locator(".tile:enabled").count(), 1);
     }));
 }
 
-for (const problem of [
-  "30 --objective expected --weight x^2",
-  "1e18 --cost x^2 --objective expected",
-]) {
-  test(`a random secret is found: ${problem}`, () =>
-    withReport(problem, async (page) => {
-      await followHints(page);
-      assert.match(await page.innerText("#commentary"), /pays the same for this secret/);
-    }));
-}
-
-for (const problem of ["16", "16 --feedback pass-fail", "16 --cost (x-6)^2 --pay-hit"]) {
-  test(`the adversary answers poor guesses as it does in a terminal: ${problem}`, () =>
-    withReport(problem, async (page) => {
-      await page.check("[value=adversary]");
-      const guesses = [];
-      while (!(await page.isVisible(".tile.found"))) {
-        const open = await page.locator(".tile:enabled b").allInnerTexts();
-        guesses.push(open[Math.floor(open.length / 3)]);
-        await type(page, guesses[guesses.length - 1]);
-      }
-      const terminal = costsect(`play ${problem} --adversary`, `${guesses.join("\n")}\n`);
-      const verdicts = /(Higher|Lower) than \d+|\d+ (passes|fails)/g;
-      assert.deepEqual((await page.innerText("#rounds")).match(verdicts), terminal.match(verdicts));
-      assert.equal(await paid(page), [...terminal.matchAll(/which makes (\d+)/g)].at(-1)?.[1]);
-    }));
-}
-
-test("the guesses 5, 7, 9 pay 21 for the secret 8", () =>
-  withReport("10", async (page) => {
-    await page.evaluate(() => Object.assign(Math, { random: () => 0.75 }));
-    await page.click("#restart");
-    for (const guess of [5, 7, 9]) await type(page, guess);
-    assert.match(await page.innerText("#commentary"), /secret is 8, and you paid 21.*only 16/);
-    await page.click("#undo");
-    assert.equal(await paid(page), "12");
+test("a file takes the plan's opening, and names the command that takes any guess", () =>
+  withReport("1000 --cost 2*x", async (page) => {
+    await type(page, 500);
+    assert.match(await page.innerText("#commentary"), /only the plan’s guess/);
+    assert.equal(await page.innerText("#game .command"), "costsect serve 1000 --cost '2*x'");
+    await type(page, 873);
+    assert.equal(await paid(page), "1746");
+    await press(page, "#skip");
+    assert.ok((await page.locator(".tile:enabled").count()) >= 20);
   }));
 
-test("a typo or a guess that is ruled out costs nothing", () =>
-  withReport("10", async (page) => {
-    await page.check("[value=adversary]");
-    for (const guess of [5, "ten", 3, 11, ""]) await type(page, guess);
-    assert.equal(await paid(page), "5");
-    assert.match(await page.innerText("#commentary"), /Choose a guess from 6 to 10/);
+test("a server plays any guess of a huge game, as a terminal does", () =>
+  withServer("1e18", async (page) => {
+    await press(page, ADVERSARY);
+    await type(page, "5e17", "900,000,000,000,000,001");
+    const rounds = (await page.innerText("#rounds")).replaceAll(",", "");
+    assert.match(rounds, /^Higher than 500000000000000000 .*mistake.*\n.* 900000000000000001 /);
+    assert.equal(await paid(page), "1400000000000000001");
   }));

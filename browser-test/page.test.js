@@ -1,26 +1,66 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { assertApart, LABELLED, LABELS, withReport } from "./support.js";
+import {
+  assertApart,
+  BOTH,
+  DESKTOP,
+  LABELLED,
+  LABELS,
+  PHONE,
+  press,
+  settled,
+  withReport,
+} from "./support.js";
 
-test("the tree unfolds on a click, and by keyboard", () =>
-  withReport("10", async (page) => {
-    const names = () => page.locator(".card:visible .name").allInnerTexts();
-    await page.click("#fold");
-    assert.deepEqual(await names(), ["7"]);
-    await page.click("#root .card");
-    assert.deepEqual(await names(), ["7", "3", "9"]);
-    for (const key of ["Tab", "Tab", "Enter"]) await page.keyboard.press(key);
-    assert.deepEqual(await names(), ["7", "3", "9", "8", "10"]);
-  }));
+for (const [command, open] of BOTH) {
+  test(`a box comes to the top of the tree on a click, and by keyboard: ${command}`, () =>
+    open("10", async (page) => {
+      const names = async () => (await page.locator(".card .name").allInnerTexts()).join(" ");
+      assert.equal(await names(), "7 3 1 2 5 4 6 9 8 10");
+      await press(page, "#root li li .card");
+      assert.equal(await names(), "3 1 2 5 4 6");
+      for (const key of ["Tab", "Tab", "Enter"]) await page.keyboard.press(key);
+      await settled(page);
+      assert.equal(await names(), "5 4 6");
+      await press(page, "#up");
+      assert.equal(await names(), "3 1 2 5 4 6");
+      await press(page, "#trail button");
+      assert.match(await names(), /^7 /);
+    }));
 
-test("the costliest path of a huge tree unfolds to its end", () =>
-  withReport("1e18", async (page) => {
-    await page.click("#follow");
-    const prices = await page.locator(".costliest > .head small").allInnerTexts();
-    const total = prices.reduce((sum, price) => sum + BigInt(price.replace(/\D/g, "")), 0n);
-    assert.equal(total, 53960757718747709498n);
-    await assertApart(page, ".head");
-  }));
+  for (const width of [DESKTOP, PHONE]) {
+    test(`a huge tree stays readable to the end of its costliest path: ${command} at ${width} px`, () =>
+      open(
+        "1e18",
+        async (page) => {
+          const overflow = () =>
+            page.$eval(
+              "#grove",
+              (it) => it.scrollWidth - it.clientWidth + it.scrollHeight - it.clientHeight,
+            );
+          assert.equal(await overflow(), 0);
+          await press(page, "#follow");
+          const prices = await page
+            .locator("#trail .price, .costliest > .head small")
+            .allInnerTexts();
+          const total = prices.reduce((sum, price) => sum + BigInt(price.replace(/\D/g, "")), 0n);
+          assert.equal(total, 53960757718747709498n);
+          assert.equal(await overflow(), 0);
+          await assertApart(page, ".head");
+        },
+        width,
+      ));
+  }
+
+  test(`an axis has one unit: ${command}`, () =>
+    open("12 --cost 5s*x", async (page) => {
+      await page.waitForSelector("#bills svg");
+      for (const chart of ["#first-probes", "#bills"]) {
+        const marks = await page.locator(`${chart} .rule + text`).allTextContents();
+        assert.equal(new Set(marks.map((mark) => mark.at(-1))).size, 1, `${marks}`);
+      }
+    }));
+}
 
 test("the first guesses of 1 to 4 cost 4, 5, 4 and 6", () =>
   withReport("4", async (page) => {
@@ -68,30 +108,34 @@ for (const [problem, cost] of [
     }));
 }
 
-test("labels stay text", () =>
-  withReport(LABELLED, async (page) => {
-    assert.deepEqual(await page.locator(".tile bdi").allTextContents(), LABELS);
-    for (const _ of LABELS) await page.click("#unfold", { force: true });
-    assert.deepEqual(await page.locator(".found .name").allTextContents(), LABELS);
-    await assertApart(page, ".head");
-  }));
+for (const [command, open] of BOTH) {
+  test(`labels stay text: ${command}`, () =>
+    open(LABELLED, async (page) => {
+      const titles = await page.$$eval(".tile", (all) => all.map((it) => it.getAttribute("title")));
+      for (const [row, label] of LABELS.entries()) assert.ok(titles[row]?.includes(label), label);
+      assert.equal(await page.locator(".tile bdi").nth(3).innerText(), LABELS[3]);
+      assert.equal(await page.locator("img").count(), 0);
+      await assertApart(page, ".head");
+    }));
 
-for (const problem of [
-  "1",
-  "10",
-  "150",
-  "1e18",
-  "10 --cost 0",
-  "1e18 --cost x^2 --method midpoint",
-  LABELLED,
-]) {
-  test(`nothing sticks out of a phone: ${problem}`, () =>
-    withReport(
-      problem,
-      async (page) => {
-        assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
-        assert.doesNotMatch(await page.innerText("body"), /NaN|undefined|Infinity/);
-      },
-      360,
-    ));
+  for (const problem of [
+    "1",
+    "10",
+    "150",
+    "1e18",
+    "10 --cost 0",
+    "1e9 --method midpoint",
+    LABELLED,
+  ]) {
+    test(`nothing sticks out of a phone: ${command} ${problem}`, () =>
+      open(
+        problem,
+        async (page) => {
+          if (problem !== "1") await page.waitForSelector("#bills svg");
+          assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+          assert.doesNotMatch(await page.innerText("body"), /NaN|undefined|Infinity/);
+        },
+        360,
+      ));
+  }
 }

@@ -1,16 +1,20 @@
 // Runs the binary, and opens what it writes in Chromium.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
 import { after } from "node:test";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
 /** @typedef {import("playwright-core").Page} Page */
 
+export const [DESKTOP, PHONE] = [1200, 390];
+const BINARY = process.env.COSTSECT ?? "costsect";
 const folder = mkdtempSync(join(tmpdir(), "costsect-"));
 const browser = await chromium.launch({
   executablePath: process.env.CHROMIUM,
@@ -35,39 +39,97 @@ const rows = LABELS.map((label, row) => `"${label.replaceAll('"', '""')}",${(row
 writeFileSync(join(folder, "labels.csv"), ["label,cost", ...rows].join("\n"));
 export const LABELLED = "--costs labels.csv --feedback pass-fail";
 
+/** Long names that share their start, as those of a test suite do. */
+export const TESTS = ["fast", "slow", "empty"].flatMap((kind) =>
+  ["reads", "writes"].map(
+    (verb) =>
+      `project/apply/activity/tests/test_${kind}.py::${"Suite".repeat(20)}::test_${verb}_${kind}`,
+  ),
+);
+writeFileSync(join(folder, "tests.csv"), `test,seconds\n${TESTS.join(",2\n")},2`);
+writeFileSync(join(folder, "sizes.csv"), "label,cost\n2,1\n3,1\n4,9\n5,1\n6,1\n7,1");
+
 /** The standard output of a command, whose arguments hold no spaces. @param {string} line */
 export function costsect(line, input = "") {
   const options = { cwd: folder, input, maxBuffer: 1 << 24 };
-  return execFileSync(process.env.COSTSECT ?? "costsect", line.split(" "), options).toString();
+  return execFileSync(BINARY, line.split(" "), { ...options, stdio: "pipe" }).toString();
 }
 
-/** Opens a file, and fails on any console error or request for another.
- * @param {string} name @param {(page: Page) => Promise<void>} look */
-async function visit(name, look, width = 1200) {
-  const page = await browser.newPage({ viewport: { width, height: 900 } });
-  const address = pathToFileURL(join(folder, name)).href;
+/** Waits until the page has done all that it was asked to. @param {Page} page */
+export async function settled(page) {
+  await page.waitForFunction(() => !document.querySelector("[aria-busy=true], .stale"));
+}
+
+/** Opens an address, and fails on any console error or request to another place.
+ * @param {string} address @param {(page: Page) => Promise<void>} look */
+async function visit(address, look, width = DESKTOP) {
+  const page = await browser.newPage({ viewport: { width, height: 800 } });
   /** @type {string[]} */
   const faults = [];
   page.on("console", (message) => faults.push(message.text()));
   page.on("pageerror", (error) => faults.push(error.message));
-  page.on("request", (request) => request.url() === address || faults.push(request.url()));
-  await page.goto(address);
-  assert.deepEqual(faults, []);
-  await look(page);
-  assert.deepEqual(faults, []);
-  await page.close();
+  page.on("request", (request) => request.url().startsWith(address) || faults.push(request.url()));
+  try {
+    await page.goto(address);
+    await settled(page);
+    assert.deepEqual(faults, []);
+    await look(page);
+    assert.deepEqual(faults, []);
+  } finally {
+    await page.close();
+  }
 }
 
 /** @param {string} problem @param {(page: Page) => Promise<void>} look @param {number} [width] */
 export async function withReport(problem, look, width) {
   costsect(`report ${problem} -o report.html`);
-  await visit("report.html", look, width);
+  await visit(pathToFileURL(join(folder, "report.html")).href, look, width);
 }
+
+/** @param {string} problem @param {(page: Page) => Promise<void>} look @param {number} [width] */
+export async function withServer(problem, look, width) {
+  const words = `serve --port 0 ${problem}`.trim().split(" ");
+  const server = spawn(BINARY, words, { cwd: folder, stdio: ["ignore", "pipe", "ignore"] });
+  try {
+    const [address] = await once(createInterface(server.stdout), "line");
+    await visit(address, look, width);
+  } finally {
+    server.kill();
+  }
+}
+
+/** Whatever the file does, the server must do too. */
+export const BOTH = Object.entries({ report: withReport, serve: withServer });
 
 /** @param {string} problem @param {(page: Page) => Promise<void>} look */
 export async function withDrawing(problem, look) {
   writeFileSync(join(folder, "tree.svg"), costsect(`tree ${problem} --format svg`));
-  await visit("tree.svg", look);
+  await visit(pathToFileURL(join(folder, "tree.svg")).href, look);
+}
+
+/** @param {Page} page @param {string} selector */
+export async function press(page, selector) {
+  await page.click(selector);
+  await settled(page);
+}
+
+/** @param {Page} page @param {(string | number)[]} guesses */
+export async function type(page, ...guesses) {
+  for (const guess of guesses) {
+    await page.fill("#guess", `${guess}`);
+    await page.keyboard.press("Enter");
+    await settled(page);
+  }
+}
+
+/** Whether all of an element is on the screen, with nothing over it.
+ * @param {Page} page @param {string} selector */
+export function isInView(page, selector) {
+  return page.$eval(selector, (element) => {
+    const { left, width, top, bottom } = element.getBoundingClientRect();
+    const at = [top + 2, bottom - 2].map((y) => document.elementFromPoint(left + width / 2, y));
+    return at.every((found) => element.contains(found));
+  });
 }
 
 /** @param {Page} page @param {string} selector */

@@ -14,6 +14,7 @@ mod render;
 mod runner;
 mod script;
 mod search;
+mod serve;
 mod store;
 mod terminal;
 mod workspace;

@@ -19,13 +19,34 @@ function aligned(amounts) {
   return { units, decimals, mark };
 }
 
-/** @param {Amount[]} amounts */
-export function sum(amounts) {
-  const { units, decimals, mark } = aligned(amounts);
-  const digits = `${units.reduce((total, unit) => total + unit, 0n)}`.padStart(decimals + 1, "0");
+/** @param {bigint} units @param {{decimals: number, mark: string}} form */
+function fromUnits(units, { decimals, mark }) {
+  const digits = `${units}`.padStart(decimals + 1, "0");
   const point = digits.length - decimals;
   const fraction = `.${digits.slice(point)}`.replace(/\.?0*$/, "");
   return `${mark}${digits.slice(0, point)}${fraction}`;
+}
+
+/** @param {Amount[]} amounts */
+export function sum(amounts) {
+  const { units, ...form } = aligned(amounts);
+  const total = units.reduce((all, unit) => all + unit, 0n);
+  return fromUnits(total, form);
+}
+
+/** How much more `one` is than `other`, unless that is within the error of an estimate or of
+ * an average. @param {Amount} one @param {Amount} other */
+export function excess(one, other) {
+  const { units, ...form } = aligned([one, other]);
+  const gap = units[0] - units[1];
+  const margin = form.mark === "~" ? 50n : data.isOnAverage ? 10n ** 9n : null;
+  const isClear = compare(one, other) > 0 && (margin === null || gap * margin > units[0]);
+  return isClear ? fromUnits(gap, form) : null;
+}
+
+/** @param {number} value @returns {Amount} */
+export function approximately(value) {
+  return `≈${formatted(`${value}`, { useGrouping: false, maximumSignificantDigits: 14 })}`;
 }
 
 /** -1, 0 or 1, as `one` is less than, equal to or more than `other`.
@@ -71,15 +92,16 @@ function duration(seconds) {
   return pieces.filter(Boolean).join(" ");
 }
 
-/** A few digits, for an axis or a small box. @param {number} value */
-export function brief(value, digits = 3) {
-  const [step, unit] = !data.isTime
-    ? [1, ""]
-    : value < 60
-      ? [1, "s"]
-      : value < 3600
-        ? [60, "m"]
-        : [3600, "h"];
+/** The unit to write a figure in, and its size. @param {number} value @returns {[number, string]} */
+export function unitFor(value) {
+  if (!data.isTime) return [1, ""];
+  return value < 120 ? [1, "s"] : value < 7200 ? [60, "m"] : [3600, "h"];
+}
+
+/** A few digits, for an axis or a small box. Figures that share `most` share their unit.
+ * @param {number} value */
+export function brief(value, digits = 3, most = value) {
+  const [step, unit] = unitFor(most);
   const size = value / step;
   const notation = size >= 1e6 || (size > 0 && size < 1e-4) ? "scientific" : "standard";
   const whole = notation === "standard" ? `${Math.trunc(size)}`.length : 0;
@@ -106,4 +128,13 @@ export function money(amount) {
  * @param {Amount} amount @param {number} room */
 export function moneyWithin(amount, room) {
   return money(amount).length <= room ? money(amount) : `≈${brief(roughly(amount))}`;
+}
+
+/** Writes the amounts of one picture alike, each in `room` characters, if they can be.
+ * @param {Amount[]} amounts @param {number} room */
+export function writerFor(amounts, room) {
+  const most = amounts.reduce((highest, amount) => Math.max(highest, roughly(amount)), 0);
+  /** @type {((amount: Amount) => string)[]} */
+  const writers = [money, (amount) => `≈${brief(roughly(amount), 3, most)}`];
+  return writers.find((write) => amounts.every((amount) => write(amount).length <= room));
 }

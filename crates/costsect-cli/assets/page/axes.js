@@ -1,9 +1,8 @@
 // Where a chart puts its points, and the lines to read them by.
 
-import { brief, grouped, roughly } from "./amounts.js";
-import { data } from "./data.js";
+import { brief, roughly, unitFor } from "./amounts.js";
 import { svg } from "./dom.js";
-import { abridged } from "./words.js";
+import { abridged, numeral } from "./words.js";
 
 export const CHART = { height: 300, top: 52, bottom: 272, right: 10 };
 const LETTER_WIDTH = 7;
@@ -11,7 +10,7 @@ const MOST_BARS = 50;
 
 /** Round values that enclose `least` to `most`. @param {number} least @param {number} most */
 function ticks(least, most) {
-  const unit = !data.isTime || most <= 60 ? 1 : most <= 3600 ? 60 : 3600;
+  const [unit] = unitFor(most);
   const wanted = Math.max((most - least) / 5, most * 1e-6) / unit || 1;
   const power = 10 ** Math.floor(Math.log10(wanted));
   const step = unit * power * ([1, 2, 5].find((factor) => factor * power >= wanted) ?? 10);
@@ -31,31 +30,32 @@ export function frameOf({ positions, series, dense }, width) {
   const [least, most] = [Math.min(...values), Math.max(...values)];
   const floor = hasBars || dense === "dots" ? 0 : Math.max(0, least - (most - least) / 6);
   const levels = ticks(floor, most);
-  const left = 12 + LETTER_WIDTH * Math.max(...levels.map((level) => brief(level, 7).length));
+  const marks = levels.map((level) => brief(level, 7, most));
+  const left = 12 + LETTER_WIDTH * Math.max(...marks.map((mark) => mark.length));
   const slot = (width - left - CHART.right) / count;
   const [low, high] = [levels[0], levels[levels.length - 1]];
   /** @param {number} value */
   const y = (value) => CHART.bottom - ((value - low) / (high - low)) * (CHART.bottom - CHART.top);
   const xs = positions.map((position) => left + (Number(BigInt(position) - first) + 0.5) * slot);
-  return { width, left, slot, hasBars, levels, xs, y };
+  return { width, left, slot, hasBars, levels, marks, xs, y };
 }
 
 /** @typedef {ReturnType<typeof frameOf>} Frame */
 
 /** @param {Plot} plot @param {Frame} frame */
-export function axes({ positions }, { width, left, slot, hasBars, levels, xs, y }) {
+export function axes({ positions }, { width, left, slot, hasBars, levels, marks, xs, y }) {
   const end = width - CHART.right;
-  const rules = levels.flatMap((level) => [
+  const rules = levels.flatMap((level, index) => [
     svg("path", { class: "rule", d: `M${left} ${y(level)}H${end}` }),
-    svg("text", { x: left - 8, y: y(level) + 4, "text-anchor": "end" }, brief(level, 7)),
+    svg("text", { x: left - 8, y: y(level) + 4, "text-anchor": "end" }, marks[index]),
   ]);
   const last = positions.length - 1;
-  const fits = 2 * grouped(positions[last]).length * LETTER_WIDTH < end - left;
-  const write = fits ? grouped : abridged;
+  const fits = 2 * numeral(positions[last]).length * LETTER_WIDTH < end - left;
+  const write = fits ? numeral : abridged;
   /** @param {number} index @param {number} x @param {string} anchor */
   const name = (index, x, anchor) =>
     svg("text", { x, y: CHART.bottom + 20, "text-anchor": anchor }, write(positions[index]));
-  if (hasBars && grouped(positions[last]).length * LETTER_WIDTH + 3 < slot) {
+  if (hasBars && numeral(positions[last]).length * LETTER_WIDTH + 3 < slot) {
     return [...rules, ...xs.map((x, index) => name(index, x, "middle"))];
   }
   return [...rules, name(0, left, "start"), name(last, end, "end")];

@@ -2,12 +2,11 @@
 
 import { compare, money } from "./amounts.js";
 import { startChart } from "./chart.js";
-import { data } from "./data.js";
 import { html } from "./dom.js";
 import { mention } from "./words.js";
 
-export function startBills() {
-  const { bills } = data;
+/** @param {Bill[]} bills */
+export function startBills(bills) {
   if (bills.length === 0) return;
   const hardest = bills.reduce((worst, bill) =>
     compare(bill.midpoint, worst.midpoint) > 0 ? bill : worst,

@@ -1,9 +1,8 @@
-// Looks things up in the solver's table of the candidates that can be played.
+// Looks things up in the solver's table of a few candidates.
 
+import { approximately, roughly } from "./amounts.js";
 import { data } from "./data.js";
-import { countOf, leftBy } from "./forks.js";
-
-export const board = data.game.board;
+import { costliest, countOf, leftBy, totalOf } from "./forks.js";
 
 /** @template T @param {T[][]} triangle @param {Cell} cell */
 export function entry(triangle, { first, last }) {
@@ -15,38 +14,66 @@ export function stretchOf({ positions }, { first, last }) {
   return { from: positions[first], to: positions[last] };
 }
 
-/** @param {Stretch} stretch @returns {Cell} */
-export function cellOf({ from, to }) {
-  return { first: board.positions.indexOf(from), last: board.positions.indexOf(to) };
+/** @param {Table} table @param {Stretch} stretch @returns {Cell} */
+export function cellOf({ positions }, { from, to }) {
+  return { first: positions.indexOf(from), last: positions.indexOf(to) };
 }
 
-/** @param {Cell} cell */
-export function chancesIn({ first, last }) {
+/** @param {Board[]} boards @param {Stretch} stretch */
+export function boardFor(boards, { from, to, failures = 0 }) {
+  return boards.find(
+    (board) =>
+      board.failures === failures && board.positions.includes(from) && board.positions.includes(to),
+  );
+}
+
+/** @param {Board} board @param {Stretch} stretch */
+function chancesIn(board, stretch) {
+  const { first, last } = cellOf(board, stretch);
   return board.chances.slice(first, last + 1);
 }
 
-/** @param {Cell} cell */
-export function chanceOf(cell) {
-  return chancesIn(cell).reduce((total, chance) => total + chance, 0);
+/** @param {Board} board @param {Stretch} stretch */
+function chanceOf(board, stretch) {
+  return chancesIn(board, stretch).reduce((total, chance) => total + chance, 0);
 }
 
-/** The answers that a probe can give in a cell, with the table's cost for what each leaves.
- * @param {Cell} cell @param {number} probe */
-export function forkAt(cell, probe) {
-  const asked = { ...stretchOf(board, cell), probe: board.positions[probe] };
+/** A candidate, drawn by its chance. @param {Board} board @param {Stretch} stretch */
+export function drawFrom(board, stretch) {
+  let draw = Math.random() * chanceOf(board, stretch);
+  const drawn = chancesIn(board, stretch).findIndex((chance) => {
+    draw -= chance;
+    return draw < 0;
+  });
+  return `${BigInt(stretch.from) + BigInt(Math.max(drawn, 0))}`;
+}
+
+/** The fork of a probe, by default the plan's, if a board covers the stretch.
+ * @param {Facts} facts @param {Stretch} stretch @param {Position} [asked]
+ * @returns {Fork | undefined} */
+export function forkOnBoard({ boards, prices }, stretch, asked) {
+  const board = boardFor(boards, stretch);
+  const planned = board ? entry(board.probes, cellOf(board, stretch)) : null;
+  if (board === undefined || planned === null) return undefined;
+  const probe = asked ?? board.positions[planned];
   /** @type {Verdict[]} */
   const verdicts = data.isPassFail ? ["fail", "pass"] : ["lower", "hit", "higher"];
-  const possible = verdicts.filter((verdict) => countOf(leftBy(asked, verdict)) > 0);
-  /** @type {Answer[]} */
-  const answers = possible.map((verdict) => {
-    const side = cellOf(leftBy(asked, verdict));
-    const isOver = verdict === "hit" || entry(board.probes, side) === null;
+  const answers = verdicts.flatMap((verdict) => {
+    const side = leftBy({ ...stretch, probe }, verdict);
+    if (countOf(side) === 0n) return [];
+    const next = verdict === "hit" ? undefined : boardFor(boards, side);
+    const goesOn = next && entry(next.probes, cellOf(next, side)) !== null;
     return {
       verdict,
-      price: board.prices[probe][verdict] ?? "0",
-      rest: isOver ? undefined : entry(board.costs, side),
-      chance: chanceOf(side) / (chanceOf(cell) || 1),
+      price: prices[probe]?.[verdict] ?? "0",
+      rest: goesOn ? entry(next.costs, cellOf(next, side)) : undefined,
+      chance: chanceOf(board, side) / (chanceOf(board, stretch) || 1),
     };
   });
-  return { ...asked, answers };
+  const fork = { ...stretch, probe, answers };
+  if (probe === board.positions[planned]) {
+    return { ...fork, cost: entry(board.costs, cellOf(board, stretch)) };
+  }
+  const average = answers.reduce((total, it) => total + it.chance * roughly(totalOf(it)), 0);
+  return { ...fork, cost: data.isOnAverage ? approximately(average) : totalOf(costliest(fork)) };
 }

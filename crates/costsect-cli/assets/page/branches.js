@@ -19,11 +19,8 @@ export function drawBranches() {
     return `M${from} ${parent.bottom}C${from} ${bend} ${to} ${bend} ${to} ${child.y}v30`;
   };
 
-  const shown = [...document.querySelectorAll("#root li li")].filter(
-    (item) => !item.closest("[hidden]"),
-  );
   const courses = { plain: "", costliest: "" };
-  for (const item of shown) {
+  for (const item of document.querySelectorAll("#root li li")) {
     const parent = item.parentElement?.closest("li") ?? item;
     courses[item.classList.contains("costliest") ? "costliest" : "plain"] += course(
       headOf(parent),

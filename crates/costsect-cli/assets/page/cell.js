@@ -1,59 +1,57 @@
 // Explains one cell of the table.
 
-import { grouped, money } from "./amounts.js";
-import { board, cellOf, entry, forkAt, stretchOf } from "./board.js";
+import { money } from "./amounts.js";
+import { cellOf, entry, forkOnBoard, stretchOf } from "./board.js";
 import { data } from "./data.js";
 import { html } from "./dom.js";
+import { facts } from "./facts.js";
 import { leftBy } from "./forks.js";
-import { BY_OBJECTIVE, capitalised, mention, PROBE, span } from "./words.js";
+import { capitalised, mention, numeral, span } from "./words.js";
 import { working } from "./working.js";
 
-/** The cells that the plan's probe leaves. @param {Cell} cell */
-export function sidesOf(cell) {
-  const probe = data.sampled ? null : entry(board.probes, cell);
-  if (probe === null) return [];
-  const fork = forkAt(cell, probe);
-  return fork.answers
-    .filter(({ verdict }) => verdict !== "hit")
-    .map(({ verdict }) => cellOf(leftBy(fork, verdict)));
+/** The cells that the plan's probe leaves. Under a cap, a failure leads to another table.
+ * @param {Board} board @param {Cell} cell */
+export function sidesOf(board, cell) {
+  const fork = forkOnBoard(facts, stretchOf(board, cell));
+  const misses = fork?.answers.filter(({ verdict }) => verdict !== "hit") ?? [];
+  const sides = fork ? misses.map(({ verdict }) => leftBy(fork, verdict)) : [];
+  return sides.filter(({ failures }) => !failures).map((side) => cellOf(board, side));
 }
 
-/** @param {Cell} cell @param {number} chosen @param {Amount[]} costs */
-function trialList({ first }, chosen, costs) {
-  const trials = costs.map((cost, offset) =>
-    html(
+/** @param {Board} board @param {Cell} cell @param {Position} chosen @param {Amount[]} costs */
+function trialList({ positions }, { first }, chosen, costs) {
+  const trials = costs.map((cost, offset) => {
+    const probe = positions[first + offset];
+    return html(
       "li",
-      { class: first + offset === chosen ? "chosen" : "" },
-      html(
-        "small",
-        {},
-        `${first + offset === chosen ? "★ " : ""}${PROBE} ${grouped(board.positions[first + offset])}`,
-      ),
+      { class: probe === chosen ? "chosen" : "" },
+      html("small", {}, `${probe === chosen ? "★ " : ""}${data.noun} ${numeral(probe)}`),
       html("b", {}, money(cost)),
-    ),
-  );
+    );
+  });
   const lead = data.isOptimal
-    ? `Try every ${PROBE}, and keep the cheapest:`
-    : `Every ${PROBE}, and the plan’s:`;
+    ? `Try every ${data.noun}, and keep the cheapest:`
+    : `Every ${data.noun}, and the plan’s:`;
   return [html("p", {}, lead), html("ul", { class: "trials" }, ...trials)];
 }
 
-/** @param {Table} table @param {Cell} cell */
-export function explainCell(table, cell) {
+/** @param {Table} table @param {Board | undefined} board @param {Cell} cell */
+export function explainCell(table, board, cell) {
   const cost = entry(table.costs, cell);
   const claim = html(
     "p",
     {},
-    html("strong", {}, `${span(stretchOf(table, cell))} costs ${money(cost)} ${BY_OBJECTIVE}.`),
+    html("strong", {}, `${span(stretchOf(table, cell))} costs ${money(cost)} ${data.measure}.`),
   );
-  if (data.sampled) return [claim];
-  const probe = entry(board.probes, cell);
-  if (probe === null) return [claim, html("p", {}, `A lone candidate needs no ${PROBE}.`)];
-  const lead = `${capitalised(PROBE)} ${mention(board.positions[probe])}. The dashed frames mark its sides.`;
+  if (board === undefined) return [claim];
+  const fork = forkOnBoard(facts, stretchOf(board, cell));
+  if (fork === undefined) return [claim, html("p", {}, `A lone candidate needs no ${data.noun}.`)];
+  const frames = data.maxFailures === null ? "frames mark its sides" : "frame marks a pass";
+  const lead = `${capitalised(data.noun)} ${mention(fork.probe)}. The dashed ${frames}.`;
   return [
     claim,
-    ...(board.trials ? trialList(cell, probe, entry(board.trials, cell)) : []),
-    html("p", {}, sidesOf(cell).length > 0 ? lead : "It still has to be named, and paid for:"),
-    working({ ...forkAt(cell, probe), cost }),
+    ...(board.trials ? trialList(board, cell, fork.probe, entry(board.trials, cell)) : []),
+    html("p", {}, fork.answers.length > 1 ? lead : "It still has to be named, and paid for:"),
+    working(fork),
   ];
 }

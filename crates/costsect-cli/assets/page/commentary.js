@@ -1,19 +1,22 @@
 // What the page says as a game goes on.
 
-import { compare, money } from "./amounts.js";
-import { board, stretchOf } from "./board.js";
+import { compare, money, sum } from "./amounts.js";
 import { data } from "./data.js";
-import { Match } from "./match.js";
-import { BY_OBJECTIVE, mention, PROBE, span } from "./words.js";
+import { planPays } from "./facts.js";
+import { probesIn } from "./forks.js";
+import { briefMention, span } from "./words.js";
 
-/** The board of a large problem is solved exactly, even where the whole is not. */
-const HAS_PERFECT_HINTS = data.isOptimal || data.sampled !== null;
-const PERFECT = data.game.opening.length > 0 ? "A perfect finish" : "Perfect play";
-const PLAYER = HAS_PERFECT_HINTS ? PERFECT : "The plan";
+/** @typedef {import("./match.js").Match} Match */
 
-/** @param {Round} round */
-export function verdictOf({ probe, verdict }) {
-  const name = mention(probe);
+const FOR_THE_AVERAGE = "This plan is for the average, so the adversary can make it pay more.";
+
+/** Only the plan for the worst case cannot be beaten in a game against the adversary. */
+function player() {
+  return data.isOptimal && !data.isOnAverage ? "Perfect play" : "The plan";
+}
+
+/** @param {Round} round @param {string} name */
+export function verdictOf({ verdict }, name) {
   return {
     lower: `Lower than ${name}`,
     higher: `Higher than ${name}`,
@@ -23,48 +26,60 @@ export function verdictOf({ probe, verdict }) {
   }[verdict];
 }
 
+/** @param {Amount} loss */
+export function mistake(loss) {
+  const kind = data.isOptimal ? "A mistake" : "Worse than the plan";
+  return `${kind}: it adds ${money(loss)} ${data.measure}.`;
+}
+
+export function sought() {
+  return data.isPassFail ? "The first failure" : "The secret";
+}
+
 /** @param {Match} match */
-function ending(match) {
-  const found = `The ${data.isPassFail ? "first failure" : "secret"} is ${mention(board.positions[match.left.first])}`;
-  const against = match.secret === null ? "against the adversary" : "for this secret";
+async function ending({ left, paid, secret }) {
+  const found = `${sought()} is ${briefMention(left.from)}, and you paid ${money(paid)}.`;
+  const par = await planPays(secret);
+  if (par === undefined) return found;
+  const against = secret === null ? "against the adversary" : "for this secret";
+  const isUnfair = secret === null && data.isOnAverage;
+  const beaten = isUnfair
+    ? ", but it is made for the average, and not for the worst case."
+    : `: you ${secret === null ? "did better" : "were lucky"} this time.`;
   const remark = [
-    `${PLAYER} pays ${money(match.par)} ${against}: you did better this time.`,
-    `${PLAYER} pays the same ${against}.`,
-    `${PLAYER} pays only ${money(match.par)} ${against}.`,
-  ][compare(match.paid, match.par) + 1];
-  return `${found}, and you paid ${money(match.paid)}. ${remark}`;
+    `pays ${money(par)} ${against}${beaten}`,
+    `pays the same ${against}.`,
+    `pays only ${money(par)} ${against}.`,
+  ][compare(paid, par) + 1];
+  return `${found} ${player()} ${remark}`;
 }
 
 /** @param {Match} match */
-export function commentary(match) {
+export async function commentary(match) {
   const last = match.rounds.at(-1);
-  const left = span(stretchOf(board, match.left));
-  if (last === undefined) {
-    const aim = `${PLAYER} pays ${money(match.outlook)} in all, ${BY_OBJECTIVE}.`;
-    const opponent =
-      match.secret === null
-        ? "The adversary has no secret, and always gives the dearest answer. "
-        : "";
-    return `${opponent}Choose a ${PROBE} from ${left}. ${aim}`;
+  if (match.isOver) return ending(match);
+  if (last !== undefined) {
+    const answer = `${verdictOf(last, briefMention(last.probe))}, which costs ${money(last.price)}.`;
+    return `${answer} That leaves ${span(match.left)}. ${last.loss ? mistake(last.loss) : ""}`;
   }
-  if (match.hint === null) return ending(match);
-  const [outlook, atFirst] = [match.outlook, new Match(null).outlook];
-  const hasSlipped = !data.isOnAverage && compare(outlook, atFirst) > 0;
-  const slip = hasSlipped
-    ? ` It can now come to ${money(outlook)}, where ${money(atFirst)} was enough.`
-    : "";
-  return `${verdictOf(last)}, which costs ${money(last.price)}. That leaves ${left}.${slip}`;
+  const aim = `${player()} pays ${money((await match.hint())?.cost ?? data.cost)} ${data.measure}.`;
+  const adversary = data.isOnAverage
+    ? FOR_THE_AVERAGE
+    : "The adversary has no secret, and always gives the costlier answer.";
+  const choose = `Choose a ${data.noun} from ${span(probesIn(match.left))}.`;
+  return `${choose} ${aim} ${match.secret === null ? adversary : ""}`;
 }
 
-/** @param {Match} match @param {number} probe */
-export function advice(match, probe) {
-  const name = mention(board.positions[probe]);
-  return `Hint: ${PROBE} ${name}. ${PLAYER} from here comes to ${money(match.outlook)} in all, ${BY_OBJECTIVE}.`;
+/** @param {Match} match @param {Fork} hint */
+export function advice({ paid }, { probe, cost }) {
+  const outlook = `${player()} from here comes to ${money(sum([paid, cost]))} in all, ${data.measure}.`;
+  return `Hint: ${data.noun} ${briefMention(probe)}. ${outlook}`;
 }
 
-/** @param {Match} match */
-export function correction(match) {
-  const { first, last } = match.left;
-  const open = span(stretchOf(board, { first, last: last - Number(data.isPassFail) }));
-  return `That would tell you nothing. Choose a ${PROBE} from ${open}.`;
+/** As long as the longest remark, to keep room for it. */
+export function filler() {
+  const [name, cost] = [briefMention(data.whole.to), money(data.cost)];
+  const label = data.naming === "text" ? "a label of some length here" : "";
+  const tail = data.isOnAverage ? FOR_THE_AVERAGE : "It adds so much at worst.";
+  return `Higher than ${name} ${label}, which costs ${cost}. That leaves ${span(data.whole)}. A mistake: ${cost}. ${tail}`;
 }

@@ -1,2 +1,7 @@
-/** @type {Data} */
-export const data = JSON.parse(document.getElementById("data")?.textContent ?? "");
+/** The problem on show. @type {Data} */
+export let data;
+
+/** @param {Data} shown */
+export function setData(shown) {
+  data = shown;
+}

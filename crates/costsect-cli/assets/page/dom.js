@@ -50,15 +50,61 @@ export function onPress(selector, act) {
   button.addEventListener("click", () => button.ariaDisabled === "true" || act());
 }
 
+/** Whether a click is the second of a double click. @param {MouseEvent} event */
+export function isRepeat(event) {
+  return event.detail > 1;
+}
+
 /** Calls `draw` now, and whenever the element's width changes.
  * @param {HTMLElement} element @param {() => void} draw */
 export function onWidth(element, draw) {
   let width = element.clientWidth;
   draw();
-  window.addEventListener("resize", () => {
+  const redraw = () => {
+    if (!element.isConnected) return window.removeEventListener("resize", redraw);
     if (width !== element.clientWidth) draw();
     width = element.clientWidth;
+  };
+  window.addEventListener("resize", redraw);
+}
+
+/** A question that the server refused, or that was abandoned. The reader has been told. */
+export class Unanswered extends Error {
+  /** @param {string | null} field The field of the form that is to blame. */
+  constructor(message = "", field = null) {
+    super(message);
+    this.field = field;
+  }
+}
+
+/** Runs a section's actions one after another, since each may wait for the server.
+ * @param {HTMLElement} section */
+export function inTurn(section) {
+  let last = Promise.resolve();
+  /** @param {() => Promise<unknown>} action */
+  return (action) => {
+    const turn = last.then(async () => {
+      try {
+        if (section.isConnected) await action();
+      } catch (error) {
+        if (!(error instanceof Unanswered)) reportError(error);
+      }
+      if (last === turn) section.ariaBusy = "false";
+    });
+    last = turn;
+    section.ariaBusy = "true";
+  };
+}
+
+/** Text in full, with a button that copies it. @param {string} text */
+export function copyable(text) {
+  const [name, button] = [html("bdi", {}, text), html("button", { type: "button" }, "Copy")];
+  button.addEventListener("click", () => {
+    // Where the clipboard is forbidden, the selection is there to copy by hand.
+    getSelection()?.selectAllChildren(name);
+    navigator.clipboard?.writeText(text).catch(() => {});
   });
+  return html("span", { class: "whole-name" }, name, " ", button);
 }
 
 /** @param {number} value @param {number} least @param {number} most */

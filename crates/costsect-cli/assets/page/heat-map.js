@@ -1,6 +1,6 @@
 // Draws a table of sub-ranges. Shades differ in lightness, and figures are written where they fit.
 
-import { brief, moneyWithin, roughly } from "./amounts.js";
+import { brief, roughly, writerFor } from "./amounts.js";
 import { entry, stretchOf } from "./board.js";
 import { clamp, svg } from "./dom.js";
 import { abridged, shortener } from "./words.js";
@@ -104,15 +104,14 @@ export class HeatMap {
         d: cells.map(square).join(""),
       }),
     );
-    const fits =
-      room > 0 && table.costs.flat().every((cost) => moneyWithin(cost, room).length <= room);
-    const figures = (fits ? filled : []).map((cell) => {
+    const write = room > 0 ? writerFor(table.costs.flat(), room) : undefined;
+    const figures = (write ? filled : []).map((cell) => {
       const { x, y } = this.#corner(cell);
       const look = shadeOf(cell) > 0.62 * SHADES ? "figure hot" : "figure";
       return svg(
         "text",
         { class: look, x: x + size / 2, y: y + size / 2 + 4 },
-        moneyWithin(entry(table.costs, cell), room),
+        write?.(entry(table.costs, cell)) ?? "",
       );
     });
     const blanks = svg("path", { class: "blank", d: empty.map(square).join("") });

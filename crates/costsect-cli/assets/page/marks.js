@@ -1,6 +1,6 @@
 // Draws a chart's series. They differ in shape, and not only in colour.
 
-import { moneyWithin, roughly } from "./amounts.js";
+import { roughly, writerFor } from "./amounts.js";
 import { CHART } from "./axes.js";
 import { svg } from "./dom.js";
 
@@ -17,8 +17,9 @@ function dot(look, x, y) {
 function bars({ series }, { slot, xs, y }) {
   const width = Math.min((slot * 0.76) / series.length, 56);
   const room = Math.floor((width + 4) / 6.5);
-  const isWritten = series.every(({ amounts }) =>
-    amounts.every((amount) => moneyWithin(amount, room).length <= room),
+  const write = writerFor(
+    series.flatMap(({ amounts }) => amounts),
+    room,
   );
   return series.flatMap(({ look, amounts }, order) =>
     amounts.flatMap((amount, index) => {
@@ -31,12 +32,8 @@ function bars({ series }, { slot, xs, y }) {
         height: CHART.bottom - top,
         rx: 1.5,
       });
-      const figure = svg(
-        "text",
-        { x: x + width / 2, y: top - 5, "text-anchor": "middle" },
-        moneyWithin(amount, room),
-      );
-      return isWritten ? [bar, figure] : [bar];
+      const place = { x: x + width / 2, y: top - 5, "text-anchor": "middle" };
+      return write ? [bar, svg("text", place, write(amount))] : [bar];
     }),
   );
 }

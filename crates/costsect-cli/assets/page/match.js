@@ -1,74 +1,67 @@
-// One game on the board: the rounds so far, and who answers them.
+// One game: the rounds so far, and who answers them.
 
-import { sum } from "./amounts.js";
-import { board, cellOf, chanceOf, chancesIn, entry, forkAt } from "./board.js";
+import { excess, sum } from "./amounts.js";
 import { data } from "./data.js";
-import { dearest, leftBy } from "./forks.js";
+import { plannedFork, takesAnyProbe, triedFork } from "./facts.js";
+import { answerFor, countOf, holds, leftBy, probesIn } from "./forks.js";
 
-/** @type {Cell} */
-export const START = { first: 0, last: board.positions.length - 1 };
-
-/** A candidate, drawn by its chance. */
-export function randomSecret() {
-  let draw = Math.random() * chanceOf(START);
-  const drawn = chancesIn(START).findIndex((chance) => {
-    draw -= chance;
-    return draw < 0;
-  });
-  return Math.max(drawn, 0);
-}
+/** Up to this many candidates, each has a tile from the start. */
+const MOST_TILES = 200n;
+/** In a larger game, each has one once no more than this many are left. */
+const LATE_TILES = 100n;
 
 export class Match {
-  /** @type {(Round & {left: Cell})[]} */
+  /** @type {Round[]} */
   rounds = [];
 
-  /** @param {number | null} secret An index into the board, or null for the adversary. */
+  /** @param {Position | null} secret Null for the adversary. */
   constructor(secret) {
     this.secret = secret;
   }
 
   get left() {
-    return this.rounds.at(-1)?.left ?? START;
+    return this.rounds.at(-1)?.left ?? data.game.start;
   }
 
-  /** The plan's next probe, or null once the game is over. */
-  get hint() {
-    return this.rounds.at(-1)?.verdict === "hit" ? null : entry(board.probes, this.left);
+  get isOver() {
+    return this.rounds.at(-1)?.isLast ?? false;
   }
 
   get paid() {
-    return sum([...data.game.opening, ...this.rounds].map((round) => round.price));
+    return sum(this.rounds.map((round) => round.price));
   }
 
-  /** What the game will have cost, by the objective, if the plan plays on from here. */
-  get outlook() {
-    return this.hint === null ? this.paid : sum([this.paid, entry(board.costs, this.left)]);
+  /** The candidates that have tiles, once they are few enough. They then keep their places. */
+  get field() {
+    const stretches = [data.game.start, ...this.rounds.map((round) => round.left)];
+    return stretches.find(
+      (stretch, index) =>
+        countOf(stretch) <= (index === 0 ? MOST_TILES : LATE_TILES) && takesAnyProbe(stretch),
+    );
+  }
+
+  /** The plan's next probe, unless the game is over. */
+  async hint() {
+    return this.isOver ? undefined : plannedFork(this.left);
   }
 
   /** Whether the answer to this probe is still in doubt, or has to be paid for.
-   * @param {number} probe */
+   * @param {Position} probe */
   allows(probe) {
-    const { first, last } = this.left;
-    return this.hint !== null && first <= probe && probe <= last - Number(data.isPassFail);
+    return !this.isOver && holds(probesIn(this.left), probe);
   }
 
-  /** @param {number} probe */
-  ask(probe) {
-    const { secret } = this;
-    const fork = forkAt(this.left, probe);
-    /** @param {Answer} answer */
-    const isTruthful = ({ verdict }) => {
-      const { first, last } = cellOf(leftBy(fork, verdict));
-      return secret !== null && first <= secret && secret <= last;
-    };
-    const { verdict, price } = fork.answers.find(isTruthful) ?? dearest(fork);
-    this.rounds.push({ probe: fork.probe, verdict, price, left: cellOf(leftBy(fork, verdict)) });
-  }
-
-  /** What the plan pays against the same opponent. */
-  get par() {
-    const rival = new Match(this.secret);
-    for (let probe = rival.hint; probe !== null; probe = rival.hint) rival.ask(probe);
-    return rival.paid;
+  /** Plays a probe, unless the rules forbid it or the page does not hold its answer.
+   * @param {Position} probe */
+  async play(probe) {
+    const planned = this.allows(probe) ? await this.hint() : undefined;
+    if (planned === undefined) return false;
+    const fork = probe === planned.probe ? planned : await triedFork(this.left, probe);
+    if (fork === undefined) return false;
+    const { verdict, price, rest } = answerFor(fork, this.secret);
+    const [left, loss] = [leftBy(fork, verdict), excess(fork.cost, planned.cost)];
+    const isLast = rest === undefined;
+    this.rounds.push({ probe, verdict, price, left, isLast, planned: planned.probe, loss });
+    return true;
   }
 }

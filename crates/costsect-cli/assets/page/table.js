@@ -1,9 +1,10 @@
 // The table's controls: choosing a cell, and filling the table in the order that it is solved.
 
-import { board } from "./board.js";
+import { boardFor } from "./board.js";
 import { explainCell, sidesOf } from "./cell.js";
 import { data } from "./data.js";
 import { clamp, enable, find, onPress, onWidth, svg } from "./dom.js";
+import { facts } from "./facts.js";
 import { HeatMap } from "./heat-map.js";
 
 /** @type {Record<string, [number, number] | undefined>} */
@@ -17,8 +18,10 @@ function solvingOrder(count) {
   return Array.from({ length: count }, (_, length) => diagonal(length)).flat();
 }
 
-export function startTable() {
-  const [table, holder] = [data.sampled ?? board, find("#heat-map")];
+/** @param {Table | null} sampled */
+export function startTable(sampled) {
+  const board = boardFor(facts.boards, data.whole);
+  const [table, holder] = [/** @type {Table} */ (board ?? sampled), find("#heat-map")];
   const [order, end] = [solvingOrder(table.positions.length), table.positions.length - 1];
   const frames = svg("g", {});
   let [map, filled, selected] = [
@@ -33,10 +36,10 @@ export function startTable() {
     if (rank < 0 || rank >= filled) return;
     selected = cell;
     frames.replaceChildren(
-      ...sidesOf(cell).map((side) => map.outline(side, "side")),
+      ...(board ? sidesOf(board, cell) : []).map((side) => map.outline(side, "side")),
       map.outline(cell, "selected"),
     );
-    find("#table .readout").replaceChildren(...explainCell(table, cell));
+    find("#table .readout").replaceChildren(...explainCell(table, board, cell));
   }
 
   /** @param {Cell} cell */
@@ -45,7 +48,7 @@ export function startTable() {
     holder.replaceChildren(map.draw(order.slice(0, filled), order.slice(filled)));
     holder.children[0].append(frames);
     select(cell);
-    if (data.sampled) return;
+    if (sampled) return;
     enable("#back", filled > 1);
     for (const button of ["#step", "#sweep", "#fill"]) enable(button, filled < order.length);
   }
@@ -67,7 +70,7 @@ export function startTable() {
     select({ first: selected.first + step[0], last: selected.last + step[1] });
   });
   onWidth(holder, () => draw(selected));
-  if (data.sampled) return;
+  if (sampled) return;
   onPress("#empty", () => fillTo(end + 1));
   onPress("#back", () => fillTo(filled - 1));
   onPress("#step", () => fillTo(filled + 1));

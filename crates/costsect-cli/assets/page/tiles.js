@@ -1,67 +1,72 @@
 // The candidates of the game, as tiles to press. The keyboard types a guess instead.
 
 import { money, moneyWithin } from "./amounts.js";
-import { board, stretchOf } from "./board.js";
-import { data } from "./data.js";
-import { html } from "./dom.js";
-import { START } from "./match.js";
-import { mention, shortener } from "./words.js";
+import { find, html, isRepeat } from "./dom.js";
+import { facts, isLive, learnPrices } from "./facts.js";
+import { countOf, holds, positionsIn, probesIn } from "./forks.js";
+import { distinguished } from "./labels.js";
+import { labelOf, mention, numeral, shortener } from "./words.js";
 
-const shortName = shortener(stretchOf(board, START));
-export const isRoomy = board.positions.length <= 30;
+/** @typedef {import("./match.js").Match} Match */
 
-/** One price, or two if it depends on the answer. @param {Partial<Record<Verdict, Amount>>} prices */
+const ROOMY_TILES = 30;
+const SPREAD_TILES = 8n;
+
+/** One price, or two if it depends on the answer. @param {Prices} prices */
 export function distinctPrices({ hit, ...misses }) {
   const amounts = Object.values(misses);
-  return [...new Set(amounts.length > 0 ? amounts : [hit ?? "0"])];
+  return [...new Set(amounts.length > 0 ? amounts : hit ? [hit] : [])];
 }
 
-/** @param {number} index */
-function pricesAt(index) {
-  return index in board.prices ? distinctPrices(board.prices[index]) : [];
+/** All the candidates once they are few, and until then some that the page can answer.
+ * @param {Match} match */
+async function offered(match) {
+  if (match.field) return positionsIn(match.field);
+  if (!isLive() || match.isOver) return [(await match.hint())?.probe ?? match.left.from];
+  const open = probesIn(match.left);
+  const spread = Array.from({ length: Number(SPREAD_TILES) }, (_, index) => {
+    return `${BigInt(open.from) + (countOf(open) * BigInt(index + 1)) / (SPREAD_TILES + 1n)}`;
+  });
+  return [...new Set(spread)];
 }
 
-export const PRICE_TAGS = board.positions.map((_, index) => {
-  const prices = pricesAt(index)
-    .map((price) => moneyWithin(price, 7))
-    .join(" / ");
-  return prices === "" ? "fails" : isRoomy ? `pay ${prices}` : prices;
-});
+/** Shows the tiles. Their sizes depend only on which they are, so a guess moves none.
+ * @param {Match} match @param {Position | null} hinted @param {(probe: Position) => void} press */
+export async function showTiles(match, hinted, press) {
+  const positions = await offered(match);
+  await learnPrices(positions);
+  const isRoomy = positions.length <= ROOMY_TILES;
+  const names = positions.map(match.field ? shortener(match.field) : numeral);
+  const hasLabels = positions.some(labelOf);
+  const labels = distinguished(positions.map((at) => labelOf(at) ?? ""));
+  const prices = positions.map((position) => distinctPrices(facts.prices[position] ?? {}));
+  const tags = prices.map((amounts) => {
+    const tag = amounts.map((price) => moneyWithin(price, 7)).join(" / ");
+    return tag === "" ? "fails" : isRoomy ? `pay ${tag}` : tag;
+  });
 
-/** @param {import("./match.js").Match} match @param {number | null} hinted
- * @param {(probe: number) => void} press */
-export function tiles(match, hinted, press) {
-  const { first, last } = match.left;
-  return board.positions.map((position, index) => {
-    const [label, isLeft] = [data.labels[position], first <= index && index <= last];
-    const isFound = isLeft && match.hint === null;
-    const state = isFound ? "found" : index === hinted ? "hinted" : isLeft ? "" : "out";
+  const tiles = positions.map((position, index) => {
+    const isLeft = holds(match.left, position);
+    const isFound = isLeft && match.isOver;
+    const state = isFound ? "found" : position === hinted ? "hinted" : isLeft ? "" : "out";
+    const title = [mention(position), ...prices[index].map(money)].join(", pay ");
     const tile = html(
       "button",
-      {
-        type: "button",
-        class: `tile ${state}`,
-        tabindex: -1,
-        title: [mention(position), ...pricesAt(index).map(money)].join(", pay "),
-      },
-      html("b", {}, shortName(position)),
-      label ? html("bdi", {}, label) : "",
-      html("small", {}, isFound ? "✓ found" : index === hinted ? "★ hint" : PRICE_TAGS[index]),
+      { type: "button", class: `tile ${state}`, tabindex: -1, title },
+      html("b", {}, names[index]),
+      hasLabels ? html("bdi", {}, labels[index]) : "",
+      html("small", {}, isFound ? "✓ found" : position === hinted ? "★ hint" : tags[index]),
     );
-    tile.toggleAttribute("disabled", !match.allows(index));
-    tile.addEventListener("click", () => press(index));
+    tile.toggleAttribute("disabled", !match.allows(position));
+    tile.addEventListener("click", (event) => isRepeat(event) || press(position));
     return tile;
   });
-}
 
-/** The tile that some typing names: by its number, the digits shown on it, or its label.
- * @param {string} typed */
-export function tileNamed(typed) {
-  const digits = typed.replace(/[\s,_…]/g, "");
-  const byNumber = board.positions.findIndex(
-    (at) => at === digits || shortName(at) === `…${digits}`,
-  );
-  return byNumber >= 0
-    ? byNumber
-    : board.positions.findIndex((at) => data.labels[at] === typed.trim());
+  const holder = find("#tiles");
+  /** @param {string[]} texts */
+  const longest = (texts) => Math.max(...texts.map((text) => text.length));
+  holder.classList.toggle("labelled", hasLabels);
+  holder.classList.toggle("many", !isRoomy);
+  holder.style.setProperty("--letters", `${Math.max(longest(tags), 1.5 * longest(names))}`);
+  holder.replaceChildren(...tiles);
 }

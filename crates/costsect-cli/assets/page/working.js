@@ -3,12 +3,12 @@
 import { money } from "./amounts.js";
 import { data } from "./data.js";
 import { html } from "./dom.js";
-import { dearest, leftBy, totalOf } from "./forks.js";
+import { costliest, leftBy, totalOf } from "./forks.js";
 import { span } from "./words.js";
 
 /** @param {Fork} fork */
 export function working(fork) {
-  const counted = data.isOnAverage ? null : dearest(fork);
+  const counted = data.isOnAverage ? null : costliest(fork);
   const lines = fork.answers.map((answer) => {
     const { verdict, price, rest, chance } = answer;
     const left = span(leftBy(fork, verdict));
@@ -16,7 +16,7 @@ export function working(fork) {
     const weight = data.isOnAverage ? `× ${Number((100 * chance).toPrecision(3))}%` : "";
     return html(
       "li",
-      { class: answer === counted ? "dearest" : "" },
+      { class: answer === counted ? "costliest" : "" },
       html(
         "span",
         {},
@@ -24,7 +24,7 @@ export function working(fork) {
         rest === undefined ? `: it is ${left}` : `: ${left} left`,
       ),
       html("span", { class: "sum" }, steps || "pay ", html("b", {}, money(totalOf(answer)))),
-      html("span", { class: "tag" }, answer === counted ? "◀ dearest" : weight),
+      html("span", { class: "tag" }, answer === counted ? "◀ costliest" : weight),
     );
   });
   return html("ul", { class: "working" }, ...lines);

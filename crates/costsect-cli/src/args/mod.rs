@@ -6,4 +6,5 @@ pub mod probes;
 pub mod problem;
 pub mod search;
 pub mod table;
+pub mod typed;
 pub mod workers;

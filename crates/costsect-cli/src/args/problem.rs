@@ -23,7 +23,7 @@ pub struct ProblemArgs {
     costs: Option<PathBuf>,
 
     #[command(flatten)]
-    formulas: FormulaArgs,
+    pub formulas: FormulaArgs,
 
     /// What a probe answers: higher-lower (default) or pass-fail
     #[arg(long, value_name = "KIND", default_value = "higher-lower")]

@@ -9,6 +9,7 @@ pub mod replay;
 pub mod report;
 pub mod search;
 pub mod sequence;
+pub mod serve;
 pub mod solve;
 pub mod table;
 pub mod tree;

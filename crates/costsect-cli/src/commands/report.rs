@@ -1,23 +1,34 @@
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use crate::args::typed;
 use crate::error::{CliError, Result};
 use crate::planning::PlanArgs;
-use crate::render::picture::{Destination, page};
-use crate::terminal::progress;
+use crate::render::picture::page::{Lesson, Statement};
+use crate::render::picture::{self, Destination};
+use crate::render::search::Status;
+use crate::search::Search;
+use crate::store::{Access, Journal};
+use crate::terminal::{self, progress};
 
-/// Write a page that explains the plan, with the game to play
+/// Write a page that explains a plan, with the game to play, or a page about a real search
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
-The page is one file under 3 MB, and needs no network. Large problems are sampled.
+The page is one file, and needs no network. It holds only a part of a large problem, all of which
+`costsect serve` shows.
 
 Examples:
   costsect report 10 -o game.html
   costsect report 1e18 -o huge.html
-  costsect report --costs builds.csv --feedback pass-fail -o builds.html")]
+  costsect report --costs builds.csv --feedback pass-fail -o builds.html
+  costsect report --journal search.jsonl -o search.html")]
 pub struct Args {
     #[command(flatten)]
     planning: PlanArgs,
+
+    /// Draw the search that this journal records, in place of a problem
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    journal: Option<PathBuf>,
 
     /// The file to write, or - for standard output
     #[arg(short, long, value_name = "FILE.html", help_heading = "Output")]
@@ -33,10 +44,48 @@ pub fn run(args: Args) -> Result<()> {
     if args.planning.problem.costs_file().is_some_and(|table| destination.replaces(table)) {
         return Err(refusal(&"it holds the costs"));
     }
-    let planned = args.planning.plan()?;
-    let html = progress::during("Making the page", || page::render(&planned))?;
+    let html = match &args.journal {
+        Some(journal) if destination.replaces(journal) => {
+            return Err(refusal(&"it is the journal"));
+        }
+        Some(journal) => search_page(journal)?,
+        None => lesson_page(&args.planning)?,
+    };
     destination.write(html.as_bytes()).map_err(|error| match error.kind() {
         io::ErrorKind::BrokenPipe => error.into(),
         _ => CliError::unfinished(format!("cannot write {name}: {error}")),
     })
+}
+
+fn lesson_page(planning: &PlanArgs) -> Result<String> {
+    let typed = typed::arguments::<Args>();
+    let statement = Statement {
+        formulas: planning.problem.formulas.formulas(),
+        is_table: planning.problem.costs_file().is_some(),
+        warnings: Vec::new(),
+        arguments: Some(typed::line(typed.iter().filter(|flag| flag.name != "output"))),
+    };
+    let planned = planning.plan()?;
+    let file = progress::during("Making the page", || Lesson::new(planned, statement)?.to_file())?;
+    if let Some(command) = file.remedy {
+        terminal::note(format_args!(
+            "one file cannot hold every game of this size. To play any, run: {command}"
+        ));
+    }
+    Ok(file.html)
+}
+
+fn search_page(journal: &Path) -> Result<String> {
+    let mut typed = typed::arguments::<Args>();
+    typed.retain(|flag| !["journal", "output"].contains(&flag.name.as_str()));
+    if !typed.is_empty() {
+        return Err(CliError::input(format!(
+            "the journal holds its own candidates and prices: drop {}, or drop --journal",
+            typed::line(typed.iter())
+        )));
+    }
+    let (journal, header) = Journal::open(journal, Access::Read)?;
+    let mut search = Search::open(&header, journal)?;
+    let (status, report) = Status::of(&mut search, 1)?;
+    picture::search::render(&search, &status, &report, &terminal::warnings())
 }

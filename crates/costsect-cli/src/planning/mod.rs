@@ -37,7 +37,7 @@ pub struct PlanArgs {
 
     /// The most memory to solve in, such as 500MB or 8GiB
     #[arg(long, value_name = "SIZE", value_parser = memory::parse_size, help_heading = "Solving")]
-    memory: Option<u64>,
+    pub memory: Option<u64>,
 }
 
 impl PlanArgs {

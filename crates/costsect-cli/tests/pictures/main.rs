@@ -6,17 +6,20 @@ mod support;
 mod destination;
 mod dot;
 mod report;
+mod search;
+mod serve;
 mod svg;
 mod tree;
 
 use support::Run;
 
-const KINDS: [&str; 6] = [
+const KINDS: [&str; 7] = [
     "12",
     "12 --pay-hit",
     "12 --objective expected --weight x",
     "12 --feedback pass-fail --pass-cost 10h --fail-cost 1h",
     "12 --feedback pass-fail --objective expected",
+    "12 --feedback pass-fail --max-failures 2",
     "12 --cost (x-4)^2 --method midpoint",
 ];
 

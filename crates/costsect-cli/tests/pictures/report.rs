@@ -22,17 +22,17 @@ fn the_page_holds_what_the_other_commands_print() {
         let ask = |command: &str| run(&format!("{command} {problem} --json")).json();
         for cell in ask("table")["cells"].as_array().unwrap() {
             let [from, to] = ["from", "to"].map(|end| cell[end].as_u64().unwrap() as usize);
-            assert_same(&data["game"]["board"]["costs"][from - 1][to - from], &cell["cost"]);
+            assert_same(&data["facts"]["boards"][0]["costs"][from - 1][to - from], &cell["cost"]);
         }
         for (index, option) in ask("explain")["options"].as_array().unwrap().iter().enumerate() {
-            assert_same(&data["firstProbes"][index]["cost"], &option["cost"]);
+            assert_same(&data["figures"]["firstProbes"][index]["cost"], &option["cost"]);
         }
         for secret in 1..=12 {
             let replay = ask(&format!("replay --secret {secret}"));
-            assert_same(&data["bills"][secret - 1]["plan"], &replay["paid"]);
+            assert_same(&data["figures"]["bills"][secret - 1]["plan"], &replay["paid"]);
         }
         let count = |list: &Value| list.as_array().unwrap().len();
-        assert_eq!(count(&data["tree"]["forks"]), count(&ask("tree")["nodes"]));
+        assert_eq!(count(&data["facts"]["forks"]), count(&ask("tree")["nodes"]));
     }
 }
 
@@ -40,9 +40,7 @@ fn the_page_holds_what_the_other_commands_print() {
 fn secrets_are_as_likely_as_their_weights() {
     for feedback in ["higher-lower", "pass-fail"] {
         let line = format!("report 4 --objective expected --weight x --feedback {feedback} -o -");
-        let chances = data(&run(&line))["game"]["board"]["chances"].clone();
-        let tenths = (0..4).map(|index| (chances[index].as_f64().unwrap() * 10.0).round());
-        assert_eq!(Vec::from_iter(tenths), [1.0, 2.0, 3.0, 4.0]);
+        assert_eq!(data(&run(&line))["facts"]["boards"][0]["chances"], json!([1, 2, 3, 4]));
     }
 }
 
@@ -62,14 +60,46 @@ fn a_huge_page_is_exact_and_says_what_it_leaves_out() {
     for part in ["53,960,757,718,747,709,498", "Limited.", "Folded.", "Sampled."] {
         assert!(page.text().contains(part), "{part}");
     }
-    assert_eq!(data(&page)["tree"]["forks"][0]["cost"], "53960757718747709498");
+    assert_eq!(data(&page)["data"]["cost"], "53960757718747709498");
+}
+
+#[test]
+fn a_limited_page_gives_the_whole_command_that_lifts_the_limit() {
+    let page = run("report -o - --cost=-1+2*x 300 --pay-hit");
+    assert!(page.stderr.contains("run: costsect serve 300 '--cost=-1+2*x' --pay-hit\n"));
+    assert!(page.text().contains(">costsect serve 300 &#39;--cost=-1+2*x&#39; --pay-hit<"));
+    assert!(!run("report 200 -o -").text().contains("costsect serve"));
+}
+
+#[test]
+fn the_rule_is_stated_with_its_formulas() {
+    for (problem, rule) in [
+        ("10", "A wrong guess x costs x. A right guess is free."),
+        ("10 --pay-hit --cost x^2", "Every guess x costs x^2."),
+        (
+            "10 --feedback pass-fail --fail-cost 9 --max-failures 2",
+            "A probe x costs x if it passes, and 9 if it fails. At most 2 may fail.",
+        ),
+        ("--costs - --pay-hit", "Every guess costs the price in its row of the table."),
+    ] {
+        let page = run_with(&format!("report {problem} -o -"), "cost\n1\n2\n");
+        let (_, rest) = page.text().split_once("id=\"rule\">").unwrap();
+        let pieces = rest.split_once("</p>").unwrap().0.split(['<', '>']);
+        assert_eq!(String::from_iter(pieces.step_by(2)), rule);
+    }
+}
+
+#[test]
+fn a_problem_always_gives_the_same_page() {
+    let line = "report 1e12 --cost x%7+1 -o -";
+    assert!(run(line).text() == run(line).text());
 }
 
 #[test]
 fn an_estimated_plan_says_so() {
     let page = run("report 1e18 --method midpoint -o -");
     assert!(page.text().contains("is approximate") && page.text().contains("cost is estimated"));
-    assert!(data(&page)["tree"]["forks"][0]["cost"].as_str().unwrap().starts_with('~'));
+    assert!(data(&page)["facts"]["forks"][0]["cost"].as_str().unwrap().starts_with('~'));
 }
 
 #[test]
@@ -85,7 +115,7 @@ fn labels_stay_text() {
     assert_eq!(page.text().matches("</script>").count(), 2);
     assert!(!page.text().contains("<!--"));
     for (row, (_, shown)) in (1..).zip(LABELS) {
-        assert_eq!(data(&page)["labels"][row.to_string()], json!(shown));
+        assert_eq!(data(&page)["facts"]["labels"][row.to_string()], json!(shown));
     }
 }
 

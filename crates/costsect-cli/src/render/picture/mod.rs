@@ -6,8 +6,17 @@ mod destination;
 mod label;
 pub mod page;
 mod payments;
+mod point;
 mod rough;
+pub mod search;
 mod sides;
 pub mod tree;
+mod wire;
 
 pub use destination::Destination;
+
+use crate::error::{CliError, Result};
+
+pub fn html(template: &impl askama::Template) -> Result<String> {
+    template.render().map_err(CliError::unfinished)
+}

@@ -1,16 +1,41 @@
 //! A picture needs hundreds of costs, where a thorough estimate of each would take minutes.
 
-use costsect::{Plan, Problem, Solver};
+use costsect::{Method, Plan, Problem, Solver};
 
 use crate::error::Result;
 
-/// The same probes, with costs from smaller samples if they are sampled anyway.
-pub fn quick_to_ask(plan: &Plan) -> Result<Plan> {
-    // Below this size, the effort also decides which probes a method makes.
-    if plan.cost().is_estimate() && plan.problem().candidate_count() > Problem::MAX_LISTED {
-        return Ok(Solver::new().method(plan.method()).effort(0).solve(plan.problem())?);
+/// Up to here, midpoint search is walked anew for each of a picture's costs.
+const MOST_WALKED: u64 = 10_000;
+
+/// How a plan comes by the cost of a range, from the quickest way to the slowest.
+pub enum Pace {
+    LooksUp,
+    WorksOut,
+    Samples,
+}
+
+impl Pace {
+    pub fn of(plan: &Plan) -> Pace {
+        match plan.problem().candidate_count() {
+            _ if plan.cost().is_estimate() => Pace::Samples,
+            ..=1_000_000 => Pace::LooksUp,
+            _ => Pace::WorksOut,
+        }
     }
-    Ok(plan.clone())
+}
+
+/// The same probes, with costs from small samples where exact ones are slow or not to be had.
+pub fn quick_to_ask(plan: &Plan) -> Result<Plan> {
+    let count = plan.problem().candidate_count();
+    let is_slow = match plan.method() {
+        Method::Midpoint => count > MOST_WALKED,
+        // Below this size, the effort also decides which probes a method makes.
+        _ => plan.cost().is_estimate() && count > Problem::MAX_LISTED,
+    };
+    match is_slow {
+        true => Ok(Solver::new().method(plan.method()).effort(0).solve(plan.problem())?),
+        false => Ok(plan.clone()),
+    }
 }
 
 #[cfg(test)]

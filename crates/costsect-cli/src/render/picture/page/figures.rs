@@ -1,77 +1,113 @@
-//! Positions and costs as the page's script reads them. They are strings, since JavaScript would
-//! round a number beyond 2^53.
+//! The page's two charts and its table, which take longer than the rest.
 
-use std::ops::RangeInclusive;
+use std::collections::BTreeSet;
 
-use costsect::{Choice, Cost, Outcome};
-use serde::{Serialize, Serializer};
+use askama::Template;
+use costsect::{Choice, Plan};
+use serde::Serialize;
 
+use super::allowance::Allowance;
+use super::board::Board;
+use super::facts::Facts;
+use super::table::Table;
+use super::{Lesson, html};
 use crate::amount::Unit;
+use crate::error::Result;
+use crate::planning::midpoint_plan;
+use crate::render::picture::captions::Captions;
+use crate::render::picture::payments::Payments;
+use crate::render::picture::point::Point;
+use crate::render::picture::wire::{Amount, Fork, Position};
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Position(pub u64);
+/// A secret that lies more probes than this beyond the one before it is left out.
+const MOST_PROBES: usize = 1000;
 
-impl Serialize for Position {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(&self.0)
-    }
-}
-
-#[derive(Clone, Copy, Serialize)]
-pub struct Range {
-    pub from: Position,
-    pub to: Position,
-}
-
-impl From<RangeInclusive<u64>> for Range {
-    fn from(range: RangeInclusive<u64>) -> Range {
-        Range { from: Position(*range.start()), to: Position(*range.end()) }
-    }
-}
-
-/// A cost as [`Unit::decimal`] writes it.
-#[derive(Clone, Serialize)]
-pub struct Amount(String);
-
-impl Amount {
-    pub fn new(unit: Unit, cost: Cost) -> Amount {
-        Amount(unit.decimal(cost))
-    }
-}
-
-/// A probe in a range, and each way that it can turn out.
 #[derive(Serialize)]
-pub struct Fork {
-    #[serde(flatten)]
-    pub range: Range,
-    pub probe: Position,
-    cost: Amount,
-    answers: Vec<Answer>,
+#[serde(rename_all = "camelCase")]
+pub struct Figures {
+    first_probes: Vec<Fork>,
+    bills: Vec<Bill>,
+    /// Stands in for a board in the heat map, where none covers the whole problem.
+    sampled: Option<Table>,
 }
 
 #[derive(Serialize)]
-pub struct Answer {
-    verdict: String,
-    price: Amount,
-    /// Absent if the search is over.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    rest: Option<Amount>,
-    chance: f32,
+struct Bill {
+    secret: Position,
+    plan: Amount,
+    midpoint: Amount,
 }
 
-impl Fork {
-    pub fn new(unit: Unit, candidates: RangeInclusive<u64>, choice: &Choice) -> Fork {
-        let answer = |outcome: &Outcome| Answer {
-            verdict: outcome.verdict().to_string(),
-            price: Amount::new(unit, outcome.price()),
-            rest: (!outcome.ends_search()).then(|| Amount::new(unit, outcome.rest())),
-            chance: outcome.probability() as f32,
-        };
-        Fork {
-            range: candidates.into(),
-            probe: Position(choice.probe()),
-            cost: Amount::new(unit, choice.cost()),
-            answers: choice.outcomes().iter().map(answer).collect(),
+#[derive(Template)]
+#[template(path = "page/figures.html")]
+struct Sections<'a> {
+    lesson: &'a Lesson,
+    captions: Captions<'a>,
+    figures: &'a Figures,
+    has_every_first_probe: bool,
+}
+
+impl Figures {
+    /// Adds to `facts` what the figures refer to, and that is the board of a small problem.
+    pub fn of(lesson: &Lesson, allowance: Allowance, facts: &mut Facts) -> Result<Figures> {
+        let (plan, unit) = (&lesson.quick, lesson.planned.unit);
+        let whole = Point::start(plan).stretch;
+        let is_small = Board::fit(plan.problem(), whole, allowance.table);
+        if is_small {
+            facts.add_boards(plan, whole)?;
         }
+        let sample = || (!is_small).then(|| Table::sampled(plan, allowance.grid, unit));
+        let (bills, (choices, sampled)) = rayon::join(
+            || bills(plan, unit, allowance),
+            || rayon::join(|| first_choices(plan, allowance), sample),
+        );
+        let (bills, sampled) = (bills?, sampled.transpose()?);
+        let lines = sampled.iter().flat_map(|table| &table.positions);
+        for position in bills.iter().map(|bill| &bill.secret).chain(lines) {
+            facts.add_label(position.0);
+        }
+        let first_probes = choices?.iter().map(|choice| facts.describe(whole, choice)).collect();
+        Ok(Figures { first_probes, bills, sampled })
     }
+
+    pub fn has_every_range(&self) -> bool {
+        self.sampled.is_none()
+    }
+
+    pub fn html(&self, lesson: &Lesson) -> Result<String> {
+        let probes = lesson.quick.probes_in(lesson.quick.problem().candidates())?;
+        let has_every_first_probe = probes.end - probes.start == self.first_probes.len() as u64;
+        html(&Sections {
+            lesson,
+            captions: lesson.captions(),
+            figures: self,
+            has_every_first_probe,
+        })
+    }
+}
+
+/// The first probes, in order. The plan's own and both ends are always among them.
+fn first_choices(plan: &Plan, allowance: Allowance) -> Result<Vec<Choice>> {
+    let Some(planned) = plan.first_probe() else { return Ok(Vec::new()) };
+    let start = Point::start(plan);
+    let open = plan.probes_in(plan.problem().candidates())?;
+    let mut probes = BTreeSet::from([open.start, planned, open.end - 1]);
+    probes.extend(allowance.charted(open.start..=open.end - 1));
+    probes.into_iter().map(|probe| start.choice(probe)).collect()
+}
+
+/// What each secret costs, in order.
+fn bills(plan: &Plan, unit: Unit, allowance: Allowance) -> Result<Vec<Bill>> {
+    let mut by_plan = Payments::new(plan, MOST_PROBES);
+    let mut by_halving = Payments::new(&midpoint_plan(plan.problem())?, MOST_PROBES);
+    let mut bills = Vec::new();
+    for secret in allowance.charted(plan.problem().candidates()) {
+        let paid = by_plan.paid_for(secret)?.zip(by_halving.paid_for(secret)?);
+        bills.extend(paid.map(|(planned, halved)| Bill {
+            secret: Position(secret),
+            plan: Amount::new(unit, planned),
+            midpoint: Amount::new(unit, halved),
+        }));
+    }
+    Ok(bills)
 }

@@ -1,82 +1,87 @@
-//! The game that the page can hold: all of a small one, and the end of a large one.
+//! The game that a file can hold: all of a small one, and of a large one the plan's opening and
+//! every way to finish.
 
-use std::ops::RangeInclusive;
-
-use costsect::Plan;
+use costsect::{Choice, Outcome, Plan};
 use serde::Serialize;
 
 use super::allowance::Allowance;
 use super::board::Board;
-use super::figures::{Amount, Position};
+use super::facts::Facts;
 use crate::error::Result;
-use crate::planning::Planned;
-use crate::render::picture::sides::open_sides;
+use crate::render::picture::point::Point;
+use crate::render::picture::wire::Stretch;
 
-/// The most probes that the plan plays before the reader takes over.
-const LONGEST_OPENING: usize = 400;
-/// An answer that leaves fewer candidates than this leaves no game.
-const FEWEST_LEFT: u64 = 20;
+/// Fewer candidates than this are no place to hide a secret.
+const FEWEST_TO_HIDE_IN: u64 = 20;
 
-#[derive(Serialize)]
+#[derive(Clone, Copy, Serialize)]
 pub struct Game {
-    /// The plan's own rounds, which narrow a large problem down to the board.
-    pub opening: Vec<Round>,
-    pub board: Board,
-}
-
-#[derive(Serialize)]
-pub struct Round {
-    pub probe: Position,
-    verdict: String,
-    price: Amount,
+    pub start: Stretch,
+    /// Where a file draws its random secret.
+    pub hiding: Stretch,
 }
 
 impl Game {
-    pub fn of(planned: &Planned, allowance: Allowance) -> Result<Game> {
-        let (problem, unit) = (planned.plan.problem(), planned.unit);
-        if problem.candidate_count() <= allowance.table {
-            return Ok(Game { opening: Vec::new(), board: Board::of(&planned.plan, unit)? });
+    pub fn whole(plan: &Plan) -> Game {
+        let start = Point::start(plan).stretch;
+        Game { start, hiding: start }
+    }
+
+    /// Adds to `facts` the game on a problem that is too large for a board.
+    pub fn abridged(plan: &Plan, allowance: Allowance, facts: &mut Facts) -> Result<Game> {
+        let mut opening = |answer| open(plan, answer, allowance, facts);
+        let by_adversary = opening(Choice::costliest)?;
+        let by_secret = match by_adversary {
+            Some(left) if left.count() < FEWEST_TO_HIDE_IN => opening(widest)?.or(by_adversary),
+            _ => by_adversary,
+        };
+        let Some((by_adversary, hiding)) = by_adversary.zip(by_secret) else {
+            let start = first_few(plan, allowance.table / 2);
+            add_finish(plan, start, facts)?;
+            return Ok(Game { start, hiding: start });
+        };
+        add_finish(plan, hiding, facts)?;
+        if by_adversary != hiding {
+            add_finish(plan, by_adversary, facts)?;
         }
-        let (first, size) = (*problem.candidates().start(), allowance.table / 2);
-        let (opening, left) =
-            open(planned, size, allowance)?.unwrap_or((Vec::new(), first..=first + size - 1));
-        // Solving these few afresh is quicker than asking a huge plan about each of their ranges.
-        Ok(Game { opening, board: Board::of(&problem.narrowed(left)?.solve()?, unit)? })
+        Ok(Game { hiding, ..Game::whole(plan) })
     }
 }
 
-/// Plays the plan until `size` candidates or fewer are left, unless that takes too long.
+/// Plays the plan until a board can hold what is left, unless that takes too many probes.
 fn open(
-    Planned { plan, unit, .. }: &Planned,
-    size: u64,
+    plan: &Plan,
+    answer: fn(&Choice) -> &Outcome,
     allowance: Allowance,
-) -> Result<Option<(Vec<Round>, RangeInclusive<u64>)>> {
-    let (mut rounds, mut left) = (Vec::new(), plan.problem().candidates());
-    while count(&left) > size {
-        if rounds.len() == LONGEST_OPENING || !allowance.has_time(true) {
-            return Ok(None);
-        }
-        let Some(probe) = plan.probe_in(left.clone())? else { break };
-        left = hard_side(plan, left, probe)?;
-        let verdict = plan.problem().feedback().verdict(probe, *left.start());
-        let price = Amount::new(*unit, plan.problem().price(probe, verdict)?);
-        rounds.push(Round { probe: Position(probe), verdict: verdict.to_string(), price });
+    facts: &mut Facts,
+) -> Result<Option<Stretch>> {
+    let (mut point, mut rounds) = (Point::start(plan), Vec::new());
+    while !Board::fit(plan.problem(), point.stretch, allowance.table / 2) {
+        let choice = point.planned()?.filter(|_| rounds.len() < allowance.depth);
+        let Some(choice) = choice else { return Ok(None) };
+        let next = point.after(answer(&choice));
+        rounds.push((std::mem::replace(&mut point, next).stretch, choice));
     }
-    Ok(Some((rounds, left)))
+    for (stretch, choice) in rounds {
+        facts.add_fork(stretch, &choice);
+        facts.add_prices(choice.probe())?;
+    }
+    Ok(Some(point.stretch))
 }
 
-/// The costliest side of a probe if that is known and leaves a game, and otherwise the widest.
-fn hard_side(plan: &Plan, left: RangeInclusive<u64>, probe: u64) -> Result<RangeInclusive<u64>> {
-    if !plan.cost().is_estimate() {
-        let costliest = plan.choice(left.clone(), probe)?.costliest().candidates();
-        if count(&costliest) >= FEWEST_LEFT {
-            return Ok(costliest);
-        }
-    }
-    let widest = open_sides(plan.problem(), &left, probe).max_by_key(count);
-    Ok(widest.expect("a probe among many candidates leaves some to search"))
+fn widest(choice: &Choice) -> &Outcome {
+    let width = |outcome: &&Outcome| outcome.candidates().end() - outcome.candidates().start();
+    choice.outcomes().iter().max_by_key(width).unwrap_or_else(|| choice.costliest())
 }
 
-fn count(range: &RangeInclusive<u64>) -> u64 {
-    range.end() - range.start() + 1
+fn first_few(plan: &Plan, side: u64) -> Stretch {
+    let (first, last) = plan.problem().candidates().into_inner();
+    let stretch = |more: u64| Stretch::new(first..=last.min(first + more), 0);
+    let fitting = (0..side).rev().map(stretch).find(|&few| Board::fit(plan.problem(), few, side));
+    fitting.unwrap_or(stretch(0))
+}
+
+/// Solving these few afresh is quicker than asking a huge plan about each of their ranges.
+fn add_finish(plan: &Plan, left: Stretch, facts: &mut Facts) -> Result<()> {
+    facts.add_boards(&plan.problem().narrowed(left.candidates())?.solve()?, left)
 }

@@ -1,83 +1,92 @@
-//! One page that explains a plan, and needs nothing else.
+//! The page that explains a plan: as one file, or in parts for a server to hand out.
 //!
 //! Everything is solved here. The page's script looks figures up, adds them and draws them.
 
 mod allowance;
-mod assets;
+pub mod assets;
 mod board;
-mod charts;
 mod data;
+mod facts;
 mod figures;
-mod forks;
+mod file;
 mod game;
+mod question;
 mod scores;
+mod statement;
 mod table;
-
-use std::thread;
 
 use askama::Template;
 use costsect::{Feedback, Plan};
 
+pub use super::wire::script_json;
+pub use question::Question;
+pub use statement::Statement;
+
 use super::captions::Captions;
+use super::costliest::CostliestPath;
+use super::html;
 use super::rough::quick_to_ask;
 use crate::amount::group_digits;
-use crate::error::{CliError, Result};
+use crate::error::Result;
 use crate::planning::Planned;
-use allowance::Allowance;
-use data::{Data, finish};
-use scores::Score;
+use game::Game;
 
-const MOST_BYTES: usize = 3_000_000;
+/// A plan, ready to be explained.
+pub struct Lesson {
+    planned: Planned,
+    /// Asked about everything below the root.
+    quick: Plan,
+    statement: Statement,
+    /// The costliest secret, where the costliest answers do not lead to it.
+    costliest: Option<u64>,
+}
 
+/// What a file leaves out.
+#[derive(Clone, Copy, Default)]
+struct Limits {
+    game: Option<Game>,
+    /// How many probes of the tree it holds.
+    forks: Option<usize>,
+}
+
+/// The page's body. A server sends the scores and the figures later.
 #[derive(Template)]
-#[template(path = "page/index.html")]
-struct Page<'a> {
-    plan: &'a Plan,
+#[template(path = "page/lesson.html")]
+struct Body<'a> {
+    lesson: &'a Lesson,
     captions: Captions<'a>,
-    scores: Vec<Score>,
-    data: Data,
+    limits: Limits,
+    scores: Option<&'a str>,
+    figures: Option<&'a str>,
 }
 
-pub fn render(planned: &Planned) -> Result<String> {
-    let (plan, captions) = (&planned.plan, Captions::new(planned, group_digits));
-    let mut allowance = Allowance::new(plan.problem().candidate_count());
-    let labels = planned.labels.clone();
-    let planned = &Planned { plan: quick_to_ask(plan)?, labels, unit: planned.unit };
-    let (scores, data) = thread::scope(|scope| {
-        let data = scope.spawn(|| Data::of(planned, allowance));
-        (scores::scores(plan, captions), finish(data))
-    });
-    let mut page = Page { plan, captions, scores: scores?, data: data? };
-    loop {
-        let html = page.render().map_err(CliError::unfinished)?;
-        if html.len() < MOST_BYTES {
-            return Ok(html);
-        }
-        allowance = allowance.reduced();
-        page.data = Data::of(planned, allowance)?;
+impl Lesson {
+    pub fn new(planned: Planned, statement: Statement) -> Result<Lesson> {
+        let quick = quick_to_ask(&planned.plan)?;
+        Ok(Lesson { costliest: CostliestPath::secret(&quick)?, planned, quick, statement })
     }
-}
 
-impl Page<'_> {
+    fn captions(&self) -> Captions<'_> {
+        Captions::new(&self.planned, group_digits)
+    }
+
+    fn body(&self, limits: Limits, scores: Option<&str>, figures: Option<&str>) -> Result<String> {
+        html(&Body { lesson: self, captions: self.captions(), limits, scores, figures })
+    }
+
     fn count(&self, count: usize) -> String {
-        self.captions.number(count as u64)
+        self.captions().number(count as u64)
     }
 
     fn candidates(&self) -> String {
-        self.captions.number(self.plan.problem().candidate_count())
+        self.captions().number(self.quick.problem().candidate_count())
     }
 
     fn pays_hit(&self) -> bool {
-        self.plan.problem().feedback() == Feedback::PayHit
+        self.quick.problem().feedback() == Feedback::PayHit
     }
 
-    fn has_every_first_probe(&self) -> bool {
-        let problem = self.plan.problem();
-        let charted = self.data.first_probes.len() as u64;
-        problem.probes_in(problem.candidates()).is_ok_and(|all| all.end - all.start == charted)
-    }
-
-    fn has_every_secret(&self) -> bool {
-        self.data.bills.len() as u64 == self.plan.problem().candidate_count()
+    fn path_name(&self) -> &'static str {
+        CostliestPath::name(&self.quick)
     }
 }

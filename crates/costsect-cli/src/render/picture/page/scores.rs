@@ -1,7 +1,9 @@
 //! The plan beside midpoint search, at the top of the page.
 
+use askama::Template;
 use costsect::{Cost, Error, Evaluation, Plan};
 
+use super::Lesson;
 use crate::error::Result;
 use crate::planning::midpoint_plan;
 use crate::render::margin::Margin;
@@ -11,30 +13,47 @@ use crate::render::picture::captions::Captions;
 const MOST_WALKED: u64 = 100_000;
 
 /// One way to measure a plan.
-pub struct Score {
-    pub name: &'static str,
+struct Score {
+    name: &'static str,
     /// The plan's, and then midpoint search's.
-    pub bars: [Bar; 2],
-    pub margin: Margin,
-    /// The flag to use, where midpoint search is cheaper.
-    pub remedy: &'static str,
+    bars: [Bar; 2],
+    margin: Margin,
+    /// The flag to use where midpoint search is cheaper, and the same in the form's words.
+    remedy: [&'static str; 2],
 }
 
-pub struct Bar {
-    pub amount: String,
+struct Bar {
+    amount: String,
     /// In percent of the longest bar.
-    pub length: f64,
+    length: f64,
+}
+
+#[derive(Template)]
+#[template(path = "page/scores.html")]
+struct Panels {
+    scores: Vec<Score>,
+    probes: &'static str,
+    is_live: bool,
+}
+
+pub fn html(lesson: &Lesson) -> Result<String> {
+    let captions = lesson.captions();
+    super::html(&Panels {
+        scores: scores(&lesson.planned.plan, captions)?,
+        probes: captions.words().probes(),
+        is_live: lesson.statement.arguments.is_none(),
+    })
 }
 
 /// The worst case and the average, unless the plan is too deep to measure.
-pub fn scores(plan: &Plan, captions: Captions) -> Result<Vec<Score>> {
+fn scores(plan: &Plan, captions: Captions) -> Result<Vec<Score>> {
     let is_small = plan.problem().candidate_count() <= MOST_WALKED;
     let measure = if is_small { Plan::evaluate } else { Plan::estimate };
-    let ours = match measure(plan) {
-        Err(Error::TooDeep { .. }) => return Ok(Vec::new()),
-        evaluation => evaluation?,
+    let halving = midpoint_plan(plan.problem())?;
+    let both = match (measure(plan), measure(&halving)) {
+        (Err(Error::TooDeep { .. }), _) | (_, Err(Error::TooDeep { .. })) => return Ok(Vec::new()),
+        (ours, theirs) => [ours?, theirs?],
     };
-    let both = [ours, measure(&midpoint_plan(plan.problem())?)?];
     let (worst, average) = (both.map(|of| of.worst()), both.each_ref().map(Evaluation::average));
     let longest = worst.iter().chain(&average).map(|cost| cost.to_f64()).fold(0.0, f64::max);
 
@@ -46,10 +65,20 @@ pub fn scores(plan: &Plan, captions: Captions) -> Result<Vec<Score>> {
         name,
         bars: costs.map(bar),
         margin: Margin { plan, midpoint },
-        remedy: if is_aim { "--method midpoint" } else { objective },
+        remedy: if is_aim { ["--method midpoint", "the method “midpoint”"] } else { objective },
     };
     Ok(vec![
-        score("Worst case", worst, !captions.words().is_average(), "--objective worst"),
-        score("Average", average, captions.words().is_average(), "--objective expected"),
+        score(
+            "Worst case",
+            worst,
+            !captions.words().is_average(),
+            ["--objective worst", "“the worst case”"],
+        ),
+        score(
+            "Average",
+            average,
+            captions.words().is_average(),
+            ["--objective expected", "“the average”"],
+        ),
     ])
 }

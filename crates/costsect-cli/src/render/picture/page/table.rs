@@ -1,44 +1,33 @@
 //! The cost of sub-ranges, for the heat map.
 
-use std::collections::HashMap;
-use std::collections::hash_map::Entry;
-
+use costsect::Plan;
 use serde::Serialize;
 
-use super::allowance::Allowance;
-use super::figures::{Amount, Position};
+use crate::amount::Unit;
 use crate::error::Result;
-use crate::planning::Planned;
+use crate::render::picture::wire::{Amount, Position};
 
 /// `costs[i][j]` is the cost from `positions[i]` to `positions[i + j]`.
 #[derive(Serialize)]
 pub struct Table {
     pub positions: Vec<Position>,
-    pub costs: Vec<Vec<Amount>>,
+    costs: Vec<Vec<Amount>>,
 }
 
 impl Table {
-    /// The ranges between evenly spaced positions: as fine a grid as time allows.
-    pub fn sampled(Planned { plan, unit, .. }: &Planned, allowance: Allowance) -> Result<Table> {
+    pub fn of(plan: &Plan, positions: &[u64], unit: Unit) -> Result<Table> {
+        Ok(Table {
+            positions: positions.iter().copied().map(Position).collect(),
+            costs: triangle(positions, |from, to| Ok(Amount::new(unit, plan.cost_in(from..=to)?)))?,
+        })
+    }
+
+    /// The ranges between the positions that cut the candidates into `parts`.
+    pub fn sampled(plan: &Plan, parts: u64, unit: Unit) -> Result<Table> {
         let (first, last) = plan.problem().candidates().into_inner();
-        let mut known = HashMap::new();
-        let mut table = Table { positions: Vec::new(), costs: Vec::new() };
-        // Each grid has all the lines of the one before.
-        for gaps in [2, 4, 8, 16, 32] {
-            let line = |index| first + (u128::from(last - first) * index / gaps) as u64;
-            let positions: Vec<u64> = (0..=gaps).map(line).collect();
-            let costs = triangle(&positions, |from, to| {
-                Ok(match known.entry((from, to)) {
-                    Entry::Occupied(cost) => Some(*cost.get()),
-                    Entry::Vacant(_) if gaps > 2 && !allowance.has_time(gaps <= 8) => None,
-                    Entry::Vacant(cost) => Some(*cost.insert(plan.cost_in(from..=to)?)),
-                }
-                .map(|cost| Amount::new(*unit, cost)))
-            })?;
-            let Some(costs) = costs.into_iter().map(Option::from_iter).collect() else { break };
-            table = Table { positions: positions.into_iter().map(Position).collect(), costs };
-        }
-        Ok(table)
+        let parts = u128::from(parts.min(last - first));
+        let line = |index| first + (u128::from(last - first) * index / parts) as u64;
+        Table::of(plan, &Vec::from_iter((0..=parts).map(line)), unit)
     }
 }
 

@@ -49,7 +49,7 @@ impl Deck {
         let marking = format!(
             "Each box is a {}. The thick line is {}.",
             captions.words().probe(),
-            path.name()
+            tree.path_name()
         );
         let legend = legend::sentences(tree, captions, marking, &folded);
         Ok(Deck { headline: captions.headline(), standing: captions.standing(), cards, legend })

@@ -46,13 +46,16 @@ impl Extent {
 /// The greatest depth, up to `depth`, at which the tree has no more than `probes`.
 fn levels_within(plan: &Plan, mut probes: u64, depth: usize) -> Result<usize> {
     let problem = plan.problem();
-    let (mut ranges, mut levels) = (vec![problem.candidates()], 0);
+    let (mut ranges, mut levels) = (vec![(problem.candidates(), plan.clone())], 0);
     while levels < depth && !ranges.is_empty() {
         let Some(left) = probes.checked_sub(ranges.len() as u64) else { return Ok(levels) };
         (probes, levels) = (left, levels + 1);
-        for candidates in std::mem::take(&mut ranges) {
+        for (candidates, plan) in std::mem::take(&mut ranges) {
             if let Some(probe) = plan.probe_in(candidates.clone())? {
-                ranges.extend(open_sides(problem, &candidates, probe));
+                ranges.extend(open_sides(problem, &candidates, probe).map(|side| {
+                    let verdict = problem.feedback().verdict(probe, *side.start());
+                    (side, plan.after(verdict))
+                }));
             }
         }
     }

@@ -43,5 +43,6 @@ pub fn sentences(tree: &Tree, captions: Captions, marking: String, folded: &Fold
             counted(folded.ranges, "range"),
         )
     });
-    [marking, rule.into()].into_iter().chain(folding).collect()
+    let cap = plan.problem().max_failures().map(|cap| format!("At most {cap} may fail."));
+    [marking, rule.into()].into_iter().chain(cap).chain(folding).collect()
 }

@@ -36,11 +36,15 @@ impl<'a> Tree<'a> {
         Ok(Tree { planned, quick, depth })
     }
 
-    fn nodes(&self) -> Walk<'_> {
+    fn nodes(&self) -> Walk {
         Walk::new(&self.quick, self.planned.plan.cost(), self.depth)
     }
 
     fn costliest_path(&self) -> Result<CostliestPath> {
-        CostliestPath::of(&self.quick, |level| level < self.depth)
+        CostliestPath::of(&self.quick, self.depth)
+    }
+
+    fn path_name(&self) -> &'static str {
+        CostliestPath::name(&self.quick)
     }
 }

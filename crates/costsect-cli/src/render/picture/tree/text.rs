@@ -30,7 +30,8 @@ pub fn print(tree: &Tree) -> Result<()> {
         writeln!(out, "{} {margin}{answer}{}", paint(look, mark), step(captions, &node, look)?)?;
     }
 
-    let legend = legend::sentences(tree, captions, format!("* marks {}.", path.name()), &folded);
+    let legend =
+        legend::sentences(tree, captions, format!("* marks {}.", tree.path_name()), &folded);
     if !legend.is_empty() {
         writeln!(out, "\n{}", legend.join("\n"))?;
     }

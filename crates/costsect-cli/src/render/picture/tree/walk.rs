@@ -36,15 +36,15 @@ impl Node {
 }
 
 /// Yields each node before its children, and lower candidates before higher ones.
-pub struct Walk<'a> {
-    plan: &'a Plan,
+pub struct Walk {
     depth: usize,
-    /// Every node here that needs a probe is still folded.
-    pending: Vec<Node>,
+    /// Every node here that needs a probe is still folded. Under a cap on failures, the plan
+    /// depends on the way to a node.
+    pending: Vec<(Node, Plan)>,
 }
 
-impl<'a> Walk<'a> {
-    pub fn new(plan: &'a Plan, cost: Cost, depth: usize) -> Walk<'a> {
+impl Walk {
+    pub fn new(plan: &Plan, cost: Cost, depth: usize) -> Walk {
         let root = Node {
             level: 0,
             answer: None,
@@ -53,34 +53,35 @@ impl<'a> Walk<'a> {
             cost,
             kind: if plan.first_probe().is_some() { Kind::Folded } else { Kind::Found },
         };
-        Walk { plan, depth, pending: vec![root] }
+        Walk { depth, pending: vec![(root, plan.clone())] }
     }
 
-    fn unfold(&mut self, node: Node) -> Result<Node> {
+    fn unfold(&mut self, node: Node, plan: Plan) -> Result<Node> {
         if node.level == self.depth {
             return Ok(node);
         }
-        let Some(probe) = self.plan.probe_in(node.candidates.clone())? else { return Ok(node) };
-        let choice = self.plan.choice(node.candidates.clone(), probe)?;
+        let Some(probe) = plan.probe_in(node.candidates.clone())? else { return Ok(node) };
+        let choice = plan.choice(node.candidates.clone(), probe)?;
         let is_miss = |outcome: &&Outcome| outcome.verdict() != Verdict::Hit;
         for (later, outcome) in choice.outcomes().iter().filter(is_miss).rev().enumerate() {
-            self.pending.push(Node {
+            let side = Node {
                 level: node.level + 1,
                 answer: Some(outcome.verdict()),
                 is_last: later == 0,
                 candidates: outcome.candidates(),
                 cost: outcome.rest(),
                 kind: if outcome.ends_search() { Kind::Found } else { Kind::Folded },
-            });
+            };
+            self.pending.push((side, plan.after(outcome.verdict())));
         }
         Ok(Node { kind: Kind::Probe(probe), ..node })
     }
 }
 
-impl Iterator for Walk<'_> {
+impl Iterator for Walk {
     type Item = Result<Node>;
 
     fn next(&mut self) -> Option<Result<Node>> {
-        self.pending.pop().map(|node| self.unfold(node))
+        self.pending.pop().map(|(node, plan)| self.unfold(node, plan))
     }
 }

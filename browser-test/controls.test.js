@@ -1,0 +1,103 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { BOTH, DESKTOP, isInView, PHONE, press, settled, TESTS, type } from "./support.js";
+
+/** @typedef {import("playwright-core").Page} Page */
+
+/** @param {Page} page */
+const places = (page) =>
+  page.$$eval(".tile, #move button", (all) =>
+    all.map((one) => JSON.stringify(one.getBoundingClientRect())),
+  );
+
+for (const [command, open] of BOTH) {
+  for (const width of [DESKTOP, PHONE]) {
+    const where = `${command} at ${width} px`;
+
+    test(`the first screen states the rule, and the menu covers no focus: ${where}`, () =>
+      open(
+        "40 --cost 30+2*x",
+        async (page) => {
+          assert.match(await page.innerText("#rule"), /^A wrong guess x costs 30\+2\*x\. /);
+          assert.ok(await isInView(page, "#rule"));
+          await page.focus("#bills .chart");
+          while ((await page.locator("#guess:focus").count()) === 0) {
+            await page.keyboard.press("Shift+Tab");
+            const top = await page.$eval(":focus", (it) => it.getBoundingClientRect().top);
+            assert.ok(top >= (await page.$eval("nav", (it) => it.getBoundingClientRect().bottom)));
+          }
+        },
+        width,
+      ));
+
+    test(`a double click is one guess, which moves nothing and is answered in view: ${where}`, () =>
+      open(
+        "801..1000",
+        async (page) => {
+          await press(page, "[value=adversary]");
+          const tile = page.locator(".tile").nth(190);
+          await tile.evaluate((it) => it.scrollIntoView({ block: "center" }));
+          const before = await places(page);
+          await tile.dblclick({ delay: 60 });
+          await settled(page);
+          assert.equal(await page.locator("#rounds li").count(), 1);
+          assert.deepEqual(await places(page), before);
+          assert.ok(await isInView(page, "#commentary"));
+          const sizes = await page.$$eval(".tile b, #commentary", (all) =>
+            all.map((it) => [it.scrollWidth - it.clientWidth, it.scrollHeight - it.clientHeight]),
+          );
+          assert.deepEqual(new Set(sizes.flat()), new Set([0]));
+          const heights = await page.$$eval(".tile b", (all) => all.map((it) => it.clientHeight));
+          assert.equal(new Set(heights).size, 1);
+        },
+        width,
+      ));
+  }
+
+  test(`a double click is one guess where the tiles change: ${command}`, () =>
+    open("1e9", async (page) => {
+      await page.locator(".tile").first().dblclick({ delay: 150 });
+      await settled(page);
+      assert.equal(await page.locator("#rounds li").count(), 1);
+    }));
+
+  test(`a guess that is refused costs nothing, and is told why: ${command}`, () =>
+    open("10", async (page) => {
+      assert.equal(await page.getAttribute("#guess", "inputmode"), "numeric");
+      await press(page, "[value=adversary]");
+      await type(page, "05");
+      for (const [guess, cause] of Object.entries({
+        abc: /is not a whole number. Type a number from 6 to 10/,
+        7.5: /is not a whole number/,
+        "": /^Nothing is typed/,
+        3: /^3 is already ruled out/,
+        11: /^11 is outside the range/,
+      })) {
+        await type(page, guess);
+        assert.match(await page.innerText("#commentary"), cause);
+      }
+      assert.equal(await page.innerText("#paid"), "5");
+    }));
+
+  test(`labels that are numbers come before the rows' numbers: ${command}`, () =>
+    open("--costs sizes.csv", async (page) => {
+      assert.deepEqual(await page.locator(".tile b").allInnerTexts(), [..."234567"]);
+      await press(page, "[value=adversary]");
+      await type(page, 1);
+      assert.match(await page.innerText("#commentary"), /No name fits.*from 2 to 7/);
+      await type(page, 4);
+      assert.match(await page.innerText("#commentary"), /than 4, which costs 9/);
+    }));
+
+  test(`long names are told apart, typed in part and copied whole: ${command}`, () =>
+    open("--costs tests.csv", async (page) => {
+      const shown = await page.locator(".tile bdi").allInnerTexts();
+      assert.deepEqual(shown.slice(0, 3), ["…reads_fast", "…writes_fast", "…reads_slow"]);
+      await press(page, "[value=adversary]");
+      await type(page, "slow");
+      assert.match(await page.innerText("#commentary"), /fits several names/);
+      await type(page, "READS_SL");
+      await page.click("#rounds button");
+      assert.equal(await page.evaluate(() => `${getSelection()}`), TESTS[2]);
+    }));
+}

@@ -1,0 +1,83 @@
+// Asks `costsect serve`, and shows the progress of whatever is slow.
+
+import { find, Unanswered } from "./dom.js";
+
+/** @typedef {Record<string, string>} Problem The fields of the form. */
+/** @typedef {{task: string, fraction: number | null}} Progress */
+/** @typedef {{message: string, field: string | null}} Refusal */
+/** @typedef {{progress?: Progress, reply?: Reply, refusal?: Refusal}} Message */
+
+/** Quick answers show no progress, which would only flicker. */
+const QUIET_MS = 300;
+const TOO_LARGE = 413;
+
+/** The questions that await an answer. @type {Map<AbortController, Problem>} */
+const awaited = new Map();
+
+/** @param {"working" | "stopped" | null} state */
+export function setStatus(state, words = "") {
+  find("#status").hidden = state === null;
+  find("#status").className = state ?? "";
+  find("#status span").textContent = words;
+}
+
+/** @param {Progress} progress @param {number} elapsed */
+function showProgress({ task, fraction }, elapsed) {
+  setStatus("working", `${task}… ${Math.floor(elapsed / 1000)} s`);
+  if (fraction === null) find("#status progress").removeAttribute("value");
+  else find("#status progress").setAttribute("value", `${fraction}`);
+}
+
+/** Hangs up, which makes the server end the work. @param {(problem: Problem) => boolean} test */
+export function abandon(test = () => true) {
+  for (const [controller, problem] of awaited) {
+    if (test(problem)) controller.abort();
+  }
+}
+
+/** The messages of a response, one a line. @param {Response} response
+ * @returns {AsyncGenerator<Message>} */
+async function* messagesIn(response) {
+  if (!response.ok || response.body === null) {
+    const field = response.status === TOO_LARGE ? "table" : null;
+    yield { refusal: { message: await response.text(), field } };
+    return;
+  }
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  let unended = "";
+  for (let part = await reader.read(); !part.done; part = await reader.read()) {
+    const lines = (unended + part.value).split("\n");
+    unended = lines.pop() ?? "";
+    yield* lines.map((line) => JSON.parse(line));
+  }
+}
+
+/** @param {Problem} problem @param {Question} question @param {AbortSignal} signal */
+async function exchange(problem, question, signal) {
+  const [body, started] = [JSON.stringify({ problem, question }), performance.now()];
+  const headers = { "Content-Type": "application/json" };
+  const response = await fetch("/ask", { method: "POST", headers, body, signal });
+  /** @type {Message} */
+  let last = {};
+  for await (last of messagesIn(response)) {
+    const elapsed = performance.now() - started;
+    if (last.progress && elapsed > QUIET_MS) showProgress(last.progress, elapsed);
+  }
+  return last;
+}
+
+/** Throws `Unanswered` if there is no reply, having said why unless a field is to blame.
+ * @param {Problem} problem @param {Question} question */
+export async function askServer(problem, question) {
+  const controller = new AbortController();
+  awaited.set(controller, problem);
+  /** @type {Message} */
+  const { reply, refusal } = await exchange(problem, question, controller.signal).catch(() => ({}));
+  awaited.delete(controller);
+  if (awaited.size === 0 && find("#status").className === "working") setStatus(null);
+  if (controller.signal.aborted) throw new Unanswered();
+  if (reply) return reply;
+  const message = refusal?.message ?? "The server does not answer. Is costsect serve running?";
+  if (!refusal?.field) setStatus("stopped", message);
+  throw new Unanswered(message, refusal?.field ?? null);
+}

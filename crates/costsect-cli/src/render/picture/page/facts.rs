@@ -1,0 +1,106 @@
+//! What the page's script can look up. A file holds all that it needs, and a server adds to it.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use costsect::{Choice, Feedback, Plan, Verdict};
+use serde::Serialize;
+
+use super::board::Board;
+use crate::error::Result;
+use crate::planning::Planned;
+use crate::render::picture::label;
+use crate::render::picture::point::Point;
+use crate::render::picture::wire::{Amount, Fork, Position, Stretch};
+
+/// Past this many characters, a label is no name that anyone would copy.
+const LONGEST_LABEL: usize = 1000;
+
+#[derive(Serialize)]
+pub struct Facts<'a> {
+    #[serde(skip)]
+    planned: &'a Planned,
+    labels: BTreeMap<Position, String>,
+    /// What each probe costs, by its verdict.
+    prices: BTreeMap<Position, BTreeMap<String, Amount>>,
+    /// The plan's own.
+    forks: Vec<Fork>,
+    boards: Vec<Board>,
+    #[serde(skip)]
+    known_forks: BTreeSet<Stretch>,
+}
+
+impl<'a> Facts<'a> {
+    pub fn new(planned: &'a Planned) -> Facts<'a> {
+        let (labels, prices, known_forks) = Default::default();
+        Facts { planned, labels, prices, forks: Vec::new(), boards: Vec::new(), known_forks }
+    }
+
+    pub fn fork_count(&self) -> usize {
+        self.forks.len()
+    }
+
+    pub fn add_label(&mut self, position: u64) {
+        let label = self.planned.labels.get(position).filter(|label| !label.trim().is_empty());
+        self.labels
+            .extend(label.map(|text| (Position(position), label::shortened(text, LONGEST_LABEL))));
+    }
+
+    /// The labels of a stretch's ends, and of its last probe.
+    pub fn add_ends(&mut self, Stretch { from, to, .. }: Stretch) {
+        for position in [from.0, to.0.saturating_sub(1).max(from.0), to.0] {
+            self.add_label(position);
+        }
+    }
+
+    /// Adds what a tile shows.
+    pub fn add_prices(&mut self, probe: u64) -> Result<()> {
+        let problem = self.planned.plan.problem();
+        let verdicts: &[Verdict] = match problem.feedback() {
+            Feedback::PassFail if probe == *problem.candidates().end() => &[],
+            Feedback::PassFail => &[Verdict::Fail, Verdict::Pass],
+            _ => &[Verdict::Lower, Verdict::Hit, Verdict::Higher],
+        };
+        let price = |&verdict: &Verdict| {
+            let amount = Amount::new(self.planned.unit, problem.price(probe, verdict)?);
+            Ok((verdict.to_string(), amount))
+        };
+        self.prices.insert(Position(probe), verdicts.iter().map(price).collect::<Result<_>>()?);
+        self.add_label(probe);
+        Ok(())
+    }
+
+    /// A fork for the page, which learns the labels that it takes to describe it.
+    pub fn describe(&mut self, stretch: Stretch, choice: &Choice) -> Fork {
+        for outcome in choice.outcomes() {
+            self.add_ends(Stretch::new(outcome.candidates(), 0));
+        }
+        Fork::new(self.planned.unit, stretch, choice)
+    }
+
+    /// Adds the plan's choice in a stretch.
+    pub fn add_fork(&mut self, stretch: Stretch, choice: &Choice) {
+        if self.known_forks.insert(stretch) {
+            let fork = self.describe(stretch, choice);
+            self.forks.push(fork);
+        }
+    }
+
+    /// Adds the `most` probes that lie nearest below a point. Tells whether those are all.
+    pub fn add_subtree(&mut self, top: Point, most: usize) -> Result<bool> {
+        let mut pending = VecDeque::from([top]);
+        for _ in 0..most {
+            let Some(point) = pending.pop_front() else { break };
+            let Some(choice) = point.planned()? else { continue };
+            let open = choice.outcomes().iter().filter(|outcome| !outcome.ends_search());
+            pending.extend(open.map(|outcome| point.after(outcome)));
+            self.add_fork(point.stretch, &choice);
+        }
+        Ok(pending.is_empty())
+    }
+
+    /// Adds every way to play a stretch by `plan`, which covers at least that.
+    pub fn add_boards(&mut self, plan: &Plan, stretch: Stretch) -> Result<()> {
+        self.boards.extend(Board::all(plan, stretch, self.planned.unit)?);
+        stretch.candidates().try_for_each(|probe| self.add_prices(probe))
+    }
+}

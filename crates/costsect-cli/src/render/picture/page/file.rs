@@ -1,0 +1,83 @@
+//! The page as one file that needs nothing else.
+
+use askama::Template;
+use serde::Serialize;
+
+use super::allowance::Allowance;
+use super::data::Data;
+use super::facts::Facts;
+use super::figures::Figures;
+use super::game::Game;
+use super::{Lesson, Limits, assets, html, scores, script_json};
+use crate::error::Result;
+use crate::render::picture::point::Point;
+
+const MOST_BYTES: usize = 3_000_000;
+
+#[derive(Template)]
+#[template(path = "page/file.html")]
+struct Document {
+    title: String,
+    body: String,
+    /// Absent where there is nothing to play.
+    held: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Held<'a> {
+    data: Data,
+    facts: Facts<'a>,
+    figures: Figures,
+}
+
+pub struct File {
+    pub html: String,
+    /// The command that plays the whole game and unfolds the whole tree, if the file does not.
+    pub remedy: Option<String>,
+}
+
+impl Lesson {
+    pub fn to_file(&self) -> Result<File> {
+        let mut allowance = Allowance::new(&self.quick);
+        let (scores, mut held) = rayon::join(|| scores::html(self), || self.gather(allowance));
+        let scores = scores?;
+        loop {
+            let (all, limits) = held?;
+            let document = Document {
+                title: self.captions().headline(),
+                body: self.body(limits, Some(&scores), Some(&all.figures.html(self)?))?,
+                held: self.quick.first_probe().map(|_| script_json(&all)),
+            };
+            let html = html(&document)?;
+            if html.len() < MOST_BYTES {
+                let remedy = limits.game.and_then(|_| self.statement.command("serve"));
+                return Ok(File { html, remedy });
+            }
+            allowance = allowance.reduced();
+            held = self.gather(allowance);
+        }
+    }
+
+    fn gather(&self, allowance: Allowance) -> Result<(Held<'_>, Limits)> {
+        let (plan, mut facts) = (&self.quick, Facts::new(&self.planned));
+        let figures = Figures::of(self, allowance, &mut facts)?;
+        let abridge = || Game::abridged(plan, allowance, &mut facts);
+        let game = (!figures.has_every_range()).then(abridge).transpose()?;
+        let most = allowance.forks(plan.problem().candidate_count());
+        let is_whole = facts.add_subtree(Point::start(plan), most)?;
+        if !is_whole {
+            self.add_costliest_path(allowance.depth, &mut facts)?;
+        }
+        let limits = Limits { game, forks: (!is_whole).then(|| facts.fork_count()) };
+        let data = Data::new(&self.planned, self.costliest, game.unwrap_or(Game::whole(plan)));
+        Ok((Held { data, facts, figures }, limits))
+    }
+
+    fn add_costliest_path(&self, depth: usize, facts: &mut Facts) -> Result<()> {
+        for step in Point::start(&self.quick).path(self.costliest).take(depth) {
+            let (stretch, choice, _) = step?;
+            facts.add_fork(stretch, &choice);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,61 @@
+//! A point that a search can reach, with the plan that holds there.
+
+use costsect::{Choice, Outcome, Plan, Verdict};
+
+use super::wire::Stretch;
+use crate::error::Result;
+
+/// Where a probe is asked, the probe, and its answer.
+pub type Step = (Stretch, Choice, Outcome);
+
+#[derive(Clone)]
+pub struct Point {
+    pub plan: Plan,
+    pub stretch: Stretch,
+}
+
+impl Point {
+    pub fn start(plan: &Plan) -> Point {
+        Point::at(plan, Stretch::new(plan.problem().candidates(), 0))
+    }
+
+    pub fn at(plan: &Plan, stretch: Stretch) -> Point {
+        let plan = (0..stretch.failures).fold(plan.clone(), |plan, _| plan.after(Verdict::Fail));
+        Point { plan, stretch }
+    }
+
+    pub fn after(&self, outcome: &Outcome) -> Point {
+        let is_capped = self.plan.problem().max_failures().is_some();
+        let failed = u32::from(is_capped && outcome.verdict() == Verdict::Fail);
+        Point {
+            plan: self.plan.after(outcome.verdict()),
+            stretch: Stretch::new(outcome.candidates(), self.stretch.failures + failed),
+        }
+    }
+
+    pub fn choice(&self, probe: u64) -> Result<Choice> {
+        Ok(self.plan.choice(self.stretch.candidates(), probe)?)
+    }
+
+    /// The plan's own choice, unless the search is over.
+    pub fn planned(&self) -> Result<Option<Choice>> {
+        self.plan.probe_in(self.stretch.candidates())?.map(|probe| self.choice(probe)).transpose()
+    }
+
+    /// The plan's choices from here on, each with the answer that `secret` gives it, or else the
+    /// adversary.
+    pub fn path(self, secret: Option<u64>) -> impl Iterator<Item = Result<Step>> {
+        let mut next = Some(self);
+        std::iter::from_fn(move || {
+            let point = next.take()?;
+            Some(point.planned().transpose()?.map(|choice| {
+                let is_true =
+                    |it: &&Outcome| secret.is_some_and(|at| it.candidates().contains(&at));
+                let answer = choice.outcomes().iter().find(is_true);
+                let answer = answer.unwrap_or(choice.costliest()).clone();
+                next = (!answer.ends_search()).then(|| point.after(&answer));
+                (point.stretch, choice, answer)
+            }))
+        })
+    }
+}

@@ -1,0 +1,99 @@
+//! One page about a real search. It is drawn here, and has no script.
+
+mod axis;
+mod chances;
+mod readings;
+mod visits;
+
+use askama::Template;
+use costsect_bisect::{Candidate, Report, Undecided};
+
+use super::page::assets;
+use crate::error::Result;
+use crate::render::search::{Status, text, words};
+use crate::search::Search;
+use crate::terminal::printable_lines;
+use axis::Axis;
+use chances::Chances;
+use readings::Readings;
+use visits::Visits;
+
+/// So many runs of candidates are listed as still in doubt.
+const MOST_LISTED: usize = 20;
+
+#[derive(Template)]
+#[template(path = "search/index.html")]
+struct Page<'a> {
+    headline: String,
+    /// The culprit's author, date and message.
+    commit: Option<String>,
+    /// The candidates that a plain search has left.
+    doubts: Vec<String>,
+    /// The figures of the result, each with its name.
+    figures: Vec<(&'static str, String)>,
+    warnings: &'a [String],
+    axis: Axis,
+    readings: Option<Readings>,
+    chances: Option<Chances>,
+    visits: Visits,
+}
+
+pub fn render(
+    search: &Search,
+    status: &Status,
+    report: &Report,
+    warnings: &[String],
+) -> Result<String> {
+    // Where the ends do not differ, the likeliest candidate means nothing.
+    let has_change =
+        !matches!(status, Status::Undecided(Undecided::NoDifference | Undecided::Reversed));
+    let estimate = report.estimate().filter(|_| has_change);
+    let culprit = if let Status::Found { culprit, .. } = status { Some(*culprit) } else { None };
+    let suspect = estimate.and_then(|it| it.suspects().first()).map(|it| it.candidate());
+    let axis = Axis::new(search, estimate, culprit, suspect);
+    let history = search.catalog.history();
+
+    let mut figures = Vec::new();
+    if let Some(before) = culprit.and_then(|culprit| search.catalog.predecessor(culprit)) {
+        figures.push(("The last good one", search.catalog.title(before)));
+    }
+    if let Some(estimate) = estimate {
+        let is_over = matches!(status, Status::Found { .. } | Status::Ambiguous(_));
+        figures.extend(is_over.then(|| ("Confidence", words::percent(estimate.confidence()))));
+        let subject = if search.header.is_measured() { "Change" } else { "Failure rate" };
+        figures.extend(estimate.change().map(|change| (subject, words::change(search, change))));
+    }
+    figures.push(("Spent", text::spent(search, report)));
+    if let Status::Found { midpoint: Some(midpoint), .. } = status {
+        figures.push(("Halving would have spent", words::spending(search, *midpoint, "about ")));
+    }
+
+    super::html(&Page {
+        headline: text::headline(search, status),
+        commit: history.zip(culprit).map(|(history, it)| printable_lines(&history.details(it))),
+        doubts: doubts(search, status, report),
+        figures,
+        warnings,
+        readings: Readings::of(search, &axis, estimate.and_then(|it| it.change())),
+        chances: estimate.map(|estimate| Chances::of(search, &axis, estimate)),
+        visits: Visits::of(search, &axis)?,
+        axis,
+    })
+}
+
+fn doubts(search: &Search, status: &Status, report: &Report) -> Vec<String> {
+    let left = match status {
+        Status::Ambiguous(suspects) => suspects,
+        Status::Open(_) | Status::Undecided(_) if report.estimate().is_none() => report.remaining(),
+        _ => return Vec::new(),
+    };
+    let runs = search.catalog.runs(left);
+    let more = runs.len().checked_sub(MOST_LISTED + 1).map(|more| format!("and {} more", more + 1));
+    let lines = runs.iter().take(MOST_LISTED).map(|&run| stretch(search, run));
+    lines.chain(more).collect()
+}
+
+fn stretch(search: &Search, (first, last, count): (Candidate, Candidate, u64)) -> String {
+    let [first, last] = [first, last].map(|candidate| search.catalog.title(candidate));
+    if count == 1 { first } else { format!("{first} to {last} ({count} in all)") }
+}

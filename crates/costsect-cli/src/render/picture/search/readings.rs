@@ -1,0 +1,137 @@
+//! The measurements or the failures of a noisy search, along the history.
+
+use std::collections::BTreeMap;
+
+use costsect_bisect::{Candidate, Change, Reading};
+
+use super::axis::{Axis, rounded};
+use crate::render::search::words;
+use crate::search::Search;
+
+/// Of more measurements than this, an even sample is drawn.
+const MOST_DOTS: usize = 4000;
+/// One measurement in so many at each end may lie off the scale, lest it flatten the step.
+const OUTLIERS: usize = 50;
+
+/// Heights are in percent, from the top.
+pub struct Readings {
+    pub is_measured: bool,
+    /// Each line to read by, with its label.
+    pub rules: Vec<(f64, String)>,
+    pub dots: Vec<Dot>,
+    /// The heights before the step and from it on.
+    pub levels: Option<[f64; 2]>,
+    /// For a flaky test, each candidate that was probed.
+    pub tallies: Vec<Tally>,
+}
+
+pub struct Dot {
+    pub x: f64,
+    pub y: f64,
+    pub radius: f64,
+    pub is_after: bool,
+    pub is_off_scale: bool,
+    pub title: String,
+}
+
+pub struct Tally {
+    candidate: Candidate,
+    pub title: String,
+    pub passes: u32,
+    pub failures: u32,
+}
+
+impl Readings {
+    pub fn of(search: &Search, axis: &Axis, change: Option<Change>) -> Option<Readings> {
+        let is_measured = search.header.is_measured();
+        let tallies = tallies(search);
+        let is_repeated = tallies.iter().any(|tally| tally.runs() > 1);
+        let is_timed = words::is_timed(search);
+        let write = |level: f64| match is_measured {
+            true => words::measurement(level, is_timed),
+            false => format!("{:.0}%", 100.0 * level),
+        };
+        // A candidate, its level, and how many runs that stands for.
+        let points: Vec<(Candidate, f64, u32)> = match is_measured {
+            true => measurements(search),
+            false if !search.header.is_noisy() && !is_repeated => return None,
+            false => tallies.iter().map(|it| (it.candidate, it.rate(), it.runs())).collect(),
+        };
+        let levels = change.map(|change| [change.before(), change.after()]);
+        let (low, high) = scale(points.iter().map(|point| point.1).collect(), levels)?;
+        let (low, high) = if is_measured { (low, high) } else { (0.0, 1.0) };
+        let height = |level: f64| rounded(100.0 * (high - level.clamp(low, high)) / (high - low));
+
+        let dot = |&(candidate, level, runs): &(Candidate, f64, u32)| Dot {
+            x: axis.place(search, candidate),
+            y: height(level),
+            radius: rounded((2.0 + f64::from(runs).sqrt()).min(12.0)),
+            is_after: axis
+                .mark
+                .as_ref()
+                .is_some_and(|it| search.catalog.rank(candidate) >= it.rank),
+            is_off_scale: !(low..=high).contains(&level),
+            title: format!("{}: {}", search.catalog.short_name(candidate), write(level)),
+        };
+        let rule = |quarter: u8| low + (high - low) * f64::from(quarter) / 4.0;
+        Some(Readings {
+            is_measured,
+            rules: (0..=4).map(rule).map(|level| (height(level), write(level))).collect(),
+            dots: points.iter().step_by(points.len().div_ceil(MOST_DOTS)).map(dot).collect(),
+            levels: levels.map(|levels| levels.map(height)),
+            tallies: if is_measured { Vec::new() } else { tallies },
+        })
+    }
+
+    pub fn has_outliers(&self) -> bool {
+        self.dots.iter().any(|dot| dot.is_off_scale)
+    }
+}
+
+impl Tally {
+    fn runs(&self) -> u32 {
+        self.passes + self.failures
+    }
+
+    fn rate(&self) -> f64 {
+        f64::from(self.failures) / f64::from(self.runs())
+    }
+}
+
+fn measurements(search: &Search) -> Vec<(Candidate, f64, u32)> {
+    let observations = search.session.observations().iter();
+    let points = observations.filter_map(|each| match each.reading() {
+        Reading::Value(value) => Some((each.candidate(), value, 1)),
+        _ => None,
+    });
+    points.collect()
+}
+
+fn tallies(search: &Search) -> Vec<Tally> {
+    let mut tallies = BTreeMap::new();
+    for each in search.session.observations() {
+        let (candidate, reading) = (each.candidate(), each.reading());
+        if matches!(reading, Reading::Pass | Reading::Fail) {
+            let new = || Tally {
+                candidate,
+                title: search.catalog.title(candidate),
+                passes: 0,
+                failures: 0,
+            };
+            let tally = tallies.entry(search.catalog.rank(candidate)).or_insert_with(new);
+            *(if reading == Reading::Fail { &mut tally.failures } else { &mut tally.passes }) += 1;
+        }
+    }
+    tallies.into_values().collect()
+}
+
+/// The lowest and the highest level to draw, unless there is none.
+fn scale(mut values: Vec<f64>, levels: Option<[f64; 2]>) -> Option<(f64, f64)> {
+    values.sort_by(f64::total_cmp);
+    let kept = &values[values.len() / OUTLIERS..values.len() - values.len() / OUTLIERS];
+    let ends = (*kept.first()?, *kept.last()?);
+    let widen = |(low, high): (f64, f64), level: f64| (low.min(level), high.max(level));
+    let (low, high) = levels.into_iter().flatten().fold(ends, widen);
+    let margin = if low < high { (high - low) / 8.0 } else { (high.abs() / 8.0).max(1e-9) };
+    Some((if low < 0.0 { low - margin } else { (low - margin).max(0.0) }, high + margin))
+}

@@ -1,0 +1,92 @@
+//! A search's probes in order. Those of one candidate in a row make one visit.
+
+use super::axis::Axis;
+use crate::error::Result;
+use crate::render::search::words;
+use crate::search::Search;
+use crate::store::{Entry, Verdict};
+use costsect_bisect::journal::Names;
+
+/// A page with more entries than this would be slow to open.
+const MOST_ENTRIES: usize = 5000;
+
+pub struct Visits {
+    pub list: Vec<Visit>,
+    /// How many later entries are left out, and the command that lists them.
+    pub left_out: Option<(usize, String)>,
+}
+
+pub struct Visit {
+    /// The number of its probe, or of its first and last. Empty if nothing gave a reading.
+    pub numbers: String,
+    pub title: String,
+    /// Its place on the axis, in percent.
+    pub x: f64,
+    /// What each run said: the class to draw it with, and the words.
+    pub runs: Vec<(String, String)>,
+    /// The class of the visit as a whole.
+    pub look: String,
+    pub time: String,
+}
+
+impl Visits {
+    pub fn of(search: &Search, axis: &Axis) -> Result<Visits> {
+        let mut entries = search.journal.entries()?;
+        entries.retain(|entry| !matches!(entry, Entry::Other));
+        let later = entries.split_off(entries.len().min(MOST_ENTRIES)).len();
+        let journal = search.journal.path().to_string_lossy();
+        let command = shlex::try_join(["costsect", "log", "--journal", &journal]);
+        let left_out = (later > 0).then(|| (later, command.unwrap_or_default()));
+
+        let is_repeat = |one: &Entry, next: &Entry| {
+            one.probe().zip(next.probe()).is_some_and(|(one, next)| one.candidate == next.candidate)
+        };
+        let mut counted = 0;
+        let visit = |entries: &[Entry]| {
+            let first = counted + 1;
+            counted += entries.iter().filter_map(Entry::probe).count();
+            let numbers = match counted {
+                last if last < first => String::new(),
+                last if last == first => first.to_string(),
+                last => format!("{first}–{last}"),
+            };
+            Visit::of(search, axis, entries, numbers)
+        };
+        Ok(Visits { list: entries.chunk_by(is_repeat).filter_map(visit).collect(), left_out })
+    }
+}
+
+impl Visit {
+    fn of(search: &Search, axis: &Axis, entries: &[Entry], numbers: String) -> Option<Visit> {
+        let skipped = |words: &str| vec![(Verdict::Skip.to_string(), words.to_owned())];
+        let (first, last, runs, seconds) = match entries.first()? {
+            Entry::Cancel { candidate, seconds } => {
+                (candidate, candidate, skipped("cancelled"), *seconds)
+            }
+            Entry::Skip { ranges } => {
+                (&ranges.first()?.0, &ranges.last()?.1, skipped("skipped untested"), 0.0)
+            }
+            entry => {
+                let probes = entries.iter().filter_map(Entry::probe);
+                let runs = probes.clone().map(|probe| {
+                    let value =
+                        probe.value.map(|it| words::measurement(it, probe.notes.is_seconds));
+                    (probe.verdict.to_string(), value.unwrap_or(probe.verdict.to_string()))
+                });
+                let name = &entry.probe()?.candidate;
+                (name, name, runs.collect(), probes.map(|probe| probe.seconds).sum())
+            }
+        };
+        let (first, last) = (search.catalog.find(first)?, search.catalog.find(last)?);
+        let [from, to] = [first, last].map(|candidate| search.catalog.title(candidate));
+        let worst = runs.iter().find(|run| run.0 == Verdict::Bad.to_string()).or(runs.first())?;
+        Some(Visit {
+            numbers,
+            title: if first == last { from } else { format!("{from} to {to}") },
+            x: axis.place(search, first),
+            look: worst.0.clone(),
+            time: if seconds > 0.0 { words::duration(seconds) } else { String::new() },
+            runs,
+        })
+    }
+}

@@ -1,0 +1,97 @@
+//! `report --journal`.
+
+use tempfile::TempDir;
+
+use crate::support::{self, Run};
+
+struct Folder(TempDir);
+
+impl Folder {
+    /// A folder in which `costsect run` has searched with a shell's test.
+    fn after(flags: &str, test: &str) -> Folder {
+        let folder = Folder(tempfile::tempdir().unwrap());
+        std::fs::write(folder.0.path().join("list"), "a\n<b>&\n</style>\nd\n").unwrap();
+        folder.run(&format!("run --journal search.jsonl {flags} -- sh -c"), &[test]);
+        folder
+    }
+
+    fn run(&self, line: &str, more: &[&str]) -> Run {
+        let mut command = support::command();
+        command.current_dir(&self.0).env("XDG_STATE_HOME", self.0.path());
+        support::run(command.args(line.split_whitespace()).args(more), "")
+    }
+
+    fn page(&self) -> String {
+        self.run("report --journal search.jsonl -o -", &[]).text().into()
+    }
+
+    fn status(&self) -> serde_json::Value {
+        serde_json::from_str(&self.run("status --journal search.jsonl --json", &[]).stdout).unwrap()
+    }
+}
+
+/// What stands between each `start` and the next `<`.
+fn texts<'a>(page: &'a str, start: &str) -> Vec<&'a str> {
+    page.split(start).skip(1).map(|rest| rest.split('<').next().unwrap()).collect()
+}
+
+#[test]
+fn a_plain_search_shows_its_result_and_each_probe_in_order() {
+    let folder = Folder::after("--good 0 --bad 100 --cost x", "test $COSTSECT_PROBE -lt 37");
+    let page = folder.page();
+    assert_eq!(texts(&page, "<h1>"), ["37 is the first bad candidate"]);
+    let probes = folder.status()["probes"].as_array().unwrap().clone();
+    let probed = Vec::from_iter(probes.iter().map(|probe| probe["candidate"].to_string()));
+    assert_eq!(texts(&page, "<span><bdi>"), probed);
+    assert!(!page.contains("<script") && !page.contains("id=\"chances\""));
+    assert_eq!(page, folder.page());
+}
+
+#[test]
+fn a_measured_search_shows_every_measurement_and_the_step() {
+    let test = "echo . >> runs; echo $((100 + $(wc -l < runs) % 7 + 50 * (COSTSECT_PROBE >= 37)))";
+    let folder = Folder::after("--good 0 --bad 100 --metric output", test);
+    let page = folder.page();
+    let (plot, _) = page.split_once("id=\"chances\"").unwrap();
+    let runs = folder.status()["probes"].as_array().unwrap().len();
+    assert_eq!(plot.matches("<circle").count(), runs);
+    assert_eq!(plot.matches("class=\"level ").count(), 2);
+    assert_eq!(texts(&page, "<dt><bdi>")[0], "37");
+}
+
+#[test]
+fn a_flaky_search_counts_each_candidates_verdicts() {
+    let test = "echo . >> runs; test $COSTSECT_PROBE -lt 9 || test $(($(wc -l < runs) % 3)) = 0";
+    let folder = Folder::after("--good 0 --bad 16 --flaky", test);
+    let probes = folder.status()["probes"].as_array().unwrap().clone();
+    let count = |verdict: &str| {
+        probes.iter().filter(|probe| probe["candidate"] == 9 && probe["verdict"] == verdict).count()
+    };
+    let row =
+        format!("<bdi>9</bdi></td><td>{}</td><td class=\"bad\">{}<", count("good"), count("bad"));
+    assert!(folder.page().contains(&row), "{row}");
+}
+
+#[test]
+fn a_search_with_no_answer_names_none() {
+    let skipping = "case $COSTSECT_PROBE in 4|5) exit 125;; esac; test $COSTSECT_PROBE -lt 5";
+    let page = Folder::after("--good 0 --bad 9", skipping).page();
+    assert!(page.contains("hide the answer") && page.contains("4 to 6 (3 in all)"));
+    let page = Folder::after("--good 0 --bad 9", "true").page();
+    assert!(page.contains("The search failed") && !page.contains("class=\"mark\""));
+}
+
+#[test]
+fn names_stay_text() {
+    let page = Folder::after("--list list", "test \"$COSTSECT_PROBE\" = a").page();
+    assert!(page.contains("is the first bad candidate") && !page.contains("<b>&"));
+    assert_eq!(page.matches("</style>").count(), 1);
+}
+
+#[test]
+fn the_journal_is_neither_replaced_nor_mixed_with_a_problem() {
+    let folder = Folder::after("--good 0 --bad 2", "test $COSTSECT_PROBE -lt 1");
+    let report = |flags| folder.run(&format!("report --journal search.jsonl {flags}"), &[]);
+    report("-o ./search.jsonl").assert_refused(&["it is the journal"]);
+    report("10 --cost x -o -").assert_refused(&["drop 10 --cost x"]);
+}
