@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::error::{CliError, Result};
-use crate::input::{Formulas, Notation, Role, Separator, Table, TableOptions};
+use crate::input::{Formulas, Notation, Order, Role, Separator, Table, TableOptions};
 use crate::terminal::{self, progress};
 
 /// How to read a table, where it does not show that by itself.
@@ -31,6 +31,24 @@ pub struct TableArgs {
     /// The column of weights
     #[arg(long, value_name = "COLUMN", help_heading = "Table")]
     weight_column: Option<String>,
+
+    /// The first row is a header
+    #[arg(long, overrides_with = "no_header", help_heading = "Table")]
+    header: bool,
+
+    /// The first row is a candidate, and no header or title
+    #[arg(long, help_heading = "Table")]
+    no_header: bool,
+
+    /// The last row is a candidate, even if it is called Total or Average
+    #[arg(long, help_heading = "Table")]
+    no_footer: bool,
+
+    /// file keeps the rows as they are (default), and version sorts them by their labels
+    #[arg(long, value_name = "ORDER", hide_possible_values = true, help_heading = "Table")]
+    #[arg(value_parser = PossibleValuesParser::new(["file", "version"])
+        .map(|order| if order == "version" { Order::Version } else { Order::File }))]
+    order: Option<Order>,
 
     /// What stands between cells: a character, tab, space or none
     #[arg(long, value_name = "CHAR", help_heading = "Table")]
@@ -77,6 +95,18 @@ impl ListArgs {
     pub fn read(&self, formulas: &Formulas, warnings: &mut Vec<String>) -> Result<Option<Table>> {
         let Some(path) = self.file() else { return self.table.forbid().map(|()| None) };
         let role = if self.list.is_some() { Role::List } else { Role::Labels };
+        let layout = TableOptions { order: None, keeps_footer: false, ..self.table.options() };
+        if role == Role::List
+            && layout
+                != (TableOptions {
+                    has_header: layout.has_header.filter(|&has| !has),
+                    ..TableOptions::default()
+                })
+        {
+            return Err(CliError::input(
+                "--list reads each line whole, with no header or columns: give a table with --costs",
+            ));
+        }
         let table = self.table.read(path, role, formulas, warnings)?;
         warnings.extend(formulas.unused(&table.amounts));
         Ok(Some(table))
@@ -94,6 +124,9 @@ impl TableArgs {
                 args.fail_cost_column,
                 args.weight_column,
             ],
+            has_header: (args.header || args.no_header).then_some(args.header),
+            keeps_footer: args.no_footer,
+            order: args.order,
             separator: args.separator,
             decimal_mark: args.decimal_mark,
             sheet: args.sheet,
@@ -106,7 +139,7 @@ impl TableArgs {
             return Ok(());
         }
         Err(CliError::input(
-            "--cost-column and its like describe a table: give one with --costs FILE",
+            "--cost-column, --order and their like describe a table: give one with --costs FILE",
         ))
     }
 

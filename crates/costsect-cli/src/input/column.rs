@@ -66,18 +66,9 @@ impl Column {
     }
 
     #[inline]
-    pub(super) fn push_short(&mut self, amount: PackedDecimal, is_time: bool) {
+    pub(super) fn push_packed(&mut self, amount: PackedDecimal, is_time: bool) {
         self.is_time |= is_time;
         self.cells.push(amount);
-    }
-
-    pub(super) fn append(&mut self, mut later: Column) {
-        if later.wide.is_empty() {
-            self.is_time |= later.is_time;
-            self.cells.append(&mut later.cells);
-        } else {
-            later.iter().for_each(|amount| self.push(amount));
-        }
     }
 
     pub(super) fn truncate(&mut self, rows: usize) {

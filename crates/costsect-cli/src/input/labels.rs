@@ -110,7 +110,7 @@ impl Labels {
         self.index.take();
     }
 
-    fn at(&self, row: u32) -> &str {
+    pub(super) fn at(&self, row: u32) -> &str {
         let start = if row > 1 { self.ends[row as usize - 2] } else { 0 };
         &self.text[start as usize..self.ends[row as usize - 1] as usize]
     }

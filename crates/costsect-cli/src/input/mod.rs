@@ -16,7 +16,7 @@ pub use self::{
     pricing::{Counted, Formulas, Priced, Series, rounding_note},
     problem::{Candidates, Goal, ProblemInput},
     quantity::{Amounts, Quantity},
-    table::{Role, Separator, Table, TableOptions},
+    table::{Order, Role, Separator, Table, TableOptions},
 };
 
 /// So many cases, the same in every run.

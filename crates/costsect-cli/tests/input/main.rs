@@ -6,8 +6,10 @@ mod support;
 mod columns;
 mod forms;
 mod formulas;
+mod lists;
 mod ranges;
 mod refusals;
+mod reports;
 mod workbooks;
 
 use serde_json::Value;

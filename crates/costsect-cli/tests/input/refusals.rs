@@ -69,8 +69,7 @@ fn what_is_no_table_is_called_by_its_name() {
     solve("--costs no-such.csv").assert_refused(&["no-such.csv", "no such file"]);
     solve("--costs .").assert_refused(&[".: "]);
     for (bytes, kind) in [
-        (&b"{\n\"a\": 0.5,\n\"b\": 2\n}"[..], "JSON"),
-        (b"\x1f\x8b\x08\0", "compressed"),
+        (&b"\x1f\x8b\x08\0"[..], "compressed"),
         (b"\xd0\xcf\x11\xe0\xa1", ".xls"),
         (b"PK\x03\x04 cut short", ".xlsx"),
         (b"\xff\xfe1\0\n\x002", "cut short"),

@@ -76,3 +76,38 @@ fn the_first_sheet_with_amounts_is_read_unless_one_is_named() {
     solve_table("--sheet March", &book).assert_refused(&["no sheet \"March\"", "\"Sheet3\""]);
     solve_table("--sheet March", "1\n2\n").assert_refused(&["drop --sheet"]);
 }
+
+#[test]
+fn a_number_keeps_the_zeros_and_the_unit_that_it_shows() {
+    let mut sheet = sheet("cost", [1.0, 2.5, 3.0], "0\" min\"");
+    let labels = [(1.1, "0.00"), (7.0, "000"), (1.1 + 0.1, "General")];
+    for (row, (label, format)) in (3..).zip(labels) {
+        sheet.write_with_format(row, 1, label, &Format::new().set_num_format(format)).unwrap();
+    }
+    assert_read(workbook([sheet]), "1.10=60 007=150 1.2=180");
+}
+
+#[test]
+fn a_cell_that_only_seems_empty_is_refused() {
+    let mut merged = sheet("cost", [1.0; 3], "0");
+    merged.merge_range(0, 0, 0, 2, "Timings", &Format::new()).unwrap();
+    merged.merge_range(4, 2, 5, 2, "5", &Format::new()).unwrap();
+    solve_table("--cost 9", workbook([merged])).assert_refused(&["row 6, column 3", "merged"]);
+
+    let with_formula = |column, result| {
+        let mut sheet = sheet("cost", [1.0; 3], "0");
+        sheet.set_formula_result_default(result).write(2, 3, "notes").unwrap();
+        sheet.write(4, column, Formula::new("=C4*2")).unwrap();
+        workbook([sheet])
+    };
+    solve_table("--cost 9", with_formula(2, "")).assert_refused(&["row 5", "no stored value"]);
+    assert_read(with_formula(3, ""), "a=1 b=1 c=1");
+    assert_read_with_warning(with_formula(2, "0"), "a=1 b=0 c=1", "every formula gives 0");
+}
+
+#[test]
+fn text_does_not_change_what_a_number_means() {
+    let mut sheet = sheet("cost", [1.234; 3], "General");
+    sheet.write(3, 2, "0,5").unwrap();
+    solve_table("", workbook([sheet])).assert_refused(&["row 4", "one mark"]);
+}

@@ -1,115 +1,202 @@
-//! Reading the rows below the header, in pieces side by side if there are many.
-
-use std::ops::Range;
+//! Reading the rows below the header.
 
 use costsect::Problem;
-use rayon::prelude::*;
 
-use super::cells::Cells;
-use super::layout::Layout;
-use super::text::{Row, Text};
-use super::{Quantity, Read, Reading, Table, file, marks, total};
+use super::file::{MAX_ROWS, TOO_MANY_ROWS};
+use super::layout::{Field, Layout};
+use super::options::{Read, Reading, Role};
+use super::row::{Form, Row, Rows, is_amount, quoted};
+use super::{Table, footer, marks};
+use crate::input::number::{Amount, AmountError, CURRENCIES, Notation, PackedDecimal, TimeUnit};
+use crate::input::quantity::Quantity;
 
-/// Fewer bytes than this are not worth a thread.
-const LEAST_PIECE: usize = if cfg!(test) { 16 } else { 1 << 18 };
-
-pub fn read(text: Text, layout: &Layout, reading: &mut Reading) -> Read<Table> {
-    let notation = marks::detect(&text, layout, reading)?;
-    let cells =
-        Cells { text: &text, layout, role: reading.role, formulas: reading.formulas, notation };
-    let Piece { mut table, last_row, first_gap, .. } = read_pieces(&cells)?;
+pub fn read(rows: &dyn Rows, layout: &Layout, reading: &mut Reading) -> Read<Table> {
+    let notation = marks::detect(rows, layout, reading)?;
+    let mut body = Body {
+        rows,
+        layout,
+        reading,
+        notation,
+        table: Table::default(),
+        signs: [const { None }; 2],
+    };
+    let (form, mut last_end, mut first_gap) = (rows.form(), usize::MAX, None);
+    let mut last_rows = [0; footer::MOST_ROWS];
+    rows.scan(layout.start, &mut |row| {
+        let has_amount = || layout.fields.iter().any(|field| is_amount(row.cell(field.column)));
+        let is_word = row.cell(0).as_bytes().first().is_some_and(u8::is_ascii_alphanumeric);
+        if is_word || !(form.is_ornament(row) || (row.is_comment && !has_amount())) {
+            first_gap = first_gap.or((last_end < row.offset).then_some(last_end));
+            (last_end, last_rows[body.table.row_count % footer::MOST_ROWS]) = (row.end, row.offset);
+            body.add(row, form).map_err(|cause| format!("{}{cause}", rows.place(row.offset)))?;
+        }
+        Ok(true)
+    })?;
+    let Body { mut table, signs, .. } = body;
     if let Some(offset) = first_gap.filter(|_| layout.width == 1 && layout.label.is_none()) {
-        let place = text.place(offset);
-        reading.warnings.push(format!(
-            "{place} holds no price and is skipped: if one is missing there, fill it in"
-        ));
+        let advice = "holds no price and is skipped: if one is missing there, fill it in";
+        reading.warnings.push(format!("{} {advice}", rows.place(offset)));
     }
-    let last_label =
-        layout.label.filter(|_| table.row_count > 0).map(|column| last_row.cell(column).text);
-    if let Some(remark) = last_label.and_then(|label| total::drop_from(&mut table, label)) {
-        reading.warnings.push(format!("{} {remark}", text.place(last_row.offset)));
+    for (sign, quantities) in signs.iter().zip([&Quantity::PRICES[..], &[Quantity::Weight]]) {
+        let Some(Sign { symbol, first, count }) = sign else { continue };
+        let columns = || quantities.iter().map(|&quantity| &table.amounts[quantity]);
+        let filled = columns().flat_map(|column| column.iter().flatten());
+        if columns().any(|column| column.is_time()) {
+            return Err(format!("{first} does not mix with durations: use one unit throughout"));
+        } else if *symbol == '%' && filled.filter(|amount| amount.size.digits > 0).count() > *count
+        {
+            reading
+                .warnings
+                .push(format!("{first} counts as hundredths, and other cells have no %"));
+        }
+    }
+    if !reading.options.keeps_footer {
+        let place = |row: usize| rows.place(last_rows[row % footer::MOST_ROWS]);
+        footer::remove(&mut table, &place, &mut reading.warnings);
     }
     Ok(table)
 }
 
-/// Some whole rows.
-#[derive(Default)]
-struct Piece<'a> {
+struct Body<'a> {
+    rows: &'a dyn Rows,
+    layout: &'a Layout,
+    reading: &'a Reading<'a>,
+    notation: Notation,
     table: Table,
-    /// Where the next piece must start.
-    end: usize,
-    /// Where the first row starts.
-    first_row: usize,
-    last_row: Row<'a>,
-    /// The first line that is skipped between two rows.
-    first_gap: Option<usize>,
+    /// Of the prices, and of the weights.
+    signs: [Option<Sign>; 2],
 }
 
-fn read_pieces<'a>(cells: &Cells<'a>) -> Read<Piece<'a>> {
-    let all = cells.layout.start..cells.text.len();
-    if all.len() < 2 * LEAST_PIECE {
-        return Piece::read(cells, all);
-    }
-    let count = rayon::current_num_threads().min(all.len() / LEAST_PIECE);
-    let bound = |index| match index {
-        0 => all.start,
-        _ if index == count => all.end,
-        _ => cells.text.next_line(all.start + all.len() / count * index),
-    };
-    let spans: Vec<_> = (0..count).map(|index| bound(index)..bound(index + 1)).collect();
-    let pieces: Vec<_> = spans.par_iter().map(|span| Piece::read(cells, span.clone())).collect();
-
-    let mut whole = Piece { end: all.start, ..Piece::default() };
-    for (span, piece) in spans.into_iter().zip(pieces) {
-        // A piece that started within a quoted cell is read again.
-        let piece =
-            if span.start == whole.end { piece } else { Piece::read(cells, whole.end..span.end) };
-        whole.append(piece?)?;
-    }
-    Ok(whole)
+/// A currency, or the percent sign.
+struct Sign {
+    symbol: char,
+    /// The first cell that has it, with its place.
+    first: String,
+    /// How many amounts above zero have it.
+    count: usize,
 }
 
-impl<'a> Piece<'a> {
-    /// Reads the rows that start within `span`.
-    fn read(cells: &Cells<'a>, span: Range<usize>) -> Read<Piece<'a>> {
-        let (mut rows, mut row) = (cells.text.rows(span), Row::default());
-        let (mut piece, mut last) = (Piece::default(), 0..0);
-        while rows.read(&mut row)? {
-            if cells.is_aside(&row) {
-                continue;
+impl Body<'_> {
+    /// An error continues the place of the row.
+    #[inline(always)]
+    fn add(&mut self, row: &Row, form: Form) -> Read<()> {
+        let layout = self.layout;
+        let at = |column: usize, cause: &str| Err(format!(", column {}: {cause}", column + 1));
+        if self.table.row_count == MAX_ROWS {
+            return Err(format!(": {TOO_MANY_ROWS}"));
+        } else if let Some(extra) = (layout.width..row.width()).find(|&c| !row.cell(c).is_empty()) {
+            let fix = "put quotes around a cell that has the separator in it";
+            return at(
+                extra,
+                &format!("{} lies past the last column: {fix}", quoted(row.cell(extra))),
+            );
+        } else if matches!(form, Form::Cells) {
+            for column in layout
+                .fields
+                .iter()
+                .map(|field| field.column)
+                .chain(layout.label)
+                .chain(layout.units)
+            {
+                self.rows.defect(row, column).map_or(Ok(()), |defect| at(column, defect))?;
             }
-            match piece.table.row_count as u64 {
-                0 => piece.first_row = row.offset,
-                Problem::MAX_LISTED => return Err(file::too_many_rows()),
-                _ if last.end < row.offset => piece.first_gap = piece.first_gap.or(Some(last.end)),
-                _ => {}
-            }
-            cells.add(&row, &mut piece.table)?;
-            last = row.offset..row.end;
         }
-        piece.end = rows.offset();
-        cells.text.rows(last).read(&mut piece.last_row)?;
-        Ok(piece)
-    }
-
-    fn append(&mut self, mut later: Piece<'a>) -> Read<()> {
-        self.end = later.end;
-        if self.table.row_count == 0 {
-            *self = later;
-        } else if later.table.row_count > 0 {
-            self.table.row_count += later.table.row_count;
-            if self.table.row_count as u64 > Problem::MAX_LISTED {
-                return Err(file::too_many_rows());
+        for field in &layout.fields {
+            if let Some((amount, is_time)) = self.packed(row, field) {
+                self.table.amounts[field.quantity].push_packed(amount, is_time);
+            } else {
+                let amount = self.amount(row, field);
+                let amount = amount.map_err(|cause| format!(", column {}: {cause}", field.name))?;
+                self.table.amounts[field.quantity].push(amount);
             }
-            for quantity in Quantity::ALL {
-                self.table.amounts[quantity]
-                    .append(std::mem::take(&mut later.table.amounts[quantity]));
-            }
-            later.table.labels.iter().for_each(|label| self.table.labels.push(label));
-            let between = Some(self.last_row.end).filter(|&end| end < later.first_row);
-            self.first_gap = self.first_gap.or(between).or(later.first_gap);
-            self.last_row = later.last_row;
         }
+        if let Some(column) = layout.label {
+            if row.cell(column).is_empty() && self.reading.role != Role::Prices {
+                return at(column, "the label is empty: name the candidate");
+            }
+            self.table.labels.push(row.cell(column));
+        }
+        self.table.row_count += 1;
         Ok(())
+    }
+
+    /// [`Body::amount`] for the commonest cells, several times faster.
+    #[inline(always)]
+    fn packed(&self, row: &Row, field: &Field) -> Option<(PackedDecimal, bool)> {
+        match (PackedDecimal::parse(row.cell(field.column), self.notation)?, field.unit) {
+            _ if self.layout.units.is_some() => None,
+            ((number, false), Some(unit)) => Some((number.times(unit.seconds)?, true)),
+            (amount, _) => Some(amount),
+        }
+    }
+
+    #[inline(never)]
+    fn amount(&mut self, row: &Row, field: &Field) -> Read<Option<Amount>> {
+        let (cell, is_weight) = (row.cell(field.column), field.quantity == Quantity::Weight);
+        let on_clock = field.clock.zip(cell.split_once(':')).and_then(|([long, short], parts)| {
+            Amount::parse(&format!("{}{long}{}{short}", parts.0, parts.1), self.notation).ok()
+        });
+        let amount = match Amount::parse(cell, self.notation).or_else(|error| on_clock.ok_or(error))
+        {
+            Ok(amount) => amount,
+            Err(_) if cell.is_empty() && self.has_stand_in(field.quantity) => return Ok(None),
+            Err(error) => return Err(self.explain(cell, field.quantity, error)),
+        };
+        if let Some(symbol) = cell.chars().find(|c| *c == '%' || CURRENCIES.contains(c)) {
+            let first = || format!("{} in {}", quoted(cell), self.rows.place(row.offset));
+            let sign = self.signs[usize::from(is_weight)].get_or_insert_with(|| Sign {
+                symbol,
+                first: first(),
+                count: 0,
+            });
+            sign.count += usize::from(amount.size.digits > 0);
+            if sign.symbol != symbol {
+                let (cell, first) = (quoted(cell), &sign.first);
+                return Err(format!("{cell} does not mix with {first}: use one unit throughout"));
+            }
+        }
+        let unit = match self.layout.units.map(|column| row.cell(column)) {
+            Some(name) if !name.is_empty() && !is_weight => {
+                Some(TimeUnit::named(name).ok_or_else(|| {
+                    format!("{} is no unit of time: write ms, s, min, h or d", quoted(name))
+                })?)
+            }
+            _ => field.unit,
+        };
+        let amount = amount.or_in(unit);
+        if !is_weight && amount.size.to_value().exceeds(Problem::MAX_PRICE) {
+            return Err(self.explain(cell, field.quantity, AmountError::TooLarge));
+        }
+        Ok(Some(amount))
+    }
+
+    fn explain(&self, cell: &str, quantity: Quantity, error: AmountError) -> String {
+        let (expected, found, other) = match self.notation {
+            Notation::Comma => ("comma", "point", Notation::Point),
+            _ => ("point", "comma", Notation::Comma),
+        };
+        if cell.is_empty() {
+            let (noun, flag) = (quantity.noun(), quantity.flag());
+            format!("the {noun} is empty: fill it in, or give {flag} for the rows without one")
+        } else if error == AmountError::Malformed && Amount::parse(cell, other).is_ok() {
+            let fix = "use one mark throughout";
+            format!("{} has a decimal {found}, where a {expected} is expected: {fix}", quoted(cell))
+        } else {
+            format!("{} {error}", quoted(cell))
+        }
+    }
+
+    /// Whether another column or a formula is there for a row that lacks `quantity`.
+    fn has_stand_in(&self, quantity: Quantity) -> bool {
+        let has_formula = |other| self.reading.formulas.get(other).is_some();
+        let is_given = |other| {
+            has_formula(other) || self.layout.fields.iter().any(|field| field.quantity == other)
+        };
+        has_formula(quantity)
+            || match quantity {
+                Quantity::Cost => is_given(Quantity::PassCost) && is_given(Quantity::FailCost),
+                Quantity::PassCost | Quantity::FailCost => is_given(Quantity::Cost),
+                Quantity::Weight => false,
+            }
     }
 }

@@ -1,49 +1,52 @@
-//! The bytes of a table, within the limits.
+//! The bytes and the text of a table, within the limits.
 
 use std::fs::File;
 use std::io::{self, Read as _};
 use std::path::Path;
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use costsect::Problem;
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 
-use super::Read;
+use super::options::{Read, Reading};
 
-pub const MAX_BYTES: usize = 1 << 31;
+pub const MAX_ROWS: usize = Problem::MAX_LISTED as usize;
+/// As many as a spreadsheet has.
+pub const MAX_COLUMNS: usize = 1 << 14;
 pub const MAX_LINE: usize = 1 << 20;
-/// Leaves room for a blank line after every row.
-const MAX_LINES: usize = 2 * Problem::MAX_LISTED as usize + 1_000;
-/// The limits are checked after each piece, so that endless input is refused early.
-const PIECE: usize = 4 * MAX_LINE;
+pub const MAX_BYTES: usize = 1 << 31;
 
-pub fn name(path: &Path) -> String {
-    if path == "-" { "standard input".into() } else { path.display().to_string() }
-}
+pub const TOO_MANY_ROWS: &str =
+    "the table is over the limit of 16777216 rows: split it, or give a range and --cost FORMULA";
+pub const TOO_WIDE: &str =
+    "it is over the limit of 16384 columns: give each candidate a line of its own";
+pub const TOO_LONG: &str = "it is over the limit of 1 MiB: give each candidate a line of its own";
+pub const TOO_LARGE: &str =
+    "the table is over the limit of 2 GiB: remove the columns that are not needed";
 
-pub fn read(path: &Path) -> Read<Vec<u8>> {
-    if path == "-" {
-        return read_within_limits(io::stdin().lock(), 0);
-    }
-    let file = File::open(path).map_err(unreadable)?;
-    match file.metadata().map_err(unreadable)?.len() {
-        size if size > MAX_BYTES as u64 => Err(too_large()),
-        size => read_within_limits(file, size as usize),
-    }
-}
-
-fn read_within_limits(mut source: impl io::Read, size: usize) -> Read<Vec<u8>> {
+/// Checks the limits after each piece, so that endless input is refused early.
+pub fn read(path: &Path, has_a_row_per_line: fn(&[u8]) -> bool) -> Read<Vec<u8>> {
+    const PIECE: usize = 4 * MAX_LINE;
     let (mut bytes, mut lines) = (Vec::new(), 0);
-    bytes.try_reserve_exact(size).map_err(|error| unreadable(error.into()))?;
+    let mut source: Box<dyn io::Read> = Box::new(io::stdin());
+    if path != "-" {
+        let file = File::open(path).map_err(unreadable)?;
+        match file.metadata().map_err(unreadable)?.len() as usize {
+            size if size > MAX_BYTES => return Err(TOO_LARGE.into()),
+            size => bytes.try_reserve_exact(size).map_err(|error| unreadable(error.into()))?,
+        }
+        source = Box::new(file);
+    }
     while source.by_ref().take(PIECE as u64).read_to_end(&mut bytes).map_err(unreadable)? == PIECE {
         let piece = &bytes[bytes.len() - PIECE..];
         lines += memchr::memchr_iter(b'\n', piece).count();
         if bytes.len() > MAX_BYTES {
-            return Err(too_large());
-        } else if lines > MAX_LINES {
-            return Err(too_many_rows());
-        } else if memchr::memchr2(b'\n', b'\r', piece).is_none()
-            && !super::text::is_workbook(&bytes)
-        {
-            return Err(format!("line {}: {}", lines + 1, too_long()));
+            return Err(format!("line {}: {TOO_LARGE}", lines + 1));
+        // This leaves room for a blank line after every row.
+        } else if lines > 2 * MAX_ROWS + 1_000 && has_a_row_per_line(&bytes) {
+            return Err(TOO_MANY_ROWS.into());
+        } else if memchr::memchr2(b'\n', b'\r', piece).is_none() && has_a_row_per_line(&bytes) {
+            return Err(format!("line {}: {TOO_LONG}", lines + 1));
         }
     }
     Ok(bytes)
@@ -57,18 +60,46 @@ fn unreadable(error: io::Error) -> String {
     }
 }
 
-pub fn too_large() -> String {
-    let limit = MAX_BYTES >> 30;
-    format!("the table is over the limit of {limit} GiB: remove the columns that are not needed")
+pub fn decode(bytes: Vec<u8>, reading: &mut Reading) -> Read<String> {
+    // No library tells UTF-16 without its byte-order mark, which the manual promises to read.
+    let wide = bytes.windows(4).step_by(2).take(512).find_map(|units| match units {
+        [1..=255, 0, 1..=255, 0] => Some(UTF_16LE),
+        [0, 1..=255, 0, 1..=255] => Some(UTF_16BE),
+        _ => None,
+    });
+    let mut text = match String::from_utf8(bytes) {
+        Ok(text) if wide.is_none() => text,
+        other => {
+            let bytes = other.map_or_else(|error| error.into_bytes(), String::into_bytes);
+            let (text, used, is_damaged) = wide.unwrap_or_else(|| legacy(&bytes)).decode(&bytes);
+            let name = used.name();
+            if ![UTF_8, UTF_16LE, UTF_16BE].contains(&used) {
+                reading.warnings.push(format!(
+                    "this is not UTF-8, so it is read as {name}: if labels look wrong, save it as UTF-8"
+                ));
+            } else if is_damaged {
+                return Err(format!("this is {name}, but damaged or cut short: save it as UTF-8"));
+            }
+            text.into_owned()
+        }
+    };
+    text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
+    text.truncate(text.trim_end_matches(['\0', '\u{1a}']).len());
+    let is_odd = |byte: &u8| byte.is_ascii_control() && !b"\t\n\r\x0C\x1B".contains(byte);
+    let odd_within = |length| text.bytes().take(length).filter(is_odd).count();
+    if odd_within(6) > usize::from(text.starts_with('\x1B')) || odd_within(1 << 10) > 8 {
+        reading.warnings.clear();
+        return Err("this is not text, but perhaps a compressed file or an old .xls workbook: \
+                    save it as CSV in UTF-8, or as .xlsx"
+            .into());
+    }
+    if text.len() > MAX_BYTES { Err(TOO_LARGE.into()) } else { Ok(text) }
 }
 
-pub fn too_long() -> String {
-    format!("it is over the limit of {} MiB: give each candidate a line of its own", MAX_LINE >> 20)
-}
-
-pub fn too_many_rows() -> String {
-    format!(
-        "the table is over the limit of {} rows: split it, or give a range and --cost FORMULA",
-        Problem::MAX_LISTED
-    )
+/// The detector is slow, so it gets only some of the lines that can tell it anything.
+fn legacy(bytes: &[u8]) -> &'static encoding_rs::Encoding {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    let lines = bytes.split_inclusive(|&byte| byte == b'\n').filter(|line| !line.is_ascii());
+    lines.take(5_000).for_each(|line| _ = detector.feed(line, false));
+    detector.guess(None, Utf8Detection::Deny)
 }

@@ -1,74 +1,60 @@
 //! Whether a table writes one and a half as `1.5` or as `1,5`.
 
 use super::layout::Layout;
-use super::text::{Origin, Row, Separator, Text};
-use super::{Read, Reading, quoted};
+use super::options::{Read, Reading, Separator};
+use super::row::{Form, Rows, quoted};
 use crate::input::number::{Amount, Notation};
 
-/// What one cell tells.
-enum Evidence {
-    Nothing,
-    For(Notation),
-    /// It is a number either way, but not the same one: `1,234`.
-    Doubt,
-}
-
-fn evidence(cell: &str) -> Evidence {
-    if !cell.bytes().any(|byte| byte == b'.' || byte == b',') {
-        return Evidence::Nothing;
-    }
-    match (Amount::parse(cell, Notation::Point), Amount::parse(cell, Notation::Comma)) {
-        (Ok(point), Ok(comma)) if point != comma => Evidence::Doubt,
-        (Ok(_), Err(_)) => Evidence::For(Notation::Point),
-        (Err(_), Ok(_)) => Evidence::For(Notation::Comma),
-        _ => Evidence::Nothing,
-    }
-}
-
-/// The notation of the first amount that shows one.
-pub fn detect(text: &Text, layout: &Layout, reading: &mut Reading) -> Read<Notation> {
-    if let Some(notation) = reading.args.decimal_mark {
+/// The notation of the first amount that can be read only one way.
+pub fn detect(rows: &dyn Rows, layout: &Layout, reading: &mut Reading) -> Read<Notation> {
+    let (text, separator) = match rows.form() {
+        Form::Text(text, separator) => (text, Some(separator)),
+        _ => (".,", None),
+    };
+    // Those who write a decimal comma do not separate cells with commas.
+    let is_csv = separator == Some(Separator::Mark(b','));
+    let has_commas = text.contains(',') && (!is_csv || text.contains('"'));
+    let is_plain = !has_commas && (is_csv || !text.contains('.'));
+    if let Some(notation) = reading.options.decimal_mark.or(is_plain.then_some(Notation::Point)) {
         return Ok(notation);
     }
-    let has_commas = text.separator != Separator::COMMA || text.has(b'"');
-    if !(has_commas && text.has(b',')) && (is_point_usual(text) || !text.has(b'.')) {
-        return Ok(Notation::Point);
-    }
-    let (mut rows, mut row) = (text.rows(layout.start..text.len()), Row::default());
-    // The first doubtful cell with a comma, and the first with a point.
-    let (mut comma, mut point) = (None, None);
-    while rows.read(&mut row)? {
+    // The first cell that is a number either way, as `1,234` is: with a comma, and with a point.
+    let (mut found, mut doubts) = (None, [None, None]);
+    rows.scan(layout.start, &mut |row| {
         for field in &layout.fields {
-            let cell = row.cell(field.column).text;
-            match evidence(cell) {
-                Evidence::For(notation) => return Ok(notation),
-                Evidence::Doubt => {
-                    let first = if cell.contains(',') { &mut comma } else { &mut point };
-                    first.get_or_insert((row.offset, field, cell));
+            let cell = row.cell(field.column);
+            if !cell.bytes().any(|byte| byte == b'.' || byte == b',') {
+                continue;
+            }
+            match (Amount::parse(cell, Notation::Point), Amount::parse(cell, Notation::Comma)) {
+                // A number of a workbook or of JSON has a point, whatever the text around it has.
+                (Ok(_), _) if separator.is_none() && !cell.contains(',') => {
+                    found = Some(Notation::Point)
                 }
-                Evidence::Nothing => {}
+                (Ok(point), Ok(comma)) if point != comma => {
+                    let first = &mut doubts[usize::from(!cell.contains(','))];
+                    first.get_or_insert_with(|| (row.offset, &field.name, quoted(cell)));
+                }
+                (Ok(_), Err(_)) => found = found.or(Some(Notation::Point)),
+                (Err(_), Ok(_)) => found = found.or(Some(Notation::Comma)),
+                _ => {}
             }
         }
+        Ok(found.is_none() || (separator.is_none() && found == Some(Notation::Comma)))
+    })?;
+    let has_comma = doubts[0].is_some();
+    if let (None, Some((offset, column, cell))) = (found, doubts.into_iter().flatten().next()) {
+        let place = format!("{}, column {column}", rows.place(offset));
+        if has_comma || separator == Some(Separator::Mark(b';')) {
+            return Err(format!(
+                "{place}: the mark in {cell} could be decimal, or could group thousands: \
+                 give --decimal-mark point or --decimal-mark comma"
+            ));
+        } else if !is_csv {
+            reading.warnings.push(format!(
+                "{place}: the point in {cell} is read as decimal: --decimal-mark says so for certain"
+            ));
+        }
     }
-    let Some((offset, field, cell)) = comma.or(point) else { return Ok(Notation::Point) };
-    let place = format!("{}, column {}", text.place(offset), field.name);
-    if comma.is_some() || text.separator == Separator::SEMICOLON {
-        return Err(format!(
-            "{place}: the mark in {} could be decimal, or could group thousands: \
-             give --decimal-mark point or --decimal-mark comma",
-            quoted(cell)
-        ));
-    }
-    if !is_point_usual(text) {
-        reading.warnings.push(format!(
-            "{place}: the point in {} is read as decimal: --decimal-mark says so for certain",
-            quoted(cell)
-        ));
-    }
-    Ok(Notation::Point)
-}
-
-/// Those who write a decimal comma do not separate cells with commas.
-fn is_point_usual(text: &Text) -> bool {
-    text.separator == Separator::COMMA || text.origin == Origin::Sheet
+    Ok(found.unwrap_or(Notation::Point))
 }

@@ -1,14 +1,13 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::input::seeded;
+use crate::input::{Quantity, seeded};
 
 /// Each row as `label=price`, or the fault.
 fn rows(text: &str, role: Role, cost: Option<&str>) -> Read<Vec<String>> {
     let formulas = Formulas { cost: cost.map(|cost| cost.parse().unwrap()), ..Formulas::default() };
-    let mut reading =
-        Reading { args: &TableOptions::default(), role, formulas: &formulas, warnings: Vec::new() };
-    let table = reading.table(text.into())?;
+    let table = TableOptions::default().parse("test", text, role, &formulas, &mut Vec::new());
+    let table = table.map_err(|error| error.to_string())?;
     let row = |row| {
         let price = table.amounts[Quantity::Cost].get(row).map(String::from).unwrap_or_default();
         format!("{}={price}", table.labels.get(row as u64 + 1).unwrap_or_default())
@@ -76,7 +75,6 @@ fn amounts_are_stored_without_loss() {
 proptest! {
     #![proptest_config(seeded(1_000))]
 
-    /// In tests the pieces are a few bytes long, so many start within a quoted cell.
     #[test]
     fn whatever_the_csv_crate_writes_is_read_back(
         table in prop::collection::vec(("[a-z][a-z0-9\",;|\t\r\n é]{0,12}[a-z\"]", 0..100_000u32), 1..30),

@@ -1,28 +1,30 @@
 //! Choosing a column for each purpose.
 
 use super::columns::Columns;
-use crate::input::table::{Quantity, Read, Reading, Role};
+use crate::input::labels::hash;
+use crate::input::quantity::Quantity;
+use crate::input::table::options::{Read, Reading, Role};
+use crate::input::table::order::is_version;
+use crate::input::table::row::quoted;
 
 #[derive(Default)]
 pub struct Choice {
     pub label: Option<usize>,
     pub units: Option<usize>,
     pub amounts: [Option<usize>; Quantity::ALL.len()],
-    /// Whether the price was told by its cells alone.
-    pub is_guess: bool,
-    /// A column that would have been the price, had no formula been given.
-    unread: Option<usize>,
+    /// A column that is the price by its cells alone, or would be if no formula had been given.
+    unheaded: Option<usize>,
 }
 
 impl Choice {
     /// Flags come first, then headings, and then what the cells look like.
-    pub fn of(columns: &mut Columns, has_header: bool, reading: &Reading) -> Read<Choice> {
+    pub fn of(columns: &mut Columns, is_records: bool, reading: &Reading) -> Read<Choice> {
         let mut choice = Choice::default();
-        if let Some(name) = &reading.args.label_column {
+        if let Some(name) = &reading.options.label_column {
             choice.label = columns.take(Some(columns.named("--label-column", name)?));
         }
         for (quantity, column) in Quantity::ALL.into_iter().zip(&mut choice.amounts) {
-            if let Some(name) = reading.args.column(quantity) {
+            if let Some(name) = &reading.options.amount_columns[quantity as usize] {
                 let flag = format!("{}-column", quantity.flag());
                 *column = columns.take(Some(columns.named(&flag, name)?));
             }
@@ -33,54 +35,67 @@ impl Choice {
             }
         }
         if reading.role != Role::Prices && choice.label.is_none() {
-            let by_heading = columns.of_labels().filter(|_| has_header);
-            choice.label = columns.take(by_heading.or(columns.first()));
+            choice.label = columns.take(columns.of_candidates());
         }
-        choice.guess_price(columns, has_header, reading)?;
+        if Quantity::PRICES.iter().all(|&price| choice.amounts[price as usize].is_none()) {
+            choice.guess_price(columns, is_records, reading)?;
+        }
         choice.units = columns.take(columns.of_units(choice.amounts[Quantity::Cost as usize]));
-        choice.label = choice.label.or_else(|| columns.of_labels());
+        choice.label = choice.label.or_else(|| columns.take(columns.of_labels()));
         Ok(choice)
-    }
-
-    /// What to tell the user about a header that was not understood.
-    pub fn doubt(&self, columns: &Columns) -> Option<String> {
-        let guessed = self.amounts[Quantity::Cost as usize].filter(|_| self.is_guess);
-        let (column, verb) = guessed
-            .map(|column| (column, "is"))
-            .or(self.unread.map(|column| (column, "is not")))?;
-        let column = columns.describe(column);
-        Some(format!("column {column} {verb} read as the price: --cost-column names that column"))
     }
 
     fn guess_price(
         &mut self,
         columns: &mut Columns,
-        has_header: bool,
+        is_records: bool,
         reading: &Reading,
     ) -> Read<()> {
-        let has_price =
-            Quantity::PRICES.iter().any(|&price| self.amounts[price as usize].is_some());
-        let has_formula = reading.formulas.has_price();
-        if has_price {
-            return Ok(());
-        } else if has_header && has_formula && reading.role != Role::Commits {
-            self.unread = columns.of_amounts().ok().flatten();
+        let found = columns.of_amounts();
+        if columns.has_header() && reading.formulas.has_price() && reading.role != Role::Commits {
+            self.unheaded = found.first().copied();
             return Ok(());
         }
-        let is_weighted = self.amounts[Quantity::Weight as usize].is_some();
-        let is_needed = !is_weighted
-            && match reading.role {
-                Role::Prices => !has_formula,
-                Role::Labels | Role::List => false,
-                Role::Commits => true,
-            };
-        // Reading a column that holds no amounts shows the user a cell that is at fault.
-        let column = columns.of_amounts()?.or_else(|| columns.last().filter(|_| is_needed));
-        if is_needed && column.is_none() && self.label.is_some() {
+        let is_needed = reading.needs_prices() && self.amounts[Quantity::Weight as usize].is_none();
+        // Reading a column that holds no amounts shows the user a cell that is wrong.
+        let last = || columns.unread().pop().filter(|_| is_needed && !is_records);
+        self.unheaded = columns.only(found, Quantity::Cost)?.or_else(last);
+        if is_needed && self.unheaded.is_none() && reading.role == Role::Commits {
             return Err("there is no column of prices: write each row as label,cost".into());
         }
-        self.amounts[Quantity::Cost as usize] = columns.take(column);
-        self.is_guess = column.is_some();
+        self.amounts[Quantity::Cost as usize] = columns.take(self.unheaded);
         Ok(())
+    }
+
+    /// Whether the row that was taken for the header could not well be a candidate.
+    pub fn confirms_header(&self, columns: &Columns, reading: &Reading) -> bool {
+        let is_headed = |&column: &usize| Some(column) != self.unheaded;
+        let is_named = |name: &String| name.parse::<u8>().is_err();
+        self.amounts.iter().flatten().any(is_headed)
+            || reading.options.named_columns().any(is_named)
+            || self.label.is_some_and(|column| {
+                let is_unlike = |cell| is_version(cell) || hash(cell).is_some();
+                let heading = &columns.headings[column];
+                heading.is("label") || (heading.is_label() && columns.cells(column).all(is_unlike))
+            })
+    }
+
+    /// What to tell the user about a column whose meaning was guessed.
+    pub fn doubt(&self, columns: &Columns, reading: &Reading) -> Option<String> {
+        if columns.has_header() {
+            let verb = if self.unheaded == self.amounts[0] { "is" } else { "is not" };
+            let column = columns.describe(self.unheaded?);
+            return Some(format!(
+                "column {column} {verb} read as the price: --cost-column names that column"
+            ));
+        }
+        let column = columns.unread().into_iter().find(|&column| columns.is_telling(column))?;
+        let (number, cell) = (column + 1, quoted(columns.cells(column).next()?));
+        reading.options.named_columns().next().is_none().then(|| {
+            format!(
+                "column {number}, with {cell}, is not read: give each candidate a line of its own, \
+                 or name the columns with a header, --label-column or --cost-column"
+            )
+        })
     }
 }

@@ -1,29 +1,37 @@
 //! Which column holds what.
 
+use std::collections::HashSet;
+
 use super::heading::Heading;
+use crate::input::labels::hash;
 use crate::input::number::TimeUnit;
-use crate::input::table::text::{Cell, Row};
-use crate::input::table::{Quantity, Read, quoted};
+use crate::input::quantity::Quantity;
+use crate::input::table::options::{Read, Role};
+use crate::input::table::row::{Row, is_amount, is_duration, quoted};
 
 /// The columns of a table, which are taken one by one for a purpose.
 pub struct Columns<'a> {
-    header: Option<&'a Row<'a>>,
-    data: &'a [Row<'a>],
+    header: Option<&'a Row>,
+    data: &'a [Row],
+    role: Role,
     pub headings: Vec<Heading>,
     is_taken: Vec<bool>,
 }
 
 impl<'a> Columns<'a> {
-    pub fn new(header: Option<&'a Row<'a>>, data: &'a [Row<'a>]) -> Columns<'a> {
+    pub fn new(header: Option<&'a Row>, data: &'a [Row], role: Role) -> Columns<'a> {
         let headings = match header {
             Some(header) => {
-                let has_max =
-                    header.cells.iter().any(|cell| Heading::new(cell.text, true).has("max"));
-                header.cells.iter().map(|cell| Heading::new(cell.text, has_max)).collect()
+                let has_max = header.cells().any(|cell| Heading::new(cell).has("max"));
+                header.cells().map(|cell| Heading::within(cell, has_max)).collect()
             }
             None => vec![Heading::default(); usual_width(data)],
         };
-        Columns { header, data, is_taken: vec![false; headings.len()], headings }
+        Columns { header, data, role, is_taken: vec![false; headings.len()], headings }
+    }
+
+    pub fn has_header(&self) -> bool {
+        self.header.is_some()
     }
 
     /// Marks a column as used.
@@ -70,14 +78,14 @@ impl<'a> Columns<'a> {
         self.only(found, quantity)
     }
 
-    /// The one column of amounts that is left, row numbers and numbered labels aside.
-    pub fn of_amounts(&self) -> Read<Option<usize>> {
-        let is_label = |column: usize| self.headings[column].is_label();
-        let mut found = self.free(|column| self.has_amounts(column) && !is_label(column));
+    /// The columns of amounts that are left, row numbers and numbered labels aside.
+    pub fn of_amounts(&self) -> Vec<usize> {
+        let mut found =
+            self.free(|column| self.has_amounts(column) && !self.headings[column].is_identifier());
         if found.len() > 1 && counts_up(self.data, found[0]) {
             found.remove(0);
         }
-        self.only(found, Quantity::Cost)
+        found
     }
 
     /// A column that gives each row's unit.
@@ -86,45 +94,61 @@ impl<'a> Columns<'a> {
             Some(_) => self.headings[column].has("unit units"),
             None => price.is_some_and(|price| column == price + 1),
         };
-        let has_unit = |column| self.cells(column).any(|cell| TimeUnit::named(cell.text).is_some());
+        let has_unit = |column| self.cells(column).any(|cell| TimeUnit::named(cell).is_some());
         self.free(|column| is_units(column) && has_unit(column)).first().copied()
     }
 
-    /// The likeliest column of labels: by its heading, and then one of text.
+    /// The likeliest column of labels: by its heading, and then one of text that never repeats.
     pub fn of_labels(&self) -> Option<usize> {
         let likelihood = |&column: &usize| {
-            let heading = &self.headings[column];
-            (heading.is("label"), heading.is_label(), !self.has_amounts(column))
+            let (heading, wants_commits) = (&self.headings[column], self.role == Role::Commits);
+            let names_commits =
+                heading.is_label() && heading.has("commit sha oid hash rev revision");
+            let is_commit = (wants_commits && names_commits, self.has_commits(column));
+            (heading.is("label"), is_commit, heading.is_label(), !self.has_amounts(column))
         };
-        let could_be =
-            |column| likelihood(&column) > Default::default() || counts_up(self.data, column);
-        self.free(|column| self.is_filled(column) && could_be(column))
-            .into_iter()
-            .rev()
-            .max_by_key(likelihood)
+        let could_be = |&column: &usize| {
+            let varies = self.headings[column].is("label") || !self.is_constant(column);
+            varies && (likelihood(&column) > Default::default() || counts_up(self.data, column))
+        };
+        let found = self.unread().into_iter().rev().filter(could_be);
+        found.max_by_key(|column| (likelihood(column), is_distinct(self.data, *column)))
     }
 
-    /// The first column that holds anything, if it is still free.
-    pub fn first(&self) -> Option<usize> {
-        (0..self.headings.len())
-            .find(|&column| self.is_filled(column))
-            .filter(|&column| !self.is_taken[column])
+    /// The labels of a search, which may be numbers: without a header, they come first.
+    pub fn of_candidates(&self) -> Option<usize> {
+        let first = (0..self.headings.len()).find(|&column| self.cells(column).next().is_some());
+        let first = first.filter(|&column| !self.is_taken[column]);
+        let best = self.of_labels();
+        let could_be = |&column: &usize| match self.role {
+            Role::Commits => {
+                self.has_commits(column) || !best.is_some_and(|best| self.has_commits(best))
+            }
+            _ if best.is_none_or(|best| !is_distinct(self.data, best)) => true,
+            _ => is_distinct(self.data, column) && !self.cells(column).all(is_duration),
+        };
+        first.filter(|column| !self.has_header() && could_be(column)).or(best).or(first)
     }
 
-    /// The last column that holds anything and is still free.
-    pub fn last(&self) -> Option<usize> {
-        self.free(|column| self.is_filled(column)).pop()
+    /// The columns that hold anything and are still free.
+    pub fn unread(&self) -> Vec<usize> {
+        self.free(|column| self.cells(column).next().is_some())
+    }
+
+    /// Whether a column says more than a constant or the number of its row.
+    pub fn is_telling(&self, column: usize) -> bool {
+        !self.is_constant(column) && !counts_up(self.data, column)
     }
 
     /// `2 ("seconds")`, or `2` where there is no heading.
     pub fn describe(&self, column: usize) -> String {
-        match self.header.map(|header| header.cell(column).text) {
+        match self.header.map(|header| header.cell(column)) {
             None | Some("") => format!("{}", column + 1),
             Some(heading) => format!("{} ({})", column + 1, quoted(heading)),
         }
     }
 
-    fn only(&self, found: Vec<usize>, quantity: Quantity) -> Read<Option<usize>> {
+    pub fn only(&self, found: Vec<usize>, quantity: Quantity) -> Read<Option<usize>> {
         if found.len() < 2 {
             return Ok(found.first().copied());
         }
@@ -150,38 +174,45 @@ impl<'a> Columns<'a> {
             .collect()
     }
 
-    fn cells(&self, column: usize) -> impl Iterator<Item = Cell<'a>> {
-        let rows = self.data.iter().filter(|row| !row.is_comment());
-        rows.map(move |row| row.cell(column)).filter(|cell| !cell.text.is_empty())
+    pub fn cells(&self, column: usize) -> impl Iterator<Item = &'a str> {
+        let rows = self.data.iter().filter(|row| !row.is_comment);
+        rows.map(move |row| row.cell(column)).filter(|cell| !cell.is_empty())
     }
 
-    fn is_filled(&self, column: usize) -> bool {
-        self.cells(column).next().is_some()
+    fn is_constant(&self, column: usize) -> bool {
+        let first = self.cells(column).next();
+        self.cells(column).count() > 1 && self.cells(column).all(|cell| Some(cell) == first)
+    }
+
+    fn has_commits(&self, column: usize) -> bool {
+        self.role == Role::Commits && self.cells(column).any(|cell| hash(cell) == Some(cell))
     }
 
     fn has_dates(&self, column: usize) -> bool {
-        let is_date = |cell: Cell| {
-            matches!(cell.text.as_bytes(), [b'1' | b'2', _, _, _, b'-', _, _, b'-', ..])
-        };
+        let is_date =
+            |cell: &str| matches!(cell.as_bytes(), [b'1' | b'2', _, _, _, b'-', _, _, b'-', ..]);
         self.cells(column).next().is_some_and(is_date)
     }
 
     /// Whether at least half of the cells are amounts.
     fn has_amounts(&self, column: usize) -> bool {
-        let amounts = self.cells(column).filter(|cell| cell.is_amount()).count();
+        let amounts = self.cells(column).filter(|cell| is_amount(cell)).count();
         amounts > 0 && 2 * amounts >= self.cells(column).count()
     }
 }
 
-pub fn is_called(cell: Cell, name: &str) -> bool {
-    !cell.text.is_empty()
-        && cell.unescaped().as_deref().unwrap_or(cell.text).to_lowercase()
-            == name.trim().to_lowercase()
+pub fn is_called(cell: &str, name: &str) -> bool {
+    !cell.is_empty() && cell.to_lowercase() == name.trim().to_lowercase()
+}
+
+pub fn is_distinct(rows: &[Row], column: usize) -> bool {
+    let mut seen = HashSet::new();
+    rows.iter().all(|row| row.is_comment || seen.insert(row.cell(column)))
 }
 
 /// Whether a column numbers its rows, from 0 or 1.
 pub fn counts_up(rows: &[Row], column: usize) -> bool {
-    let numbers = || rows.iter().map(|row| row.cell(column).text.parse::<usize>().ok());
+    let numbers = || rows.iter().map(|row| row.cell(column).parse::<usize>().ok());
     rows.len() > 1
         && [0, 1].into_iter().any(|first| numbers().eq((first..first + rows.len()).map(Some)))
 }
@@ -189,9 +220,8 @@ pub fn counts_up(rows: &[Row], column: usize) -> bool {
 /// The count of cells that most rows have, and the lower one in a tie. Rows with an amount
 /// beside their first cell decide, since the others may have left theirs out.
 fn usual_width(rows: &[Row]) -> usize {
-    let is_full = |row: &Row| row.cells[1..].iter().any(|cell| cell.is_amount());
-    let kinds =
-        rows.iter().filter(|row| !row.is_comment()).map(|row| (is_full(row), row.cells.len()));
+    let is_full = |row: &Row| row.cells().skip(1).any(is_amount);
+    let kinds = rows.iter().filter(|row| !row.is_comment).map(|row| (is_full(row), row.width()));
     let kinds: Vec<_> = kinds.collect();
     let popularity = |kind: &&(bool, usize)| {
         (kind.0, kinds.iter().filter(|other| other == kind).count(), std::cmp::Reverse(kind.1))

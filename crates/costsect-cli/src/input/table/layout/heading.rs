@@ -1,7 +1,7 @@
 //! What a heading such as `Duration (s)` says about its column.
 
 use crate::input::number::TimeUnit;
-use crate::input::table::Quantity;
+use crate::input::quantity::Quantity;
 
 const TIME: &str = "time times duration durations runtime walltime elapsed took latency \
                     dauer zeit laufzeit durée duree temps duración duracion tiempo durata tempo";
@@ -11,19 +11,14 @@ const WEIGHT: &str = "weight weights probability prob likelihood prior chance od
 const PASS: &str = "pass passes passed passing good success";
 const FAIL: &str = "fail fails failed failing failure bad";
 const LABEL: &str = "label labels name names test tests testcase version versions commit commits \
-                     sha hash rev revision tag release step stage build job task case candidate \
+                     sha oid hash rev revision tag release step stage build job task case candidate \
                      item id file";
+/// These may go with a word for a label, as in `head_sha`.
+const QUALIFIERS: &str = "head git full short";
 /// These make a time a moment rather than a length.
 const MOMENT: &str = "start started end ended finish finished created updated date stamp";
 /// Units that, standing alone, more often mean something else.
 const DOUBTFUL_UNITS: &str = "s m h d w us min second minute hour day week";
-
-/// How to read `1:30`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Clock {
-    HoursMinutes,
-    MinutesSeconds,
-}
 
 #[derive(Clone, Debug, Default)]
 pub struct Heading {
@@ -32,12 +27,16 @@ pub struct Heading {
     /// Whether the unit alone shows that the column holds durations.
     has_clear_unit: bool,
     pub unit: Option<TimeUnit>,
-    pub clock: Option<Clock>,
+    pub clock: Option<[char; 2]>,
 }
 
 impl Heading {
+    pub fn new(text: &str) -> Heading {
+        Heading::within(text, false)
+    }
+
     /// `min` is no unit in a header that `has_max`.
-    pub fn new(text: &str, has_max: bool) -> Heading {
+    pub fn within(text: &str, has_max: bool) -> Heading {
         let (name, remark) = text.split_once(['(', '[', '（', '［']).unwrap_or((text, ""));
         let mut heading = Heading { words: words(name), clock: clock(text), ..Heading::default() };
         let is_rate = heading.has("per") || (text.contains('/') && !heading.has(TIME));
@@ -83,7 +82,12 @@ impl Heading {
 
     /// Whether all of its words speak of labels, as in `Test name`.
     pub fn is_label(&self) -> bool {
-        !self.words.is_empty() && self.words.iter().all(|word| is_among(word, LABEL))
+        self.has(LABEL) && self.words.iter().all(|w| is_among(w, LABEL) || is_among(w, QUALIFIERS))
+    }
+
+    /// Whether its numbers name rows and measure nothing, as in `run_id`.
+    pub fn is_identifier(&self) -> bool {
+        self.is_label() || self.words.last().is_some_and(|word| is_among(word, "id number attempt"))
     }
 
     /// Whether it is a unit and no more, as in a row of units below the header.
@@ -104,13 +108,10 @@ fn is_among(word: &str, list: &str) -> bool {
     list.split(' ').any(|listed| listed == word)
 }
 
-fn clock(text: &str) -> Option<Clock> {
+fn clock(text: &str) -> Option<[char; 2]> {
     let text = text.to_lowercase();
-    match (text.contains("h:mm"), text.contains("m:ss")) {
-        (true, false) => Some(Clock::HoursMinutes),
-        (false, true) => Some(Clock::MinutesSeconds),
-        _ => None,
-    }
+    let has_hours = text.contains("h:mm");
+    (has_hours != text.contains("m:ss")).then_some(if has_hours { ['h', 'm'] } else { ['m', 's'] })
 }
 
 /// Splits `pass_cost`, `Pass cost` and `passCost` alike.

@@ -5,13 +5,14 @@ mod columns;
 mod header;
 mod heading;
 
-pub use columns::counts_up;
+pub use columns::{counts_up, is_distinct};
 pub use header::is_own;
-pub use heading::Clock;
 
-use super::text::{Row, Text};
-use super::{Quantity, Read, Reading};
+use super::file::{MAX_COLUMNS, TOO_WIDE};
+use super::options::{Read, Reading};
+use super::row::{Form, Row, Rows, is_amount, quoted};
 use crate::input::number::TimeUnit;
+use crate::input::quantity::Quantity;
 use choice::Choice;
 use columns::Columns;
 use header::Top;
@@ -35,49 +36,62 @@ pub struct Field {
     /// What messages call the column.
     pub name: String,
     pub unit: Option<TimeUnit>,
-    pub clock: Option<Clock>,
+    /// The units on either side of the colon in `1:30`.
+    pub clock: Option<[char; 2]>,
 }
 
 impl Layout {
-    /// `None` if the text holds nothing.
-    pub fn of(text: &Text, reading: &mut Reading) -> Read<Option<Layout>> {
-        text.check_sample()?;
-        let rows = text.sample(text.separator);
+    /// `None` if there are no rows.
+    pub fn of(source: &dyn Rows, reading: &mut Reading) -> Read<Option<Layout>> {
+        let (rows, ending) = source.sample();
+        if let Some(row) = ending.map(|()| rows.iter().find(|row| row.width() > MAX_COLUMNS))? {
+            return Err(format!("{}: {TOO_WIDE}", source.place(row.offset)));
+        }
         let Some(first) = rows.first() else { return Ok(None) };
-        let top = Top::find(&rows, reading);
-        let header = top.header.map(|index| &rows[index]);
-        let data = &rows[top.data..];
-        let mut columns = Columns::new(header, data);
-        let place = text.place(header.or(data.first()).unwrap_or(first).offset);
-        let choice = Choice::of(&mut columns, header.is_some(), reading)
-            .map_err(|fault| format!("{place}: {fault}"))?;
+        let (top, keys) = match source.form() {
+            Form::Records([]) => (Top::default(), None),
+            Form::Records(keys) => {
+                (Top::default(), Some(Row { record: keys.into(), ..Row::default() }))
+            }
+            _ => (Top::find(&rows, reading), None),
+        };
+        let (header, data) = (top.header.map(|index| &rows[index]), &rows[top.data..]);
+        let mut columns = Columns::new(header.or(keys.as_ref()), data, reading.role);
+        let place = source.place(header.or(data.first()).unwrap_or(first).offset);
+        let choice = Choice::of(&mut columns, keys.is_some(), reading)
+            .map_err(|cause| format!("{place}: {cause}"))?;
 
-        let above = &rows[..top.header.unwrap_or(top.data)];
+        let is_guess =
+            reading.options.has_header.is_none() && !choice.confirms_header(&columns, reading);
         let could_be_data = |row: &&Row| {
             let has_amount =
-                choice.amounts.iter().flatten().any(|&column| row.cell(column).is_amount());
-            !row.is_comment() && (has_amount || header.is_none() || choice.is_guess)
+                choice.amounts.iter().flatten().any(|&column| is_amount(row.cell(column)));
+            !row.is_comment && (has_amount || header.is_none() || is_guess)
         };
-        if let Some(row) = above.iter().find(could_be_data) {
-            let place = text.place(row.offset);
-            reading.warnings.push(format!("{place} is skipped, as a title or a note"));
+        let mut skipped = rows[..top.header.unwrap_or(top.data)].iter().filter(could_be_data);
+        if let Some(title) = skipped.next().map(|row| source.place(row.offset)) {
+            let also = skipped
+                .next_back()
+                .map(|row| format!(", and so on to {}", source.place(row.offset)));
+            reading.warnings.push(format!(
+                "{title} is skipped, as a title or a note{}: --no-header keeps every row",
+                also.unwrap_or_default()
+            ));
         }
-        if let Some(doubt) = header.and_then(|_| choice.doubt(&columns)) {
-            reading.warnings.push(format!("{place} is read as the header, and {doubt}"));
+        if let Some(header) = header.filter(|_| is_guess) {
+            let text = quoted(header.cells().find(|cell| !cell.is_empty()).unwrap_or_default());
+            reading.warnings.push(format!(
+                "{place} ({text}) is read as the header: --no-header keeps it as a row, and --header confirms it"
+            ));
         }
+        reading.warnings.extend(choice.doubt(&columns, reading));
 
         let field = |quantity: Quantity| {
             let column = choice.amounts[quantity as usize]?;
-            let below =
-                top.units.and_then(|units| Heading::new(rows[units].cell(column).text, false).unit);
-            let Heading { unit, clock, .. } = columns.headings[column];
-            Some(Field {
-                quantity,
-                column,
-                name: columns.describe(column),
-                unit: below.or(unit),
-                clock,
-            })
+            let below = top.units.and_then(|units| Heading::new(rows[units].cell(column)).unit);
+            let (Heading { unit, clock, .. }, name) =
+                (&columns.headings[column], columns.describe(column));
+            Some(Field { quantity, column, name, unit: below.or(*unit), clock: *clock })
         };
         Ok(Some(Layout {
             start: top.data.checked_sub(1).map_or(first.offset, |above| rows[above].end),

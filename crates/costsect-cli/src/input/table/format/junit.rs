@@ -1,0 +1,71 @@
+//! JUnit XML: a row for each test case. Only XML's own five entities are ever expanded.
+
+use quick_xml::events::{BytesStart, Event};
+use quick_xml::{Reader, XmlVersion};
+
+use super::sheet::Sheet;
+use crate::input::table::options::Read;
+use crate::input::table::row::line_after;
+
+/// The first label that tells the tests apart is taken.
+const HEADINGS: [&str; 4] = ["test", "full name", "name", "seconds"];
+/// Every test repeats the names of the suites around it.
+const MAX_SUITE_NAMES: usize = 1 << 12;
+
+pub fn opens(text: &str) -> bool {
+    ["<?xml", "<!", "<testsuite"].iter().any(|tag| text.trim_start().starts_with(tag))
+}
+
+pub fn read(text: &str) -> Read<Sheet> {
+    let (mut reader, mut sheet) = (Reader::from_str(text), Sheet::of("test"));
+    reader.config_mut().expand_empty_elements = true;
+    // The names of the open suites, and the length that this had outside each open element.
+    let (mut suites, mut outside) = (String::new(), Vec::new());
+    let (mut line, mut counted, mut has_times) = (1, 0, false);
+    loop {
+        let offset = reader.buffer_position() as usize;
+        let refuse = |cause: &dyn std::fmt::Display| {
+            let line = line_after(&text[..offset]);
+            format!("line {line}: this is not valid JUnit XML ({cause}): write the report again")
+        };
+        let element = match reader.read_event().map_err(|error| refuse(&error))? {
+            Event::Start(element) => element,
+            Event::End(_) => {
+                suites.truncate(outside.pop().unwrap_or(0));
+                continue;
+            }
+            Event::Eof if !outside.is_empty() => return Err(refuse(&"it is cut short")),
+            Event::Eof if sheet.len() == 0 => return Err(refuse(&"it has no <testcase>")),
+            Event::Eof => break,
+            _ => continue,
+        };
+        outside.push(suites.len());
+        let get = |name| attribute(&element, name).map_err(|error| refuse(&error));
+        if suites.len() + outside.len() > MAX_SUITE_NAMES {
+            return Err(refuse(&"it is nested too deep"));
+        } else if element.local_name().as_ref() == "testsuite" {
+            suites += &joined(&get("name")?, "");
+        } else if element.local_name().as_ref() == "testcase" {
+            let (class, name, time) = (get("classname")?, get("name")?, get("time")?);
+            let test = if class == name { name.clone() } else { joined(&class, &name) };
+            line += line_after(&text[counted..offset]) - 1;
+            (counted, has_times) = (offset, has_times || !time.is_empty());
+            sheet.start_row(line)?;
+            let cells = [&test, &format!("{suites}{test}"), &name, &time];
+            cells.iter().enumerate().try_for_each(|(column, cell)| sheet.put(column, cell))?;
+        }
+    }
+    let headings = &HEADINGS[..HEADINGS.len() - usize::from(!has_times)];
+    sheet.headings = Some(headings.iter().copied().map(String::from).collect());
+    Ok(sheet)
+}
+
+fn joined(outer: &str, inner: &str) -> String {
+    if outer.is_empty() { inner.into() } else { format!("{outer}.{inner}") }
+}
+
+/// A missing one is empty.
+fn attribute(element: &BytesStart, name: &str) -> quick_xml::Result<String> {
+    let Some(found) = element.try_get_attribute(name)? else { return Ok(String::new()) };
+    Ok(found.normalized_value(XmlVersion::Implicit1_0)?.into())
+}

@@ -1,0 +1,109 @@
+//! JSON, JSON Lines and JUnit XML.
+
+use crate::{assert_read, assert_read_with_warning, read, solve_table};
+
+const ROWS: &str = "b=1.5 a=0.25 1.10=30";
+
+#[test]
+fn json_is_read_in_the_order_of_the_file() {
+    for json in [
+        r#"{"b": 1.5, "a": 2.5e-1, "1.10": "30 s"}"#,
+        r#"[["b", 1.5], ["a", 0.25], [1.10, 30]]"#,
+        r#"[["test", "ms"], ["b", 1500], ["a", 250], [1.10, 3e4]]"#,
+        r#"{"b": {"time": 1.5}, "\u0061": {"ok": true, "time": 0.25}, "1.10": {"time": 30}}"#,
+        r#"[{"name": "b", "id": 7, "stats": {"time": 1.5}, "tags": [1]},
+            {"stats": {"time": 0.25}, "name": "a", "id": 9, "note": null},
+            {"name": 1.10, "stats": {"time": 30}}]"#,
+        "{\"name\":\"b\",\"cost\":1.5}\n\n{\"name\":\"a\",\"cost\":0.25}\r\n{\"name\":1.10,\"cost\":30}",
+    ] {
+        assert_read(json, ROWS);
+        let saved = format!("\u{feff}\r\n{json}\r\n");
+        assert_read(saved.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(), ROWS);
+    }
+    assert_read("[1.234, 5, \"2m\"]", "=1.234 =5 =120");
+    assert_read_with_warning(r#"["1.9", "1.10"]"#, "1.9=1 1.10=2", "no prices");
+    assert_eq!(read(&["--cost", "7"], r#"{"a": null, "b": 1}"#).0, "a=7 b=1");
+}
+
+#[test]
+fn the_runs_of_a_ci_service_are_named_by_their_commits() {
+    let runs = r#"[{"databaseId":91,"name":"CI","headSha":"abc1234"},
+        {"databaseId":90,"name":"CI","headSha":"abc1235"},
+        {"databaseId":88,"name":"Docs","headSha":"abc1236"}]"#;
+    assert_read_with_warning(runs, "abc1234=1 abc1235=2 abc1236=3", "no prices");
+}
+
+#[test]
+fn a_label_in_brackets_is_no_json() {
+    assert_read("[linux] build,1\n[mac] build,2\n", "[linux] build=1 [mac] build=2");
+    assert_read("[1/2] a,1\n[2/2] b,2\n", "[1/2] a=1 [2/2] b=2");
+    assert_read("{a},1\n{b},2\n", "{a}=1 {b}=2");
+}
+
+#[test]
+fn json_may_be_on_one_long_line() {
+    let rows = (1..=6_000).map(|x| format!(r#"{{"cost":{x},"log":"{}"}}"#, "x".repeat(1_000)));
+    let json = format!("[{}]", rows.collect::<Vec<_>>().join(","));
+    assert_eq!(solve_table("", json).json()["cost"], crate::cost("6000"));
+}
+
+#[test]
+fn what_is_wrong_in_json_is_named_with_its_line() {
+    for (json, words) in [
+        ("{\n\"a\": 1,\n\"b\": 2,\n}", ["line 4", "not valid JSON"]),
+        ("[\n  '0.1.0', '0.1.1',\n  '0.2.0'\n]", ["line 2", "--json"]),
+        ("{\"cost\":1}\n{\"cost\":2}\n{\"cost\":", ["line 3", "not valid JSON"]),
+        ("{\n\"a\": 1,\n\"b\": -2\n}", ["line 3, item 2", "negative"]),
+        ("[\n1,\nnull,\n3]", ["line 3", "the price is empty"]),
+        ("[\n{\"cost\":1},\n2]", ["line 3", "same kind"]),
+        ("[\n1,\n{\"cost\":1}]", ["line 3", "same kind"]),
+        ("[{\"cost\":1},\n{\"cost\":1,\"cost\":2}]", ["line 2", "twice"]),
+        ("{\"count\":1,\n\"runs\":[]}", ["line 2", "\"runs\" holds a list"]),
+        ("{\"a\":1,\n\"\\ud800\":2}", ["line 2", "half of a character"]),
+        (&"[".repeat(1 << 20), ["line 1", "not valid JSON"]),
+        (&format!("[\n\"{}\"]", "x".repeat(2 << 20)), ["line 2", "1 MiB"]),
+        ("[]", ["no rows", "candidate"]),
+    ] {
+        solve_table("", json).assert_refused(&words);
+    }
+}
+
+const JUNIT: &str = r#"<?xml version="1.0" encoding="utf-8"?>
+<testsuites><testsuite name="outer" time="99">
+  <properties><property name="seed" value="1"/></properties>
+  <testcase classname="m.A" name="z[a&lt;b]" time="1.234"/>
+  <testsuite name="inner">
+    <testcase classname="m.B" name="y" time="1,200.5"><failure><![CDATA[<testcase name="no"/>]]></failure></testcase>
+  </testsuite>
+  <testcase name="x" time="0"><skipped/></testcase>
+</testsuite></testsuites>"#;
+
+#[test]
+fn junit_gives_each_test_of_nested_suites() {
+    assert_read(JUNIT, "m.A.z[a<b]=1.234 m.B.y=1200.5 x=0");
+    assert_eq!(read(&["--label-column", "name"], JUNIT).0, "z[a<b]=1.234 y=1200.5 x=0");
+    let twins = JUNIT.replace("m.B", "m.A").replace("z[a&lt;b]", "y");
+    assert_read(twins, "outer.m.A.y=1.234 outer.inner.m.A.y=1200.5 outer.x=0");
+    assert_read_with_warning(
+        JUNIT.replace("time=", "took="),
+        "m.A.z[a<b]=1 m.B.y=2 x=3",
+        "no prices",
+    );
+}
+
+#[test]
+fn what_is_wrong_in_xml_is_named_with_its_line() {
+    let entities =
+        r#"?><!DOCTYPE a [<!ENTITY a "aa"><!ENTITY b "&a;&a;"><!ENTITY c SYSTEM "c.txt">]>"#;
+    for (xml, words) in [
+        (JUNIT.replace("</testsuites>", ""), ["line 9", "cut short"]),
+        (JUNIT.replace("</failure>", ""), ["line 6", "JUnit XML"]),
+        (JUNIT.replace(r#"time="0""#, ""), ["line 8", "the price is empty"]),
+        (JUNIT.replace("?>", entities).replace("&lt;", "&b;"), ["line 4", "entity"]),
+        (JUNIT.replace("?>", entities).replace("&lt;", "&c;"), ["line 4", "entity"]),
+        ("<?xml version=\"1.0\"?>\n<project/>".into(), ["line 2", "no <testcase>"]),
+        ("<testsuite>".repeat(100_000), ["line 1", "too deep"]),
+    ] {
+        solve_table("", xml).assert_refused(&words);
+    }
+}
