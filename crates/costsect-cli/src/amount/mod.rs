@@ -7,10 +7,13 @@ mod tests;
 use std::fmt::Display;
 
 use costsect::Cost;
+use num_bigint::BigUint;
+use num_integer::Integer;
+use num_rational::BigRational;
+use num_traits::{ToPrimitive, Zero};
 use serde_json::Value;
 
 use crate::terminal;
-use fraction::Fraction;
 
 /// The significant digits written of a cost that has no short exact form.
 const DIGITS: i32 = 6;
@@ -56,27 +59,26 @@ impl Unit {
 
     /// The cost in the user's unit, for charts and ratios.
     pub fn to_f64(self, cost: Cost) -> f64 {
-        self.fraction(cost).to_f64()
+        self.fraction(cost).to_f64().unwrap_or(f64::NAN)
     }
 
     /// The cost for a person: `16`, `9.8`, `1h 30m`, or `~5.4e19` for an estimate. Never grouped.
     ///
     /// A sum of exact decimal prices is written exactly, and anything else to a few digits.
     pub fn text(self, cost: Cost) -> String {
-        let value = self.fraction(cost);
         let mark = if cost.is_estimate() { "~" } else { "" };
         let decimal = if cost.is_estimate() {
-            let rough = format!("{:.*e}", ESTIMATE_DIGITS as usize - 1, value.to_f64());
-            let hours = value.to_f64() / 3600.0;
+            let value = self.to_f64(cost);
+            let rough = format!("{:.*e}", ESTIMATE_DIGITS as usize - 1, value);
+            let hours = value / 3600.0;
             if self.is_time && hours >= 1e6 {
                 return format!("~{hours:.*e}h", ESTIMATE_DIGITS as usize - 1);
-            } else if !self.is_time && value.to_f64() >= 1e6 {
+            } else if !self.is_time && value >= 1e6 {
                 return format!("~{rough}");
             }
             rough.parse::<f64>().unwrap_or_default().to_string()
         } else {
-            let exact = self.exact_decimals(cost);
-            value.to_decimal(exact.unwrap_or_else(|| self.decimals_worth_writing(value)))
+            self.exact_sum(cost).unwrap_or_else(|| self.rounded_text(cost, 0))
         };
         format!("{mark}{}", if self.is_time { duration(&decimal) } else { decimal })
     }
@@ -88,64 +90,59 @@ impl Unit {
 
     /// The cost as a bare decimal number, for CSV. Durations are in seconds.
     pub fn plain(self, cost: Cost) -> String {
-        let value = self.fraction(cost);
-        match value.decimals() {
-            Some(decimals) if !cost.is_estimate() => value.to_decimal(decimals),
-            _ => value.to_f64().to_string(),
-        }
+        let exact = fraction::exact(&self.fraction(cost)).filter(|_| !cost.is_estimate());
+        exact.unwrap_or_else(|| self.to_f64(cost).to_string())
     }
 
     /// The cost as a decimal with every whole digit, and decimals to spare for adding it up.
     ///
     /// It follows `~` if it is an estimate, and `≈` if [`Unit::text`] would round it.
     pub fn decimal(self, cost: Cost) -> String {
-        let value = self.fraction(cost);
-        let spared = || value.to_decimal(self.decimals_worth_writing(value) + 6);
-        match self.exact_decimals(cost) {
-            _ if cost.is_estimate() => format!("~{}", spared()),
-            Some(decimals) => value.to_decimal(decimals),
-            None => format!("≈{}", spared()),
+        match self.exact_sum(cost) {
+            _ if cost.is_estimate() => format!("~{}", self.rounded_text(cost, 6)),
+            Some(exact) => exact,
+            None => format!("≈{}", self.rounded_text(cost, 6)),
         }
     }
 
     /// The cost for a program. Durations are in seconds.
     pub fn json(self, cost: Cost) -> Value {
         let value = self.fraction(cost);
-        match value.to_whole().filter(|_| !cost.is_estimate()) {
-            Some(whole) => {
-                u128::try_from(whole).map_or_else(|_| whole.to_string().into(), json_whole)
-            }
+        match fraction::to_whole(&value).filter(|_| !cost.is_estimate()) {
+            Some(whole) => whole.to_u128().map_or_else(|| whole.to_string().into(), json_whole),
             None => value.to_f64().into(),
         }
     }
 
-    fn fraction(self, cost: Cost) -> Fraction {
-        Fraction::of(cost).times(self.numerator, self.denominator)
+    fn fraction(self, cost: Cost) -> BigRational {
+        let (numerator, denominator) = fraction::of(cost).into_raw();
+        BigRational::new_raw(numerator * self.numerator, denominator * self.denominator)
     }
 
-    /// How many decimals the cost has, if it is a sum of exact decimal prices.
-    fn exact_decimals(self, cost: Cost) -> Option<usize> {
-        let is_sum = !self.is_rounded && Fraction::of(cost).to_whole().is_some();
-        self.fraction(cost).decimals().filter(|_| is_sum)
+    /// Every digit of the cost, if it is a sum of exact decimal prices.
+    fn exact_sum(self, cost: Cost) -> Option<String> {
+        fraction::to_whole(&fraction::of(cost)).filter(|_| !self.is_rounded)?;
+        fraction::exact(&self.fraction(cost))
     }
 
-    fn decimals_worth_writing(self, value: Fraction) -> usize {
-        let size = value.to_f64();
+    /// The digits that are worth writing, and so many to spare.
+    fn rounded_text(self, cost: Cost, spare: usize) -> String {
+        let size = self.to_f64(cost);
         let whole_digits = if size > 0.0 { libm::log10(size).floor() as i32 + 1 } else { 1 };
         let decimals = if self.is_time { 4 - whole_digits } else { (DIGITS - whole_digits).max(2) };
-        decimals.max(0) as usize
+        fraction::rounded(&self.fraction(cost), decimals.max(0) as usize + spare)
     }
 }
 
 /// Decimal seconds as hours, minutes and seconds. Days would only make costs harder to compare.
 fn duration(seconds: &str) -> String {
     let (whole, fraction) = seconds.split_at(seconds.find('.').unwrap_or(seconds.len()));
-    let whole: ethnum::U256 = whole.parse().unwrap_or_default();
-    let (hours, minutes, seconds) = (whole / 3600, whole / 60 % 60, whole % 60);
+    let (hours, rest) = whole.parse::<BigUint>().unwrap_or_default().div_rem(&3600u32.into());
+    let (minutes, seconds) = rest.to_u32().unwrap_or(0).div_rem(&60);
     let parts = [
-        (hours > 0).then(|| format!("{hours}h")),
+        (!hours.is_zero()).then(|| format!("{hours}h")),
         (minutes > 0).then(|| format!("{minutes}m")),
-        (seconds > 0 || whole == 0 || !fraction.is_empty())
+        (seconds > 0 || whole == "0" || !fraction.is_empty())
             .then(|| format!("{seconds}{fraction}s")),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(" ")

@@ -41,7 +41,7 @@ pub fn run(args: Args) -> Result<()> {
 
     if args.json {
         let options = choices.iter().map(|choice| Ok(choice_json(choice, &planned)));
-        return terminal::stream_json(planned.json_head())?.list("options", options)?.finish();
+        return terminal::stream_json(planned.json_head(), |json| json.list("options", options));
     }
     let mut out = terminal::stdout();
     choices::write(&mut out, Words(&planned), &choices)?;

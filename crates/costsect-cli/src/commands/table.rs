@@ -82,7 +82,7 @@ fn print(planned: &Planned, format: Format) -> Result<()> {
         }
         Format::Json => {
             let cells = rows.flat_map(|row| cells(row, planned));
-            terminal::stream_json(planned.json_head())?.list("cells", cells)?.finish()
+            terminal::stream_json(planned.json_head(), |json| json.list("cells", cells))
         }
     }
 }

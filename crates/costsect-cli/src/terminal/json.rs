@@ -1,9 +1,10 @@
 //! JSON on standard output.
 
+use std::cell::RefCell;
 use std::io::{self, Write};
 
-use serde::Serialize;
-use serde_json::ser::{Formatter, Serializer};
+use serde::ser::{Serialize, SerializeMap, Serializer as _};
+use serde_json::ser::{Compound, Formatter, Serializer};
 use serde_json::{Map, Value};
 
 use super::escape::is_control;
@@ -17,37 +18,45 @@ pub fn print_json(value: &impl Serialize) -> io::Result<()> {
     out.flush()
 }
 
-/// An object that ends in lists too long to hold in memory, written as they are worked out.
-pub struct JsonStream<W>(W);
-
-/// Starts an object with the fields of `head`, which must have some.
-pub fn stream_json(head: Map<String, Value>) -> io::Result<JsonStream<impl Write>> {
+/// Prints an object with the fields of `head`, and then the lists that `rest` adds, which may be
+/// too long to hold in memory.
+pub fn stream_json(
+    head: Map<String, Value>,
+    rest: impl FnOnce(&mut Lists) -> Result<()>,
+) -> Result<()> {
     let mut out = super::plain_stdout();
-    for (index, (field, value)) in head.iter().enumerate() {
-        write!(out, "{}\"{field}\":", if index == 0 { '{' } else { ',' })?;
-        write_json(&mut out, value)?;
+    let mut serializer = Serializer::with_formatter(&mut out as &mut dyn Write, EscapeAllControls);
+    let mut object = Lists(serializer.serialize_map(None).map_err(io::Error::from)?);
+    for (field, value) in &head {
+        object.0.serialize_entry(field, value).map_err(io::Error::from)?;
     }
-    Ok(JsonStream(out))
+    rest(&mut object)?;
+    object.0.end().map_err(io::Error::from)?;
+    writeln!(out)?;
+    Ok(out.flush()?)
 }
 
-impl<W: Write> JsonStream<W> {
+pub struct Lists<'a, 'out>(Compound<'a, &'out mut dyn Write, EscapeAllControls>);
+
+impl Lists<'_, '_> {
+    /// Writes each item as it is worked out. After an error, the object is left unfinished.
     pub fn list(
-        mut self,
+        &mut self,
         name: &str,
         items: impl Iterator<Item = Result<impl Serialize>>,
-    ) -> Result<Self> {
-        write!(self.0, ",\"{name}\":[")?;
-        for (index, item) in items.enumerate() {
-            self.0.write_all(if index > 0 { b"," } else { b"" })?;
-            write_json(&mut self.0, &item?)?;
-        }
-        write!(self.0, "]")?;
-        Ok(self)
+    ) -> Result<()> {
+        let mut outcome = Ok(());
+        let items = items.map_while(|item| item.map_err(|error| outcome = Err(error)).ok());
+        self.0.serialize_entry(name, &Lazy(RefCell::new(items))).map_err(io::Error::from)?;
+        outcome
     }
+}
 
-    pub fn finish(mut self) -> Result<()> {
-        writeln!(self.0, "}}")?;
-        Ok(self.0.flush()?)
+struct Lazy<I>(RefCell<I>);
+
+impl<I: Iterator<Item: Serialize>> Serialize for Lazy<I> {
+    fn serialize<S: serde::Serializer>(&self, to: S) -> std::result::Result<S::Ok, S::Error> {
+        to.collect_seq(&mut *self.0.borrow_mut())
     }
 }
 

@@ -1,3 +1,5 @@
+use std::io::{Cursor, Write};
+
 use rust_xlsxwriter::{ExcelDateTime, Format, Formula, Workbook, Worksheet};
 
 use crate::{assert_read, assert_read_with_warning, read, solve_table};
@@ -87,6 +89,19 @@ fn a_number_keeps_the_zeros_and_the_unit_that_it_shows() {
     assert_read(workbook([sheet]), "1.10=60 007=150 1.2=180");
 }
 
+/// As openpyxl writes its formulas.
+fn without_values(workbook: Vec<u8>) -> Vec<u8> {
+    let mut from = zip::ZipArchive::new(Cursor::new(workbook)).unwrap();
+    let mut to = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for index in 0..from.len() {
+        let part = from.by_index(index).unwrap();
+        to.start_file(part.name().unwrap(), zip::write::SimpleFileOptions::default()).unwrap();
+        let xml = std::io::read_to_string(part).unwrap().replace("</f><v>0</v>", "</f><v></v>");
+        to.write_all(xml.as_bytes()).unwrap();
+    }
+    to.finish().unwrap().into_inner()
+}
+
 #[test]
 fn a_cell_that_only_seems_empty_is_refused() {
     let mut merged = sheet("cost", [1.0; 3], "0");
@@ -100,8 +115,9 @@ fn a_cell_that_only_seems_empty_is_refused() {
         sheet.write(4, column, Formula::new("=C4*2")).unwrap();
         workbook([sheet])
     };
-    solve_table("--cost 9", with_formula(2, "")).assert_refused(&["row 5", "no stored value"]);
-    assert_read(with_formula(3, ""), "a=1 b=1 c=1");
+    solve_table("--cost 9", without_values(with_formula(2, "0")))
+        .assert_refused(&["row 5", "no stored value"]);
+    assert_read(without_values(with_formula(3, "0")), "a=1 b=1 c=1");
     assert_read_with_warning(with_formula(2, "0"), "a=1 b=0 c=1", "every formula gives 0");
 }
 

@@ -85,9 +85,9 @@ pub fn decode(bytes: Vec<u8>, reading: &mut Reading) -> Read<String> {
     };
     text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
     text.truncate(text.trim_end_matches(['\0', '\u{1a}']).len());
-    let is_odd = |byte: &u8| byte.is_ascii_control() && !b"\t\n\r\x0C\x1B".contains(byte);
-    let odd_within = |length| text.bytes().take(length).filter(is_odd).count();
-    if odd_within(6) > usize::from(text.starts_with('\x1B')) || odd_within(1 << 10) > 8 {
+    let is_odd = |c: &char| c.is_ascii_control() && !"\t\n\r\x0C\x1B".contains(*c);
+    let odd_within = |length| text.chars().take(length).filter(is_odd).count();
+    if odd_within(4) > 0 || odd_within(1 << 10) > 8 {
         reading.warnings.clear();
         return Err("this is not text, but perhaps a compressed file or an old .xls workbook: \
                     save it as CSV in UTF-8, or as .xlsx"

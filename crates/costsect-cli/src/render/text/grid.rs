@@ -3,11 +3,11 @@
 use std::io::{self, Write};
 
 use anstyle::Style;
-use unicode_width::UnicodeWidthStr;
+use comfy_table::{CellAlignment, Table, presets};
 
 use crate::terminal::style::{FAINT, paint};
 
-const GAP: usize = 2;
+const GAP: u16 = 2;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Align {
@@ -52,31 +52,36 @@ impl Grid {
     }
 
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
-        let widths: Vec<(usize, usize)> = (0..self.aligns.len())
-            .filter_map(|column| Some((column, self.width(column)?)))
-            .collect();
+        let is_used =
+            |&column: &usize| self.rows[1..].iter().any(|row| !row[column].text.is_empty());
+        let used: Vec<usize> = (0..self.aligns.len()).filter(is_used).collect();
+        let mut table = Table::new();
+        table.load_style(presets::NOTHING);
         for row in &self.rows {
-            // Spaces are owed until some text follows them, so that no line ends in any.
-            let mut owed = 0;
-            for &(column, width) in &widths {
-                let Cell { text, style } = &row[column];
-                let padding = width - text.width();
-                let before = if self.aligns[column] == Align::Right { padding } else { 0 };
-                owed += before;
-                if !text.is_empty() {
-                    write!(out, "{}{}", " ".repeat(owed), paint(*style, text))?;
-                    owed = 0;
+            table.add_row(used.iter().map(|&column| &row[column].text));
+        }
+        for (column, &index) in table.column_iter_mut().zip(&used) {
+            let is_right = self.aligns[index] == Align::Right;
+            column.set_padding((0, GAP));
+            column.set_cell_alignment(if is_right {
+                CellAlignment::Right
+            } else {
+                CellAlignment::Left
+            });
+        }
+        // The table would count escape codes as text, so colours are added to its lines.
+        for (line, row) in table.lines().zip(&self.rows) {
+            let mut rest = line.as_str();
+            for Cell { text, style } in row.iter().filter(|cell| !cell.text.is_empty()) {
+                if let Some((spaces, after)) =
+                    rest.split_once(text).filter(|found| found.0.trim().is_empty())
+                {
+                    write!(out, "{spaces}{}", paint(*style, text))?;
+                    rest = after;
                 }
-                owed += padding - before + GAP;
             }
-            writeln!(out)?;
+            writeln!(out, "{}", rest.trim_end())?;
         }
         Ok(())
-    }
-
-    fn width(&self, column: usize) -> Option<usize> {
-        let texts = || self.rows.iter().map(|row| &row[column].text);
-        let is_used = texts().skip(1).any(|text| !text.is_empty());
-        texts().map(|text| text.width()).max().filter(|_| is_used)
     }
 }

@@ -3,7 +3,6 @@
 pub mod choices;
 pub mod dialogue;
 mod grid;
-pub mod manual;
 pub mod matrix;
 pub mod rounds;
 pub mod summary;

@@ -34,13 +34,15 @@ pub fn read(bytes: &[u8], reading: &mut Reading) -> Read<Sheet> {
                 Some(DataRef::Empty) => {
                     _ = sheet.defects.insert((column, row), (row, UNCALCULATED))
                 }
-                Some(DataRef::Float(0.0)) => zeros += 1,
+                Some(value) if value == 0.0 || value == "" => zeros += 1,
                 value => others += usize::from(value.is_some()),
             }
         }
-        // Some programs store a zero in place of each value.
+        // Some programs store a zero or nothing in place of each value.
         if zeros > 0 && others == 0 {
-            reading.warnings.push(format!("every formula gives 0, so perhaps {UNCALCULATED}"));
+            reading
+                .warnings
+                .push(format!("every formula gives 0 or nothing, so perhaps {UNCALCULATED}"));
         }
     }
     // Cells are streamed: one stray cell in a far corner would make a grid of billions.

@@ -23,18 +23,20 @@ struct Entry<'a> {
 }
 
 pub fn print(tree: &Tree) -> Result<()> {
-    let mut folded = Vec::new();
-    let mut sort = |node: Node| match node.kind {
-        Kind::Probe(probe) => Some(entry(tree.planned, &node, Some(probe))),
-        Kind::Folded => {
-            folded.push(entry(tree.planned, &node, None));
-            None
-        }
-        Kind::Found => None,
-    };
-    let probes = tree.nodes().filter_map(|node| node.map(&mut sort).transpose());
-    let json = terminal::stream_json(tree.planned.json_head())?.list("nodes", probes)?;
-    json.list("folded", folded.into_iter().map(Ok))?.finish()
+    terminal::stream_json(tree.planned.json_head(), |json| {
+        let mut folded = Vec::new();
+        let mut sort = |node: Node| match node.kind {
+            Kind::Probe(probe) => Some(entry(tree.planned, &node, Some(probe))),
+            Kind::Folded => {
+                folded.push(entry(tree.planned, &node, None));
+                None
+            }
+            Kind::Found => None,
+        };
+        let probes = tree.nodes().filter_map(|node| node.map(&mut sort).transpose());
+        json.list("nodes", probes)?;
+        json.list("folded", folded.into_iter().map(Ok))
+    })
 }
 
 fn entry<'a>(planned: &'a Planned, node: &Node, probe: Option<u64>) -> Entry<'a> {
