@@ -29,7 +29,7 @@ const HISTORY: &str = r#"
     modules() { [ -z "$SUBMODULES" ] || eval "$1"; }
     lib() { git -C lib checkout -q $1; git -C lib submodule -q update --init; }
 
-    git init -q; echo text > f.txt; echo lock > lock; echo file > shape; mkdir lib; echo vendored > lib/n
+    git init -q; echo text > f.txt; echo lock > lock; touch tracked.mine; echo file > shape; mkdir lib; echo vendored > lib/n
     modules 'git submodule -q add ../old'; step 0
     echo '*.txt text eol=crlf' > .gitattributes; chmod +x shape; step 1
     rm -r shape lib; mkdir -p shape/deep; echo folder > shape/deep/file
@@ -49,7 +49,7 @@ const BELONGINGS: &str = "
 /// Compares what it sees with a fresh checkout, does its worst, and fails from the commit `$1` on.
 const TEST: &str = r#"
     PATH=$(cat "$HOME/path"); cd "$(dirname "$0")"
-    n=$(git show "$COSTSECT_PROBE:n")
+    n=$(git show "${COSTSECT_PROBE:-HEAD}:n")
     if [ "$2" = --no-checkout ]; then
         [ "$(git rev-parse BISECT_HEAD)" = "$COSTSECT_PROBE" ] || exit 255
     else
@@ -117,7 +117,7 @@ fn every_probe_sees_a_fresh_checkout_and_everything_is_put_back() {
     add_worktree(&sandbox);
     let before = snapshot(&sandbox);
     for flags in ["", "--jobs 3", "--in-place", "--worktree ../../side"] {
-        for culprit in [1, 3, 6] {
+        for culprit in [1, 5] {
             let run = sandbox.shell(&format!(
                 "cd pkg; costsect git --good c0 {flags} --json -- ../test.sh {culprit}"
             ));

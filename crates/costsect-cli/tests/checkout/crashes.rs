@@ -96,7 +96,7 @@ fn a_commit_that_cannot_be_checked_out_can_be_skipped() {
         let (sandbox, hashes) = Sandbox::with_history(4);
         sandbox.sh(
             "echo 'n filter=picky' > .git/info/attributes; git config filter.picky.required true
-                    git config filter.picky.clean cat; git config filter.picky.smudge 'grep -v 2'",
+                    git config filter.picky.clean cat; git config filter.picky.smudge 'read n; [ $n != 2 ] && printf $n'",
         );
         let run = sandbox.costsect(&format!(
             "git --good HEAD~4 {place} --journal ../j -- sh -c '[ $(cat n) -lt 4 ]'"

@@ -72,6 +72,35 @@ impl Trial<'_> {
             }
         }
     }
+
+    /// A person's search, who starts it again after a kill, which goes on from its journal.
+    fn step(&self, flags: &str, culprit: usize) -> Run {
+        let start = format!("start --good c0 --bad c{LAST} {flags} --journal ../../j --json");
+        let top = if flags.contains("new") { "../new" } else { "." };
+        let mut line = start.clone();
+        let ended = loop {
+            let Some(run) = self.costsect(&line) else {
+                line = start.clone();
+                continue;
+            };
+            if run.status != Some(0) || run.result()["status"] != "open" {
+                break run;
+            }
+            let test = self
+                .sandbox
+                .shell(&format!("cd {top}; git rev-parse HEAD; ./test.sh {culprit} --by-hand"));
+            assert_eq!(run.result()["next"][0], test.stdout.trim());
+            let verdict = ["good", "bad"].get(test.status.unwrap() as usize);
+            line = format!(
+                "{} --json",
+                verdict.unwrap_or_else(|| panic!("{}", self.sandbox.read("../wrong")))
+            );
+        };
+        let reset =
+            std::iter::repeat_with(|| self.costsect("reset --journal ../../j")).flatten().next();
+        reset.unwrap().assert_status(0);
+        ended
+    }
 }
 
 fn survives_kills(search: impl Fn(&Trial, usize) -> Run, flags: &str) {
@@ -83,6 +112,9 @@ fn survives_kills(search: impl Fn(&Trial, usize) -> Run, flags: &str) {
         let sandbox = awkward::project(has_submodules);
         if flags.contains("side") {
             awkward::add_worktree(&sandbox);
+        }
+        if flags == "steps" {
+            sandbox.sh("echo edit >> tracked.mine");
         }
         sandbox.script("../bin/git", GIT);
         let before = awkward::snapshot(&sandbox);
@@ -155,4 +187,15 @@ fn in_a_worktree_of_the_users() {
 #[test]
 fn with_no_checkout() {
     running_survives_kills("--no-checkout");
+}
+
+#[test]
+fn step_by_step_with_an_edit() {
+    survives_kills(|trial, culprit| trial.step("", culprit), "steps");
+}
+
+#[test]
+fn step_by_step_in_a_new_worktree() {
+    let flags = "--worktree ../../new --copy ../test.sh";
+    survives_kills(|trial, culprit| trial.step(flags, culprit), flags);
 }

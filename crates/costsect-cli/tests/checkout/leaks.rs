@@ -29,7 +29,7 @@ fn an_unfinished_operation_ends_with_its_probe() {
                 .costsect(&format!("git --good HEAD~4 {place} --json -- ../test"))
                 .assert_found(&*hashes[3]);
             assert_eq!(
-                sandbox.sh(&format!("{status} || git status -sb")),
+                sandbox.sh(&format!("set +e; {status}; git status -sb")),
                 "## main",
                 "{operation}"
             );

@@ -15,6 +15,7 @@ mod repository;
 mod sandbox;
 mod scripts;
 mod settings;
+mod steps;
 mod submodules;
 #[path = "../support/mod.rs"]
 mod support;

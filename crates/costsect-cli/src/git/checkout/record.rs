@@ -35,6 +35,8 @@ pub struct Record {
     #[serde(with = "stored_path::list")]
     pub left_empty: Vec<PathBuf>,
     pub additions: Vec<Addition>,
+    /// Whether a step has yet to reach its last submodule.
+    pub is_midstep: bool,
 }
 
 /// The state of one repository.

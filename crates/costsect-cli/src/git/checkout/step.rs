@@ -8,7 +8,7 @@ use super::managed::{Managed, Use};
 use super::record::Record;
 use super::repository::Repository;
 use super::{files, worktree};
-use crate::error::Result;
+use crate::error::{CliError, Result};
 use crate::git::commits::{Checkout, Commits};
 
 /// Checks out `commit`, and gives the folder in which to test it, unless nothing is checked out.
@@ -34,7 +34,15 @@ pub fn move_to(
     let before = checkout.root.head()?;
     if let Err(cause) = checkout.check_out(commit) {
         // If this fails too, the record says where the next step must pick up.
-        let _ = if is_first { checkout.go_home() } else { checkout.check_out(&before.commit) };
+        let _ = if is_first && !is_own {
+            // With a record, a verdict that names no commit is on the one that the user still has.
+            checkout
+                .go_home()
+                .and_then(|()| checkout.begin(commits))
+                .and_then(|()| checkout.hand_over())
+        } else {
+            checkout.check_out(&before.commit)
+        };
         return Err(cause);
     }
     if is_own {
@@ -47,15 +55,24 @@ pub fn move_to(
 
 /// The commit that is checked out, if a step of the search `id` has moved the checkout.
 ///
-/// The user may have moved on since. A checkout that was cut short holds no one commit.
+/// The user may have moved on since. After a step that was cut short, no one commit is there.
 pub fn tested(id: &str, _directory: &Path, commits: &Commits) -> Result<Option<String>> {
     let Some(top) = commits.checkout.path().filter(|top| !files::is_absent_or_empty(top)) else {
         return Ok(None);
     };
     let root = Repository::of(commits, top)?;
     let record = Record::load(&root)?;
-    let is_whole = record.entries.iter().all(|it| it.intent.is_none() && it.lent.is_none());
-    if record.may_be_of(id) && is_whole { Ok(Some(root.head()?.commit)) } else { Ok(None) }
+    if !record.may_be_of(id) || record.is_lent() && !record.is_midstep {
+        return Ok(None);
+    }
+    if record.is_midstep {
+        return Err(CliError::unfinished(format!(
+            "the last step stopped halfway through checking out in {}: finish it with costsect \
+             resume, or name the commit that you tested",
+            top.display()
+        )));
+    }
+    Ok(Some(root.head()?.commit))
 }
 
 /// Puts the checkout back where the search found it, and removes the search's worktrees.

@@ -126,12 +126,16 @@ impl Managed {
 
     pub fn check_out(&mut self, commit: &str) -> Result<()> {
         self.remove_additions()?;
+        self.record.is_midstep = self.purpose == Use::Steps;
         self.visit(&self.root.clone(), commit, self.original.clone().as_ref())?;
-        if self.purpose == Use::Steps && self.record.entries.iter().any(|it| it.lent.is_some()) {
-            self.record.entries.iter_mut().for_each(|entry| entry.lent = None);
-            self.record.save()?;
-        }
-        Ok(())
+        if self.purpose == Use::Steps { self.hand_over() } else { Ok(()) }
+    }
+
+    /// From now on, all that is in the checkout is the user's.
+    pub fn hand_over(&mut self) -> Result<()> {
+        self.record.is_midstep = false;
+        self.record.entries.iter_mut().for_each(|entry| entry.lent = None);
+        self.record.save()
     }
 
     /// Puts every repository back as the search found it, or says how to.
@@ -139,6 +143,7 @@ impl Managed {
         let Some(home) = self.record.entries.first().and_then(|top| top.home.clone()) else {
             return Ok(());
         };
+        self.record.is_midstep = !self.record.is_lent();
         self.remove_additions().and_then(|()| self.bring_all_home()).map_err(|cause| {
             CliError::unfinished(format!(
                 "cannot put {} back on {}: {cause}\nOnce that is fixed, resume the search or run costsect reset",
