@@ -117,7 +117,7 @@ fn a_command_takes_over_while_a_submodule_is_set_aside() {
     let sandbox = awkward::project(true);
     let before = awkward::snapshot(&sandbox);
     sandbox.costsect("start --good c0").assert_status(0);
-    sandbox.costsect("skip c2..c5").assert_status(0);
+    sandbox.costsect("skip c1..c5").assert_status(0);
     assert_eq!(sandbox.sh("cat n lib/n old/n"), "1\nvendored\n1");
     let run = sandbox.costsect("resume --undo --json -- ./test.sh 4");
     run.assert_found(awkward::hash(&sandbox, 4));

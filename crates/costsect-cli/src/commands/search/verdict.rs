@@ -112,7 +112,7 @@ fn give(args: &Args, reading: Reading, is_seconds: bool) -> Result<()> {
 
 /// As in git, a verdict is on the commit that the user has before them, however it got there.
 fn checked_out(header: &Header) -> Result<Option<String>> {
-    let tested = |commits| checkout::step::tested(&header.id, &header.directory, commits);
+    let tested = |commits| checkout::step::tested(&header.id, commits);
     header.commits().map_or(Ok(None), tested)
 }
 

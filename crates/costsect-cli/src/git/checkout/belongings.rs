@@ -30,7 +30,7 @@ impl Belongings {
         // Git does not look into the folder of a submodule, whether or not that is checked out.
         let is_filled = |path: &PathBuf| !files::is_absent_or_empty(&repository.top.join(path));
         let stays = |path: &PathBuf| !repository.top.join(path).join(".git").exists();
-        untracked.extend(repository.gitlinks("HEAD")?.into_iter().filter(is_filled).filter(stays));
+        untracked.extend(repository.gitlinks("HEAD")?.into_keys().filter(is_filled).filter(stays));
         let hidden = hidden_files(repository)?.into_iter().map(|(_, path)| path).collect();
         Ok(Belongings { untracked, hidden })
     }

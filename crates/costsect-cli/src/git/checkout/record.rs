@@ -121,7 +121,9 @@ impl Record {
             let mut out = File::create(&draft)?;
             out.write_all(&serde_json::to_vec(self)?)?;
             // The next thing that somebody who bisects a kernel does is to crash the machine.
-            out.sync_data()?;
+            if self.entries.first().is_some_and(|top| top.home.is_some()) {
+                out.sync_data()?;
+            }
             fs::rename(&draft, &file)
         };
         write().map_err(cannot("write", &file))

@@ -1,5 +1,6 @@
 //! One repository within a checkout: the top one, or a submodule at any depth.
 
+use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::os::unix::ffi::OsStrExt;
@@ -172,21 +173,16 @@ impl Repository {
         Ok(self.git.read_fields(command)?.as_chunks().0.iter().map(change).collect())
     }
 
-    /// The paths of the submodules in `commit`.
-    pub fn gitlinks(&self, commit: &str) -> Result<Vec<PathBuf>> {
+    /// The submodules in `commit`, each with the commit that it is to be at.
+    pub fn gitlinks(&self, commit: &str) -> Result<BTreeMap<PathBuf, String>> {
         let entries = self.git.read_fields(&["ls-tree", "-r", "-d", "-z", commit])?;
-        let path = |entry: &PathBuf| {
-            let rest = entry.as_os_str().as_bytes().strip_prefix(GITLINK)?;
-            Some(OsStr::from_bytes(rest.splitn(2, |&byte| byte == b'\t').nth(1)?).into())
+        let gitlink = |entry: &PathBuf| {
+            let rest =
+                entry.as_os_str().as_bytes().strip_prefix(GITLINK)?.strip_prefix(b" commit ")?;
+            let (commit, path) = rest.split_at(rest.iter().position(|&byte| byte == b'\t')?);
+            Some((OsStr::from_bytes(&path[1..]).into(), String::from_utf8_lossy(commit).into()))
         };
-        Ok(entries.iter().filter_map(path).collect())
-    }
-
-    /// The commit that `commit` names for its submodule at `path`.
-    pub fn gitlink(&self, commit: &str, path: &Path) -> Result<String> {
-        let mut name = OsStr::new(commit).to_owned();
-        name.extend([OsStr::new(":"), path.as_os_str()]);
-        self.git.read(&[OsStr::new("rev-parse"), OsStr::new("--verify"), &name])
+        Ok(entries.iter().filter_map(gitlink).collect())
     }
 
     pub fn is_tracked(&self, path: &Path) -> Result<bool> {

@@ -56,7 +56,7 @@ pub fn move_to(
 /// The commit that is checked out, if a step of the search `id` has moved the checkout.
 ///
 /// The user may have moved on since. After a step that was cut short, no one commit is there.
-pub fn tested(id: &str, _directory: &Path, commits: &Commits) -> Result<Option<String>> {
+pub fn tested(id: &str, commits: &Commits) -> Result<Option<String>> {
     let Some(top) = commits.checkout.path().filter(|top| !files::is_absent_or_empty(top)) else {
         return Ok(None);
     };

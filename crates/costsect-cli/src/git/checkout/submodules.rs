@@ -14,6 +14,7 @@ use crate::git::command::Git;
 pub struct Submodule {
     /// From the top of the repository that has it.
     pub path: PathBuf,
+    pub commit: String,
     /// Whether `git submodule update` would clone it, or the user has it checked out.
     pub is_active: bool,
     /// Whether `git submodule update` would move it.
@@ -65,11 +66,12 @@ pub fn list(
     let base = chosen.get("remote.origin.url").unwrap_or(&home);
 
     let mut submodules = Vec::new();
-    for path in gitlinks {
+    for (path, commit) in gitlinks {
         // Git does nothing for one that `.gitmodules` does not name.
         let Some(name) = declared.name_of(&path) else {
             submodules.push(Submodule {
                 path,
+                commit,
                 is_active: false,
                 is_updated: false,
                 original: None,
@@ -94,7 +96,7 @@ pub fn list(
         };
         let update = chosen.get(&key("update")).or(declared.get(&key("update")));
         let (is_active, is_updated) = (is_active || is_checked_out, update != Some("none"));
-        submodules.push(Submodule { path, is_active, is_updated, original: inner, url });
+        submodules.push(Submodule { path, commit, is_active, is_updated, original: inner, url });
     }
     Ok(submodules)
 }
@@ -105,7 +107,7 @@ pub fn survey(repository: &Repository) -> Result<(Vec<Repository>, Vec<PathBuf>)
     if !repository.top.join(".gitmodules").exists() || repository.git.resolve("HEAD")?.is_none() {
         return Ok((present, empty));
     }
-    for path in repository.gitlinks("HEAD")? {
+    for path in repository.gitlinks("HEAD")?.into_keys() {
         let Some(inner) = repository.inner(&path)? else {
             empty.push(repository.path.join(path));
             continue;
@@ -152,9 +154,9 @@ impl Submodule {
         origin.0.iter().try_for_each(|(key, values)| git.run(&["config", "--", key, &values[0]]))
     }
 
-    /// Makes sure that `repository`, which is this submodule, has `commit`.
-    pub fn fetch(&self, repository: &Repository, commit: &str) -> Result<()> {
-        let git = &repository.git;
+    /// Makes sure that `repository`, which is this submodule, has its commit.
+    pub fn fetch(&self, repository: &Repository) -> Result<()> {
+        let (git, commit) = (&repository.git, self.commit.as_str());
         let has_commit = || Ok::<_, CliError>(git.resolve_all(&[commit])?[0].is_some());
         let (local, origin) =
             (git.with_variable("GIT_ALLOW_PROTOCOL", "file"), OsStr::new("origin"));

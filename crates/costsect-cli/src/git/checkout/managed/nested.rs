@@ -38,10 +38,8 @@ impl Managed {
             if !self.root.top.join(&path).is_dir() {
                 continue;
             }
-            let visited = self.populate(repository, &submodule).and_then(|inner| {
-                let Some(inner) = inner else { return Ok(None) };
-                let commit = repository.gitlink(commit, &submodule.path)?;
-                submodule.fetch(&inner, &commit).map(|()| Some((inner, commit)))
+            let inner = self.populate(repository, &submodule).and_then(|inner| {
+                inner.iter().try_for_each(|inner| submodule.fetch(inner)).map(|()| inner)
             });
             let advise = |cause| {
                 CliError::unfinished(format!(
@@ -50,8 +48,8 @@ impl Managed {
                     path.display()
                 ))
             };
-            if let Some((inner, commit)) = visited.map_err(advise)? {
-                self.visit(&inner, &commit, submodule.original.as_ref())?;
+            if let Some(inner) = inner.map_err(advise)? {
+                self.visit(&inner, &submodule.commit, submodule.original.as_ref())?;
             }
         }
         Ok(())
@@ -69,7 +67,7 @@ impl Managed {
                 let within = path.strip_prefix(&parent.path).unwrap_or(&path);
                 // Git tracks no file in a submodule's folder, so any other folder is not ours to clear.
                 let is_free = files::is_absent_or_empty(&parent.top.join(within));
-                if is_free || parent.gitlinks("HEAD")?.iter().any(|gitlink| gitlink == within) {
+                if is_free || parent.gitlinks("HEAD")?.contains_key(within) {
                     self.unpark(&parent, within)?;
                 }
             }
