@@ -48,9 +48,8 @@ fn edits_made_after_a_crash_can_be_had_back() {
     let run = sandbox.costsect("resume ../j --json");
     run.assert_found(&*hashes[3]);
     assert_eq!(sandbox.sh(STATE), "## main\n4");
-    let advice =
-        run.stderr.split_once("If any were yours, ").unwrap().1.split_once(" brings").unwrap().0;
-    assert_eq!(sandbox.sh(&format!("{advice}; cat new")), "mine\nedited");
+    let advice = run.stderr.lines().find_map(|line| line.split_once("an edit, run ")).unwrap().1;
+    assert_eq!(sandbox.sh(&format!("{}; cat new", advice.replace("FILE", "new"))), "mine\nedited");
 }
 
 #[test]
@@ -118,4 +117,16 @@ fn skipping_is_not_advised_when_no_commit_can_be_checked_out() {
     let run = sandbox.costsect(&format!("git --good HEAD~4 {test}"));
     assert!(!run.assert_status(1).assert_says(&["--in-place"]).stderr.contains("--skip"));
     sandbox.costsect(&format!("git --good HEAD~4 --in-place {test}")).assert_found(&*hashes[3]);
+}
+
+#[test]
+fn a_commit_that_git_refuses_leaves_the_checkout_as_it_was() {
+    let (sandbox, _) = Sandbox::with_history(0);
+    sandbox.sh(r#"tree=$(printf '100644 blob %s\t.git\n' $(git rev-parse HEAD:n) | git mktree)
+                  git reset -q --soft $(git commit-tree -p HEAD -m odd $tree); git commit -qm usual"#);
+    sandbox
+        .costsect("git --good HEAD~2 --in-place -- true")
+        .assert_status(1)
+        .assert_says(&["invalid path", "--skip"]);
+    assert_eq!(sandbox.sh(STATE), "## main\n0");
 }

@@ -81,11 +81,8 @@ impl<'a> Switch<'a> {
         }
         if let Some(started) = self.started {
             let changed = self.changes.iter().chain(&self.edits).map(|change| &change.path);
-            clock::wait_to_change(
-                &repository.top,
-                started,
-                changed.chain(&reconverted).map(AsRef::as_ref),
-            );
+            let changed = changed.chain(&reconverted).map(PathBuf::as_path);
+            clock::wait_to_change(&repository.top, started, changed);
         }
 
         let intent = Intent { to: to.into(), reconverted };
@@ -105,11 +102,8 @@ impl<'a> Switch<'a> {
 
     fn settle_after_probes(&mut self, record: &mut Record) -> Result<()> {
         let (repository, is_users) = (self.repository, self.entry.home.is_some());
-        lock::clear_stale(
-            &repository.git_dir,
-            &lock::GIT_LOCKS,
-            if is_users { lock::MOMENT } else { Duration::ZERO },
-        );
+        let patience = if is_users { lock::MOMENT } else { Duration::ZERO };
+        lock::clear_stale(&repository.git_dir, &lock::GIT_LOCKS, patience);
         repository.quit_operation()?;
         self.is_on_branch =
             is_users && repository.git.ask(&["symbolic-ref", "-q", "HEAD"])?.is_some();
@@ -134,11 +128,8 @@ impl<'a> Switch<'a> {
             lock::clear_stale(&repository.git_dir, &lock::GIT_LOCKS, lock::MOMENT);
             self.undo_intent(record)?;
         }
-        let is_left_behind = head.commit != self.to && head.commit != self.entry.at;
-        if is_left_behind
-            && !self.entry.is_taken_back(repository, &head)?
-            && self.entry.intent.is_none()
-        {
+        let has_moved = head.commit != self.to && head.commit != self.entry.at;
+        if has_moved && head.branch.is_none() && !repository.is_reachable(&head.commit)? {
             terminal::warn(format!(
                 "leaving behind {0:.12} in {1}, which is on no branch: git branch NAME {0:.12} keeps it",
                 head.commit,
@@ -156,10 +147,14 @@ impl<'a> Switch<'a> {
         let at = self.entry.at.clone();
         let (there, back): (&[&str], &[&str]) =
             if self.entry.lent.is_some() { (&[&to], &[&at]) } else { (&[&at, &to], &[&to, &at]) };
-        // If a tree cannot be read, no file was written.
-        if self.repository.changes(&at, &to).is_ok() {
-            self.repository.read_tree(&["--reset"], there)?;
-            self.write_files(record, "--reset", back, &reconverted)?;
+        // If git refuses the commit, as for a path named `.git`, it wrote none of its files.
+        self.repository
+            .git
+            .ask(&[&["read-tree", "--no-recurse-submodules", "--reset"], there].concat())?;
+        self.write_files(record, "--reset", back, &reconverted)?;
+        if self.entry.home.is_some() && !self.is_on_branch {
+            // Left at the other commit, `HEAD` would look as if the user had chosen that.
+            self.repository.detach_head(&at)?;
         }
         self.write_down(record, None)
     }
@@ -182,15 +177,14 @@ impl<'a> Switch<'a> {
                 Some(belongings) => belongings.matcher(),
                 None => Belongings::list(repository)?.matcher(),
             };
+            // With `--no-submodules`, they have not been set aside.
+            let stays = |path: &&Path| files::exists(&top.join(path).join(".git"));
+            let staying: Vec<&Path> = self.ended_submodules().filter(stays).collect();
             for path in obstacles {
                 if self.occupied.iter().any(|folder| folder.starts_with(path)) {
                     return refuse(path, "you are in that folder, so search from the top");
                 }
-                if is_users(path)
-                    || self
-                        .ended_submodules()
-                        .any(|it| path.starts_with(it) && files::exists(&top.join(it).join(".git")))
-                {
+                if is_users(path) || staying.iter().any(|submodule| path.starts_with(submodule)) {
                     return refuse(path, "move it away");
                 }
             }
@@ -207,16 +201,11 @@ impl<'a> Switch<'a> {
                 top.display()
             )));
         }
+        let refresh = ["update-index", "-q", "--unmerged", "--ignore-submodules", "--refresh"];
+        repository.git.ask(&refresh)?;
         // A dry run, since undoing a switch relies on the files that differ having had no edits.
-        repository.git.ask(&[
-            "update-index",
-            "-q",
-            "--unmerged",
-            "--ignore-submodules",
-            "--refresh",
-        ])?;
-        let Err(cause) = repository.read_tree(&["-n", "-m", "-u"], &[&self.entry.at, self.to])
-        else {
+        let trees = [self.entry.at.as_str(), self.to];
+        let Err(cause) = repository.read_tree(&["-n", "-m", "-u"], &trees) else {
             return Ok(());
         };
         match self.files_with_users_edits()?.iter().find(|file| changes(file)) {

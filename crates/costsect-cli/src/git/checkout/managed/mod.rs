@@ -35,7 +35,7 @@ pub struct Managed {
     original: Option<Original>,
     /// The folders that a shell may be in.
     occupied: Vec<PathBuf>,
-    /// The submodules that the user has heard about.
+    /// The folders that the user has heard about, which is enough once.
     mentioned: BTreeSet<PathBuf>,
 }
 

@@ -35,8 +35,8 @@ impl Managed {
                 entry.intent = None;
             } else if let Some(saved) = repository.save_edits()? {
                 terminal::warn(format!(
-                    "the search was cut short, and {} has changes since, which are now undone. \
-                     If any were yours, git cherry-pick -n {saved:.12} brings them back",
+                    "the search was cut short, and {} has changes that may be its own. They \
+                     are saved: if you miss an edit, run git restore --source {saved:.12} FILE",
                     repository.top.display()
                 ));
             } else if head.commit != entry.at && entry.intent.is_none() {

@@ -9,6 +9,7 @@ use crate::git::checkout::carried::Carried;
 use crate::git::checkout::files;
 use crate::git::checkout::record::Addition;
 use crate::git::checkout::repository::Repository;
+use crate::terminal;
 
 impl Managed {
     /// Puts `file` in its place until the next checkout.
@@ -72,7 +73,7 @@ impl Managed {
         self.remove_additions()?;
         let mut example = None;
         for entry in self.record.entries.iter().filter(|it| self.is_own && it.lent.is_some()) {
-            let Some(Repository { git, .. }) = self.root.inner(&entry.path)? else { continue };
+            let Some(Repository { git, top, .. }) = self.root.inner(&entry.path)? else { continue };
             let list = [
                 "ls-files",
                 "-z",
@@ -85,7 +86,12 @@ impl Managed {
             let first =
                 git.read_fields(&list)?.into_iter().next().filter(|_| entry.intent.is_none());
             example = example.or(first.map(|path| entry.path.join(path)));
-            git.run(&["clean", "-ffdq"])?;
+            if git.ask(&["clean", "-ffdq"])?.is_none() && self.mentioned.insert(top.clone()) {
+                terminal::warn(format!(
+                    "some untracked files in {} cannot be removed, so later probes see them",
+                    top.display()
+                ));
+            }
         }
         Ok(example)
     }
