@@ -11,7 +11,7 @@ pub struct Advice {
 }
 
 impl Advice {
-    /// At most one probe for each idle worker.
+    /// At most one probe for each idle worker, the most useful first.
     pub fn start(&self) -> &[Probe] {
         &self.start
     }
@@ -140,7 +140,8 @@ impl Forecast {
         self.expected
     }
 
-    /// The highest total, where there is one.
+    /// The highest total, where there is one. For several workers it is known only if the suspects
+    /// are few, and for very many suspects it comes from a sample, and may be too low.
     pub fn worst(self) -> Option<f64> {
         self.worst
     }

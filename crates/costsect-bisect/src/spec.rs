@@ -135,7 +135,8 @@ impl Spec {
         Spec { checks_ends, ..self }
     }
 
-    /// Lets no more than this many probes fail, in a plain search of candidates in a row.
+    /// Lets no more than this many probes fail, in a plain search of candidates in a row. Probes
+    /// then run one at a time. The check of the good end is claimed to pass, so it does not count.
     pub fn max_failures(self, failures: u32) -> Spec {
         Spec { max_failures: Some(failures), ..self }
     }

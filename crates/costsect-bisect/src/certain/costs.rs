@@ -7,16 +7,19 @@ use crate::cost_model::{CostModel, run_costs};
 use crate::evidence::Evidence;
 use crate::{Candidate, CostUnit, Reading, Result, Series, Spec};
 
-/// The cost of the quicker verdict, where a pass and a failure are learned to differ.
+/// The cost of a probe with the quicker verdict, where costs are learned.
 const LEARNED_BASE: f64 = 20.0;
 
 /// What a plan should keep low.
 #[derive(Clone, Copy)]
 pub(super) struct Costs<'a> {
-    /// A run's cost is its series, or else its constant.
+    /// Each cost is its series, or else its constant.
     series: ByVerdict<Option<&'a Series>>,
     constant: ByVerdict<u128>,
     setup: Option<&'a Series>,
+    constant_setup: u128,
+    /// Candidates that an idle worker has already set up.
+    pub prepared: &'a [Candidate],
     pub weights: Option<&'a Series>,
     pub objective: Objective,
     pub unit: CostUnit,
@@ -30,6 +33,8 @@ impl<'a> Costs<'a> {
         series: ByVerdict { pass: None, fail: None },
         constant: ByVerdict { pass: 1, fail: 1 },
         setup: None,
+        constant_setup: 0,
+        prepared: &[],
         weights: None,
         objective: Objective::Expected,
         unit: CostUnit::Probes,
@@ -49,26 +54,36 @@ impl<'a> Costs<'a> {
         };
         if costs.unit == CostUnit::Seconds {
             let any = Candidate::new(0);
-            let seconds = readings.try_map(|it| Ok(model.setup(any)? + model.run(any, it)?))?;
-            let base = if seconds.pass == seconds.fail { 1.0 } else { LEARNED_BASE };
-            costs.scale = seconds.pass.min(seconds.fail) / base;
-            costs.constant = seconds.map(|seconds| (seconds / costs.scale).round() as u128);
+            let (runs, setup) = (readings.try_map(|it| model.run(any, it))?, model.setup(any)?);
+            let base = if runs.pass == runs.fail && setup == 0.0 { 1.0 } else { LEARNED_BASE };
+            costs.scale = (runs.pass.min(runs.fail) + setup) / base;
+            let whole = |seconds: f64| (seconds / costs.scale).round() as u128;
+            let constant_setup = whole(setup);
+            let constant = runs.map(|run| whole(run + setup) - constant_setup);
+            costs = Costs { constant, constant_setup, ..costs };
         }
         Ok(costs)
     }
 
-    /// With the setup, since no candidate is probed twice.
+    /// What a probe costs, with its setup.
     pub fn at(&self, candidate: Candidate) -> Result<ByVerdict<u128>> {
-        let setup = self.setup.map_or(Ok(0), |setup| setup.at(candidate))?;
-        let run =
+        let read =
             |series: Option<&Series>, constant| series.map_or(Ok(constant), |it| it.at(candidate));
-        let pass = run(self.series.pass, self.constant.pass)?;
+        let is_prepared = self.prepared.contains(&candidate);
+        let setup = if is_prepared { 0 } else { read(self.setup, self.constant_setup)? };
+        let pass = read(self.series.pass, self.constant.pass)?;
         let is_shared =
             self.series.pass.zip(self.series.fail).is_some_and(|(a, b)| std::ptr::eq(a, b));
-        let fail = if is_shared { pass } else { run(self.series.fail, self.constant.fail)? };
+        let fail = if is_shared { pass } else { read(self.series.fail, self.constant.fail)? };
         Ok(ByVerdict { pass, fail }.map(|run| run.saturating_add(setup).min(Problem::MAX_PRICE)))
     }
 
+    pub fn with_prepared(self, prepared: &'a [Candidate]) -> Costs<'a> {
+        let has_setup = self.setup.is_some() || self.constant_setup > 0;
+        if has_setup { Costs { prepared, ..self } } else { self }
+    }
+
+    /// The same as [`Costs::at`], to the precision of a float.
     pub fn rough(&self, candidate: Candidate) -> Result<ByVerdict<f64>> {
         // Converting from 128 bits is slow, and seldom needed.
         let convert = |cost| u64::try_from(cost).map_or_else(|_| cost as f64, |cost| cost as f64);
@@ -85,12 +100,17 @@ impl<'a> Costs<'a> {
         self.series.map(|run| run.is_some_and(is_zero) && self.setup.is_none_or(is_zero))
     }
 
+    /// Whether every probe costs the same, whatever its verdict.
+    pub fn is_equal(&self) -> bool {
+        self.is_constant() && self.at(Candidate::new(0)).is_ok_and(|cost| cost.pass == cost.fail)
+    }
+
     pub fn is_constant(&self) -> bool {
-        self.all().all(|series| matches!(series.as_linear(), Some((_, 0))))
+        self.is_linear() && self.all().all(|series| matches!(series.as_linear(), Some((_, 0))))
     }
 
     pub fn is_linear(&self) -> bool {
-        self.all().all(|series| series.as_linear().is_some())
+        self.prepared.is_empty() && self.all().all(|series| series.as_linear().is_some())
     }
 
     /// Whether costs are only looked up, so that millions of them can be read.

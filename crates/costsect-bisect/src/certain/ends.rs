@@ -1,5 +1,6 @@
 //! Which ends to check, and what the search has found once they are.
 
+use super::remaining::narrowed;
 use super::verdicts::Verdicts;
 use crate::{Candidate, CandidateSet, Candidates, End, Finding, Graph, Reading, Role, Warning};
 
@@ -12,19 +13,22 @@ pub(super) fn urgent(verdicts: &Verdicts) -> Vec<End> {
     let is_doubtful = first_failure.is_some_and(|failure| failure.is_doubtful);
     let good = ends.iter().find(|end| is_doubtful && end.role == Role::Good);
     let is_needed = |end: &&End| end.role == Role::MergeBase && verdicts.wrong_end.is_none();
-    unprobed(verdicts, good.into_iter().chain(ends.iter().filter(is_needed)).copied())
+    unprobed(verdicts, good.into_iter().chain(ends.iter().filter(is_needed)))
 }
 
-pub(super) fn unprobed(verdicts: &Verdicts, ends: impl IntoIterator<Item = End>) -> Vec<End> {
-    ends.into_iter().filter(|end| verdicts.reading(end.candidate).is_none()).collect()
+pub(super) fn unprobed<'e>(
+    verdicts: &Verdicts,
+    ends: impl IntoIterator<Item = &'e End>,
+) -> Vec<End> {
+    ends.into_iter().filter(|end| verdicts.reading(end.candidate).is_none()).copied().collect()
 }
 
-/// The ends on whose word alone some of the `suspects` would be named, with the good ones first.
-pub(super) fn trusted(verdicts: &Verdicts, suspects: &CandidateSet) -> Vec<End> {
+/// The ends on whose word alone some suspect would be named, with the good ones first.
+pub(super) fn trusted(verdicts: &Verdicts) -> Vec<End> {
     let mut ends = verdicts.candidates.ends();
     if let Candidates::Graph(graph) = verdicts.candidates {
         let (bad, good) = ends.into_iter().partition(|end| end.role == Role::Bad);
-        ends = trusted_good(verdicts, graph, good, suspects);
+        ends = trusted_good(verdicts, graph, good);
         ends.extend(trusted_bad(verdicts, graph, bad));
     } else {
         let alike = |role| if role == Role::Bad { &verdicts.failed } else { &verdicts.passed };
@@ -34,14 +38,10 @@ pub(super) fn trusted(verdicts: &Verdicts, suspects: &CandidateSet) -> Vec<End> 
 }
 
 /// A pass on another branch says nothing of a suspect's parents.
-fn trusted_good(
-    verdicts: &Verdicts,
-    graph: &Graph,
-    mut ends: Vec<End>,
-    suspects: &CandidateSet,
-) -> Vec<End> {
+fn trusted_good(verdicts: &Verdicts, graph: &Graph, mut ends: Vec<End>) -> Vec<End> {
     ends.sort_by_key(|end| verdicts.reading(end.candidate) == Some(Reading::Skip));
     let tested = graph.ancestors(verdicts.passed.iter().copied());
+    let suspects = verdicts.remaining.to_set();
     let parents = suspects.iter().flat_map(|suspect| graph.parents(suspect.index()));
     let mut untested: Vec<u32> = parents.copied().filter(|&at| !tested[at as usize]).collect();
     let first = ends.first().copied();
@@ -61,7 +61,7 @@ fn trusted_bad(verdicts: &Verdicts, graph: &Graph, mut ends: Vec<End>) -> Vec<En
     let good = graph.ends().into_iter().filter(|end| end.role != Role::Bad);
     let mut suspects = graph.ancestors(good.map(End::candidate));
     suspects.iter_mut().for_each(|is_cleared| *is_cleared = !*is_cleared);
-    verdicts.narrow(graph, &mut suspects);
+    let suspects = narrowed(graph, suspects, &verdicts.passed, &verdicts.failed);
     ends.retain(|end| {
         let contained = graph.ancestors([end.candidate]);
         suspects.iter().zip(contained).any(|(&is_suspect, is_within)| is_suspect && !is_within)
@@ -69,8 +69,12 @@ fn trusted_bad(verdicts: &Verdicts, graph: &Graph, mut ends: Vec<End>) -> Vec<En
     ends
 }
 
-/// How the search ends, once no probe can tell the `suspects` apart and no end is left to check.
-pub(super) fn finding(verdicts: &Verdicts, suspects: CandidateSet, trusted: &[End]) -> Finding {
+/// How the search ends, once no probe can tell the suspects apart and no end is left to check.
+pub(super) fn finding(verdicts: &Verdicts, trusted: &[End]) -> Finding {
+    if let Some(end) = verdicts.wrong_end {
+        return Finding::WrongEnd(end);
+    }
+    let suspects = verdicts.remaining.to_set();
     let skipped = trusted.iter().find(|end| verdicts.reading(end.candidate) == Some(Reading::Skip));
     match (only(&suspects), skipped) {
         _ if verdicts.is_unbounded() => Finding::NoFailure,

@@ -3,19 +3,26 @@
 use super::costs::Costs;
 use super::graph::{History, Splits};
 use super::hazard::omens;
-use super::row::{self, Order, Plan, Row, Skips};
+use super::plan::Plan;
+use super::remaining::Remaining;
+use super::row::{self, Order, Row, Skips};
+use super::simulate::simulate;
 use super::spread::spread;
-use super::suspects::{Division, Offer, Suspects};
-use super::verdicts::{Remaining, Verdicts};
+use super::suspects::{Offer, Suspects};
+use super::verdicts::Verdicts;
 use super::walk::Outlook;
-use crate::{Candidate, Objective, Policy, Result, Spec};
+use crate::{Candidate, Forecast, Objective, Policy, Result, Spec};
+
+/// A simulation of two workers follows so many answers, and one of more workers follows fewer.
+const PATHS: usize = 512;
+/// On a graph with more suspects than this, it follows fewer too.
+const SMALL_GRAPH: u64 = 4096;
 
 pub(super) struct Planner<'a> {
     shape: Shape<'a>,
     costs: Costs<'a>,
-    policy: Policy,
-    /// How many more probes may fail.
-    pub spare_failures: Option<u32>,
+    halves: bool,
+    spare_failures: Option<u32>,
 }
 
 enum Shape<'a> {
@@ -34,66 +41,46 @@ impl<'a> Planner<'a> {
         workers: usize,
     ) -> Result<Option<Planner<'a>>> {
         let (skips, omens) = (verdicts.evidence.skips(), &omens(verdicts.evidence));
-        let failures = verdicts.failed.len().try_into().unwrap_or(u32::MAX);
-        let spare_failures = spec.max_failures.map(|most| most.saturating_sub(failures));
-        let shape = match verdicts.remaining() {
+        let spare_failures = verdicts.spare_failures(spec);
+        let halves = spec.policy == Policy::Midpoint && spare_failures.is_none();
+        let shape = match &verdicts.remaining {
             Remaining::Commits(graph, is_suspect) => {
-                let splits =
-                    History { graph, is_suspect: &is_suspect, costs, skips, omens }.splits()?;
-                if splits.is_settled() {
-                    return Ok(None);
-                }
-                Shape::Graph(splits)
+                let history =
+                    History { graph, is_suspect, costs, keeps_to_suspects: halves, skips, omens };
+                Some(history.splits()?).filter(|splits| !splits.is_settled()).map(Shape::Graph)
             }
-            Remaining::Ranks(ranks) => {
-                let line = spec.candidates.line().expect("ranks come from a line");
+            &Remaining::Ranks(line, ref ranks) => {
                 let (first, skips) = (*ranks.start(), Skips::on(line, skips, omens));
                 if skips.gaps(first..*ranks.end()).is_empty() {
-                    return Ok(None);
+                    None
                 } else if verdicts.is_unbounded() {
-                    Shape::Window(row::window(costs, line, first, &skips, workers, spare_failures))
+                    let reach = row::Reach::new(verdicts.evidence, workers, spare_failures);
+                    Some(Shape::Window(reach.window(costs, line, first, &skips)))
                 } else {
-                    Shape::Row(Row::new(costs, Order::Line(line), ranks, &skips)?)
+                    Some(Shape::Row(Row::new(costs, Order::Line(line), ranks.clone(), &skips)?))
                 }
             }
         };
-        Ok(Some(Planner { shape, costs, policy: spec.policy, spare_failures }))
-    }
-
-    /// Whether a verdict on `candidate` would narrow the suspects.
-    pub fn is_useful(&self, candidate: Candidate) -> bool {
-        fn splits(suspects: &impl Suspects, candidate: Candidate) -> bool {
-            matches!(suspects.divide(&suspects.cut(candidate)), Division::Split(_))
-        }
-        match &self.shape {
-            Shape::Row(row) | Shape::Window(row) => row.is_within(candidate),
-            Shape::Graph(graph) => splits(graph, candidate),
-        }
+        Ok(shape.map(|shape| Planner { shape, costs, halves, spare_failures }))
     }
 
     /// Up to `idle` probes to start beside those that are `running`, the most useful first.
+    /// `plan` is a cache for a lone worker's plan.
     pub fn probes(
         &self,
         running: &[Candidate],
-        idle: usize,
+        mut idle: usize,
         plan: &mut Option<Plan>,
     ) -> Result<Vec<Offer>> {
+        // Probes that run side by side could all fail.
+        if let Some(spare) = self.spare_failures {
+            idle = idle.min(usize::from(spare > 0 && running.is_empty()));
+        }
         if idle == 1 && running.is_empty() {
-            let planned = self.planned(plan)?;
-            if let Some(offer) =
-                planned.filter(|it| it.skip_odds == 0.0 || self.spare_failures.is_some())
-            {
+            let is_safe = |offer: &Offer| offer.skip_odds == 0.0 || self.spare_failures.is_some();
+            if let Some(offer) = self.lone_probe(plan)?.filter(is_safe) {
                 return Ok(vec![offer]);
             }
-        }
-        fn beside<S: Suspects>(
-            suspects: &S,
-            running: &[Candidate],
-            idle: usize,
-            by_count: bool,
-        ) -> Result<Vec<Offer>> {
-            let cuts: Vec<S::Cut> = running.iter().map(|&probe| suspects.cut(probe)).collect();
-            spread(suspects, &cuts, idle, by_count)
         }
         let by_count = self.costs.objective == Objective::Worst;
         match &self.shape {
@@ -103,36 +90,76 @@ impl<'a> Planner<'a> {
         }
     }
 
-    /// What it costs one worker to finish. In an open range there is no telling.
-    pub fn outlook(&self, plan: &mut Option<Plan>) -> Result<Option<Outlook>> {
-        Ok(Some(match (&self.shape, self.policy) {
-            (Shape::Window(_), _) => return Ok(None),
-            (Shape::Row(row), Policy::Midpoint) => row.halving()?.outlook,
-            (Shape::Graph(graph), Policy::Midpoint) => graph.halving_outlook()?,
-            (Shape::Row(row), Policy::Cheapest) => self.plan(row, plan)?.outlook,
-            (Shape::Graph(graph), Policy::Cheapest) => match graph.as_row(self.costs)? {
-                Some(row) => self.plan(&row, plan)?.outlook,
-                None => graph.outlook(&self.costs)?,
-            },
-        }))
+    /// There is none for an open range, or for a plan that is too deep to follow.
+    pub fn forecast(&self, workers: usize, plan: &mut Option<Plan>) -> Result<Option<Forecast>> {
+        let Costs { unit, scale, .. } = self.costs;
+        let forecast = |total: Outlook, has_worst: bool, clock: f64| Forecast {
+            unit,
+            expected: total.expected * scale,
+            worst: has_worst.then_some(total.worst * scale),
+            clock: clock * scale,
+        };
+        if workers == 1 || self.spare_failures.is_some() {
+            let outlook = self.lone_outlook(plan)?;
+            return Ok(outlook.map(|outlook| forecast(outlook, true, outlook.expected)));
+        }
+        let paths = |count: u64, slowness: u64| {
+            let paths = ((PATHS / workers) as u64 / slowness).max(4);
+            (count > paths).then_some(paths)
+        };
+        let (paths, (total, clock)) = match &self.shape {
+            Shape::Window(_) => return Ok(None),
+            Shape::Row(row) => {
+                let paths = paths(row.whole().count(), 1);
+                (paths, simulate(&row.whole(), &self.costs, workers, paths)?)
+            }
+            Shape::Graph(graph) if graph.is_sample() => return Ok(None),
+            Shape::Graph(graph) => {
+                let paths = paths(graph.count(), graph.count().div_ceil(SMALL_GRAPH));
+                (paths, simulate(graph, &self.costs, workers, paths)?)
+            }
+        };
+        Ok(Some(forecast(total, paths.is_none(), clock)))
     }
 
     /// The probe for a lone worker, if it met no more skips.
-    fn planned(&self, plan: &mut Option<Plan>) -> Result<Option<Offer>> {
-        Ok(match (&self.shape, self.policy) {
-            (Shape::Window(_), _) => None,
-            (Shape::Row(row), Policy::Midpoint) => Some(row.whole().halving_offer()?),
-            (Shape::Graph(graph), Policy::Midpoint) => graph.halving_offer(),
-            (Shape::Row(row), Policy::Cheapest) => Some(self.plan(row, plan)?.offer),
-            (Shape::Graph(graph), Policy::Cheapest) => match graph.as_row(self.costs)? {
-                Some(row) => Some(graph.at_risk(self.plan(&row, plan)?.offer)),
-                None => graph.best_offer(&self.costs)?,
-            },
+    fn lone_probe(&self, plan: &mut Option<Plan>) -> Result<Option<Offer>> {
+        Ok(match &self.shape {
+            Shape::Row(row) if self.halves => Some(row.whole().halving_offer()?),
+            Shape::Graph(graph) if self.halves => graph.halving_offer(),
+            _ => self.plan(plan)?.map(|plan| plan.offer),
         })
     }
 
-    fn plan(&self, row: &Row, known: &mut Option<Plan>) -> Result<Plan> {
-        let plan = known.map_or_else(|| row.plan(self.spare_failures), Ok)?;
-        Ok(*known.insert(plan))
+    fn lone_outlook(&self, plan: &mut Option<Plan>) -> Result<Option<Outlook>> {
+        match &self.shape {
+            Shape::Row(row) if self.halves => row.halving_outlook().map(Some),
+            Shape::Graph(graph) if self.halves => graph.halving_outlook().map(Some),
+            shape => match (self.plan(plan)?.map(Plan::outlook).transpose()?.flatten(), shape) {
+                (None, Shape::Graph(graph)) => graph.greedy_outlook(self.costs.objective).map(Some),
+                (outlook, _) => Ok(outlook),
+            },
+        }
     }
+
+    fn plan<'p>(&self, known: &'p mut Option<Plan>) -> Result<Option<&'p Plan>> {
+        if known.is_none() {
+            *known = match &self.shape {
+                Shape::Row(row) => Some(row.plan(self.spare_failures)?),
+                Shape::Window(_) => None,
+                Shape::Graph(graph) => graph.plan(self.costs)?,
+            };
+        }
+        Ok(known.as_ref())
+    }
+}
+
+fn beside<S: Suspects>(
+    suspects: &S,
+    running: &[Candidate],
+    idle: usize,
+    by_count: bool,
+) -> Result<Vec<Offer>> {
+    let cuts: Vec<S::Cut> = running.iter().map(|&probe| suspects.cut(probe)).collect();
+    spread(suspects, &cuts, idle, by_count)
 }

@@ -79,6 +79,8 @@ pub(super) trait Suspects: Clone {
 
     fn cut(&self, candidate: Candidate) -> Self::Cut;
 
+    fn is_split_by(&self, cut: &Self::Cut) -> bool;
+
     fn divide(&self, cut: &Self::Cut) -> Division<Self>;
 }
 
@@ -86,4 +88,40 @@ pub(super) trait Suspects: Clone {
 pub(super) fn entropy(chance: f64) -> f64 {
     let least = chance.min(1.0 - chance).max(f64::MIN_POSITIVE);
     -(least * libm::log(least) + (1.0 - least) * libm::log1p(-least)) / std::f64::consts::LN_2
+}
+
+/// The few probes that give the most information for their cost. It yields the best first.
+pub(super) struct Shortlist {
+    /// Each probe's number and its cost for a bit, the worst first.
+    best: Vec<(usize, f64)>,
+    len: usize,
+}
+
+impl Shortlist {
+    pub fn new(len: usize) -> Shortlist {
+        Shortlist { best: Vec::with_capacity(len + 1), len }
+    }
+
+    /// Of probes that are equally good, the first to be offered is preferred.
+    pub fn offer(&mut self, probe: usize, chance: f64, cost: ByVerdict<f64>) {
+        let price = cost.mean(chance).max(NEARLY_FREE);
+        let limit = if self.best.len() < self.len { f64::INFINITY } else { self.best[0].1 };
+        // The entropy is at most the root of this, which saves most of the logarithms.
+        if price * price >= limit * limit * 4.0 * chance * (1.0 - chance) && limit.is_finite() {
+            return;
+        }
+        let rate = price / entropy(chance);
+        self.best.insert(self.best.partition_point(|rival| rival.1 > rate), (probe, rate));
+        if self.best.len() > self.len {
+            self.best.remove(0);
+        }
+    }
+}
+
+impl Iterator for Shortlist {
+    type Item = usize;
+
+    fn next(&mut self) -> Option<usize> {
+        self.best.pop().map(|(probe, _)| probe)
+    }
 }

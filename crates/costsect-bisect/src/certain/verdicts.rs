@@ -1,11 +1,8 @@
 //! What the verdicts so far prove.
 
-use std::ops::RangeInclusive;
-
+use super::remaining::Remaining;
 use crate::evidence::Evidence;
-use crate::{
-    Candidate, CandidateSet, Candidates, End, Error, Graph, Observation, Reading, Result, Role,
-};
+use crate::{Candidate, Candidates, End, Error, Graph, Observation, Reading, Result, Role, Spec};
 
 pub(super) struct Verdicts<'a> {
     pub candidates: &'a Candidates,
@@ -15,13 +12,7 @@ pub(super) struct Verdicts<'a> {
     /// Verdicts that refute an end are left out of these two, so some answer always fits them.
     pub passed: Vec<Candidate>,
     pub failed: Vec<Candidate>,
-}
-
-/// The candidates that can still be the answer.
-pub(super) enum Remaining<'a> {
-    /// In an open range with no failure, the last rank is past the limit: it means that none fails.
-    Ranks(RangeInclusive<u64>),
-    Commits(&'a Graph, Vec<bool>),
+    pub remaining: Remaining<'a>,
 }
 
 impl<'a> Verdicts<'a> {
@@ -37,7 +28,8 @@ impl<'a> Verdicts<'a> {
             }
         }
         let wrong_end = claims.ends.into_iter().find(|end| refuted.contains(end));
-        Verdicts { candidates, evidence, wrong_end, passed, failed }
+        let remaining = Remaining::new(candidates, &passed, &failed);
+        Verdicts { candidates, evidence, wrong_end, passed, failed, remaining }
     }
 
     /// Whether `observation` is news. Fails if no answer would fit it and the earlier verdicts.
@@ -56,11 +48,10 @@ impl<'a> Verdicts<'a> {
         }
 
         if reading == Reading::Pass { &mut self.passed } else { &mut self.failed }.push(candidate);
-        match self.remaining() {
-            Remaining::Ranks(ranks) if !ranks.is_empty() => Ok(true),
+        match Remaining::new(self.candidates, &self.passed, &self.failed) {
+            Remaining::Ranks(_, ranks) if !ranks.is_empty() => Ok(true),
             Remaining::Commits(_, suspects) if suspects.contains(&true) => Ok(true),
-            Remaining::Ranks(ranks) => {
-                let line = self.candidates.line().expect("ranks come from a line");
+            Remaining::Ranks(line, ranks) => {
                 let (passed, failed) = (ranks.start() - 1, *ranks.end());
                 let (passed, failed) = (line.candidate(passed), line.candidate(failed));
                 Err(Error::Contradiction { passed, failed })
@@ -77,45 +68,15 @@ impl<'a> Verdicts<'a> {
         verdict.or(self.evidence.skips().contains(candidate).then_some(Reading::Skip))
     }
 
-    pub fn remaining(&self) -> Remaining<'a> {
-        if let Candidates::Graph(graph) = self.candidates {
-            let mut suspects = graph.suspects();
-            self.narrow(graph, &mut suspects);
-            return Remaining::Commits(graph, suspects);
-        }
-        let line = self.candidates.line().expect("all but a graph are a line");
-        let rank = |&candidate: &Candidate| line.rank(candidate);
-        let first = self.passed.iter().map(rank).max().unwrap_or(0) + 1;
-        let last = self.failed.iter().map(rank).min();
-        Remaining::Ranks(first..=last.unwrap_or(line.len() + u64::from(self.is_unbounded())))
-    }
-
-    /// The same as a set.
-    pub fn suspects(&self) -> CandidateSet {
-        match (self.remaining(), self.candidates.line()) {
-            (Remaining::Commits(_, suspects), _) => {
-                (0..).map(Candidate::new).zip(suspects).filter(|it| it.1).map(|it| it.0).collect()
-            }
-            (Remaining::Ranks(ranks), Some(line)) if *ranks.start() <= line.len() => {
-                let last = line.len().min(*ranks.end());
-                (line.candidate(*ranks.start())..=line.candidate(last)).into()
-            }
-            _ => CandidateSet::default(),
-        }
+    /// How many more probes may fail, if that is capped.
+    pub fn spare_failures(&self, spec: &Spec) -> Option<u32> {
+        let failures = self.failed.len().try_into().unwrap_or(u32::MAX);
+        spec.max_failures.map(|most| most.saturating_sub(failures))
     }
 
     /// Whether this is an open range in which nothing has failed.
     pub fn is_unbounded(&self) -> bool {
         matches!(self.candidates, Candidates::Open { .. }) && self.failed.is_empty()
-    }
-
-    /// Keeps the suspects that fit every verdict.
-    pub fn narrow(&self, graph: &Graph, suspects: &mut [bool]) {
-        let mut keep = |ancestors: Vec<bool>, wanted: bool| {
-            suspects.iter_mut().zip(ancestors).for_each(|(suspect, is)| *suspect &= is == wanted);
-        };
-        keep(graph.ancestors(self.passed.iter().copied()), false);
-        self.failed.iter().for_each(|&failed| keep(graph.ancestors([failed]), true));
     }
 
     /// On a graph it may take several verdicts to rule out every answer. This names the new one,

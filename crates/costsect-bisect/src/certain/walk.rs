@@ -3,6 +3,9 @@
 use super::suspects::ByVerdict;
 use crate::{Objective, Result};
 
+/// Figures that differ by less than this share are equal but for rounding.
+const ROUNDING: f64 = 1e-12;
+
 /// What it costs to finish.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Outlook {
@@ -24,13 +27,15 @@ impl Outlook {
         }
     }
 
-    /// Lower is better. The figure that is not the `objective` only breaks ties.
-    pub fn score(self, objective: Objective) -> f64 {
-        const TIE: f64 = 1e-9;
-        match objective {
-            Objective::Worst => self.worst + TIE * self.expected,
-            _ => self.expected + TIE * self.worst,
-        }
+    /// Whether this is better than `rival`. The figure that is not the `objective` breaks ties.
+    pub fn beats(self, rival: Outlook, objective: Objective) -> bool {
+        let figures = |it: Outlook| match objective {
+            Objective::Worst => (it.worst, it.expected),
+            _ => (it.expected, it.worst),
+        };
+        let (own, rival) = (figures(self), figures(rival));
+        let is_less = |a: f64, b: f64| a < b * (1.0 - ROUNDING);
+        is_less(own.0, rival.0) || !is_less(rival.0, own.0) && is_less(own.1, rival.1)
     }
 }
 
@@ -44,15 +49,17 @@ pub(super) enum Step<S> {
 
 /// Follows `step` from `start`, along so many `paths` or along all. From a sample the average is
 /// unbiased, and the worst case may be too low. The same steps always give the same sample.
+///
+/// `step` is also told what share of the average its state stands for.
 pub(super) fn walk<S>(
     start: S,
     paths: Option<u64>,
-    mut step: impl FnMut(S) -> Result<Step<S>>,
+    mut step: impl FnMut(S, f64) -> Result<Step<S>>,
 ) -> Result<Outlook> {
     let (mut outlook, mut random) = (Outlook::default(), Random(0));
     let mut pending = vec![(start, paths, 1.0, 0.0)];
     while let Some((state, paths, mass, paid)) = pending.pop() {
-        let (cost, chance, next) = match step(state)? {
+        let (cost, chance, next) = match step(state, mass)? {
             Step::Known(rest) => {
                 outlook.expected += mass * rest.expected;
                 outlook.worst = outlook.worst.max(paid + rest.worst);

@@ -9,10 +9,16 @@ use crate::certain::costs::Costs;
 use crate::certain::suspects::{ByVerdict, LEAST_WEIGHT};
 use crate::{Candidate, CandidateSet, Graph, Result};
 
+/// Counting may take so many steps, and [`STEPS_EACH`] more for each commit.
+const STEPS: usize = 1 << 23;
+const STEPS_EACH: usize = 16;
+
 pub(in crate::certain) struct History<'a, 'b> {
     pub graph: &'a Graph,
     pub is_suspect: &'b [bool],
     pub costs: Costs<'a>,
+    /// Whether to probe only suspects, as git does, unless skips leave no other way.
+    pub keeps_to_suspects: bool,
     pub skips: &'b CandidateSet,
     pub omens: &'b CandidateSet,
 }
@@ -34,8 +40,20 @@ enum Visit {
 
 impl<'a> History<'a, '_> {
     pub fn splits(&self) -> Result<Splits<'a>> {
+        if let Some(splits) = self.counted_splits(STEPS + STEPS_EACH * self.graph.len())? {
+            return Ok(splits);
+        }
+        let sampled = self.sampled_splits(&self.suspects()?)?;
+        // That no probe splits a sample does not show that none splits the suspects.
+        let counted = if sampled.is_settled() { self.counted_splits(usize::MAX)? } else { None };
+        Ok(counted.unwrap_or(sampled))
+    }
+
+    /// Gives nothing if it would take more than so many `steps`.
+    fn counted_splits(&self, mut steps: usize) -> Result<Option<Splits<'a>>> {
         let graph = self.graph;
         let mut splits = Splits::new(graph, self.suspects()?);
+        splits.seeks_bargains = !self.keeps_to_suspects;
         let mut numbers = vec![NONE; graph.len()];
         (0..).zip(&splits.suspects).for_each(|(at, suspect)| numbers[suspect.0 as usize] = at);
 
@@ -64,6 +82,8 @@ impl<'a> History<'a, '_> {
                 next += 1;
             }
 
+            let Some(left) = steps.checked_sub(marked.len() - before) else { return Ok(None) };
+            steps = left;
             let added = marked[before..].iter().rev().map(|&commit| numbers[commit as usize]);
             splits.added.extend(added.filter(|&suspect| suspect != NONE));
             let Some(split) = splits.push(self.split(commit, base)?) else { continue };
@@ -73,7 +93,7 @@ impl<'a> History<'a, '_> {
             }
         }
         splits.avoid(omens);
-        Ok(splits)
+        Ok(Some(splits))
     }
 
     /// If they have no weight at all, they become equally likely.
@@ -89,7 +109,7 @@ impl<'a> History<'a, '_> {
         Ok(suspects)
     }
 
-    fn split(&self, commit: usize, base: u32) -> Result<Split> {
+    pub(super) fn split(&self, commit: usize, base: u32) -> Result<Split> {
         let candidate = Candidate::new(commit as u64);
         let (probe, cost) = if self.skips.contains(candidate) {
             (NONE, ByVerdict { pass: f64::INFINITY, fail: f64::INFINITY })
@@ -97,7 +117,16 @@ impl<'a> History<'a, '_> {
             (commit as u32, self.costs.rough(candidate)?)
         };
         let is_suspect = self.is_suspect[commit];
-        Ok(Split { base, end: 0, count: 0, weight: 0.0, is_suspect, probe, cost })
+        Ok(Split {
+            base,
+            end: 0,
+            count: 0,
+            weight: 0.0,
+            commit: commit as u32,
+            is_suspect,
+            probe,
+            cost,
+        })
     }
 
     fn forest(&self) -> Forest {

@@ -19,10 +19,14 @@ pub(in crate::certain) struct Splits<'a> {
     /// Commits, parents first, with their weights. Elsewhere a suspect is its index in this list.
     pub(super) suspects: Vec<(u32, f64)>,
     pub(super) weight: f64,
+    /// How many suspects there are. If it is more than are listed, those are a sample.
+    pub(super) total: usize,
     /// Each after its base. Each has some of the suspects, but not all.
     pub(super) splits: Vec<Split>,
     /// What the splits add, one after the other.
     pub(super) added: Vec<u32>,
+    /// Whether a split is probed at the cheapest commit that gives it. Git keeps to the suspects.
+    pub(super) seeks_bargains: bool,
     /// The odds of a skip at each commit, if any is at risk.
     pub(super) skip_odds: Option<Rc<[f32]>>,
 }
@@ -35,17 +39,46 @@ pub(super) struct Split {
     /// The number and the weight of the suspects that make it fail.
     pub count: u32,
     pub weight: f64,
-    /// Whether its last suspect is the very commit that gives this split.
+    /// The commit that it was made for, and whether that is a suspect. If so, it is the last added.
+    pub commit: u32,
     pub is_suspect: bool,
     /// The cheapest commit that gives this split.
     pub probe: u32,
     pub cost: ByVerdict<f64>,
 }
 
+/// The first suspect, and for each commit from there on whether a probe contains it.
+type Cut = (usize, Rc<[bool]>);
+
+impl Split {
+    pub fn is_open(&self) -> bool {
+        self.probe != NONE
+    }
+}
+
 impl<'a> Splits<'a> {
     pub(super) fn new(graph: &'a Graph, suspects: Vec<(u32, f64)>) -> Splits<'a> {
         let weight = suspects.iter().map(|suspect| suspect.1).sum();
-        Splits { graph, suspects, weight, splits: Vec::new(), added: Vec::new(), skip_odds: None }
+        let (total, splits, added) = (suspects.len(), Vec::new(), Vec::new());
+        Splits {
+            graph,
+            suspects,
+            weight,
+            total,
+            splits,
+            added,
+            seeks_bargains: true,
+            skip_odds: None,
+        }
+    }
+
+    pub fn is_sample(&self) -> bool {
+        self.total > self.suspects.len()
+    }
+
+    /// Whether no probe can tell the suspects apart.
+    pub fn is_settled(&self) -> bool {
+        self.open().next().is_none()
     }
 
     /// Adds the split whose suspects are those of its base and those at the end of `added`. Gives
@@ -54,7 +87,10 @@ impl<'a> Splits<'a> {
         let start = self.splits.last().map_or(0, |last| last.end as usize);
         let base = self.splits.get_mut(split.base as usize);
         if start == self.added.len() {
-            if let Some(base) = base.filter(|base| split.cost.mean(0.5) < base.cost.mean(0.5)) {
+            let limit = |base: &Split| {
+                if self.seeks_bargains || !base.is_open() { base.cost.mean(0.5) } else { 0.0 }
+            };
+            if let Some(base) = base.filter(|base| split.cost.mean(0.5) < limit(base)) {
                 (base.probe, base.cost) = (split.probe, split.cost);
             }
             return Some(split.base);
@@ -79,10 +115,11 @@ impl<'a> Splits<'a> {
 
     /// The splits that can be probed, with their indices.
     pub(super) fn open(&self) -> impl Iterator<Item = (usize, &Split)> {
-        self.splits.iter().enumerate().filter(|(_, split)| split.probe != NONE)
+        self.splits.iter().enumerate().filter(|(_, split)| split.is_open())
     }
 
-    pub(super) fn offer(&self, split: &Split) -> Offer {
+    pub(super) fn offer(&self, split: usize) -> Offer {
+        let split = &self.splits[split];
         self.at_risk(Offer {
             candidate: Candidate::new(split.probe.into()),
             failing: split.count.into(),
@@ -93,7 +130,7 @@ impl<'a> Splits<'a> {
     }
 
     /// The same offer, with its odds of being skipped.
-    pub fn at_risk(&self, offer: Offer) -> Offer {
+    pub(super) fn at_risk(&self, offer: Offer) -> Offer {
         let odds = self.skip_odds.as_ref().map_or(0.0, |odds| odds[offer.candidate.index()]);
         Offer { skip_odds: odds.into(), ..offer }
     }
@@ -119,8 +156,8 @@ impl<'a> Splits<'a> {
             suspects.len() as u32 - 1
         };
         let numbers: Vec<u32> = self.suspects.iter().zip(fails).map(renumber).collect();
-        let mut kept =
-            Splits { skip_odds: self.skip_odds.clone(), ..Splits::new(self.graph, suspects) };
+        let (seeks_bargains, skip_odds) = (self.seeks_bargains, self.skip_odds.clone());
+        let mut kept = Splits { seeks_bargains, skip_odds, ..Splits::new(self.graph, suspects) };
         if kept.suspects.len() < 2 {
             return kept;
         }
@@ -140,6 +177,11 @@ impl<'a> Splits<'a> {
         kept
     }
 
+    /// For each suspect, whether it would make the probe of a cut fail.
+    fn failing(&self, (first, contains): &Cut) -> impl Iterator<Item = bool> {
+        self.suspects.iter().map(move |it| contains.get(it.0 as usize - first) == Some(&true))
+    }
+
     /// Marks the splits that are near skips. `omens` are the counts of the skips' splits.
     pub(super) fn avoid(&mut self, omens: Vec<u64>) {
         if omens.is_empty() {
@@ -157,8 +199,7 @@ impl<'a> Splits<'a> {
 }
 
 impl Suspects for Splits<'_> {
-    /// The first suspect, and for each commit from there on whether the probe contains it.
-    type Cut = (usize, Rc<[bool]>);
+    type Cut = Cut;
 
     fn count(&self) -> u64 {
         self.suspects.len() as u64
@@ -169,7 +210,7 @@ impl Suspects for Splits<'_> {
     }
 
     fn offers(&self, _probes: usize) -> Result<Vec<Offer>> {
-        Ok(self.open().map(|(_, split)| self.offer(split)).collect())
+        Ok(self.open().map(|(split, _)| self.offer(split)).collect())
     }
 
     fn cut(&self, candidate: Candidate) -> Self::Cut {
@@ -186,13 +227,16 @@ impl Suspects for Splits<'_> {
         (first, contains.into())
     }
 
-    fn divide(&self, (first, contains): &Self::Cut) -> Division<Self> {
-        let fails =
-            |&(commit, _): &(u32, f64)| contains.get(commit as usize - first) == Some(&true);
-        let fails: Vec<bool> = self.suspects.iter().map(fails).collect();
-        if !fails.contains(&!fails[0]) {
-            return Division::Alike { fails: fails[0] };
+    fn is_split_by(&self, cut: &Self::Cut) -> bool {
+        let mut fails = self.failing(cut);
+        fails.next().is_some_and(|first| fails.any(|other| other != first))
+    }
+
+    fn divide(&self, cut: &Self::Cut) -> Division<Self> {
+        if !self.is_split_by(cut) {
+            return Division::Alike { fails: self.failing(cut).next() == Some(true) };
         }
+        let fails: Vec<bool> = self.failing(cut).collect();
         Division::Split(ByVerdict { pass: false, fail: true }.map(|it| self.keeping(&fails, it)))
     }
 }

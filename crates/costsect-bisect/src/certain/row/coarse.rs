@@ -3,7 +3,7 @@
 //! A shortlist of cheap probes cuts the row into parts. The best order in which to ask those
 //! probes is found exactly, and what each part then costs is estimated from one path through it.
 
-use super::{Plan, Row, Stretch};
+use super::{Row, Stretch};
 use crate::certain::suspects::{ByVerdict, Offer, Suspects, entropy};
 use crate::certain::walk::{Outlook, Random};
 use crate::{Objective, Result};
@@ -12,7 +12,7 @@ const SLICES: u64 = 63;
 /// The same for each step of a path. It is odd, so that one slice lies across the middle.
 const PATH_SLICES: u64 = 7;
 
-pub(super) fn plan(row: &Row) -> Result<Plan> {
+pub(super) fn plan(row: &Row) -> Result<(Offer, Outlook)> {
     let (whole, objective) = (row.whole(), row.costs.objective);
     let mut probes = whole.shortlist(SLICES)?;
     // Steep costs, or one verdict that is far cheaper than the other, call for a probe near an end.
@@ -39,12 +39,13 @@ pub(super) fn plan(row: &Row) -> Result<Plan> {
                 let rest = ByVerdict { pass: pass.1, fail: fail.1 };
                 (weight, Outlook::after(costs[probe], fail.0 / weight, rest), probe)
             });
-            let best = choices.min_by(|a, b| a.1.score(objective).total_cmp(&b.1.score(objective)));
+            let best =
+                choices.reduce(|best, it| if it.1.beats(best.1, objective) { it } else { best });
             table[first][last] = best.expect("two parts have a probe between them");
         }
     }
     let (_, outlook, probe) = table[0][parts.len() - 1];
-    Ok(Plan { offer: whole.offer(probes[probe])?, outlook })
+    Ok((whole.offer(probes[probe])?, outlook))
 }
 
 /// Takes the most information for the cost, down to one answer: a random one, or for the worst

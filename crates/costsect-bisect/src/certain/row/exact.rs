@@ -1,44 +1,53 @@
 //! Plans that are optimal, or that the solvers can make for a whole row at once.
 
-use costsect::{Feedback, Objective, Prices, Problem, ProblemBuilder, Solver};
+use costsect::{Feedback, Objective, Prices, Problem, ProblemBuilder, Solver, Weights};
 
-use super::weights::Weights;
-use super::{Order, PATHS, Plan, Row, Stretch};
+use super::{MOST_FOLLOWED, PATHS, Row, Stretch};
 use crate::Result;
+use crate::certain::plan::{Plan, Rest};
 use crate::certain::suspects::{ByVerdict, Suspects};
 use crate::certain::walk::{Outlook, Step, walk};
 
 /// About a fifth of a second. The plan is made anew after each verdict, so it becomes exact as
 /// soon as the row is short enough.
 const EFFORT: u64 = 200_000_000;
+/// The exact average fills a table of every sub-range, which this keeps to about 2,000 candidates.
+/// On a longer row, an exact first probe would take several times as long and save next to nothing.
+const EFFORT_FOR_AVERAGE: u64 = 35_000_000;
 /// On a longer row, that effort would go into a whole plan, of which only one probe is used.
 const MOST_LISTED: u64 = 50_000;
 
-/// Gives nothing if the row is too long for its costs.
-pub(super) fn plan(row: &Row, _max_failures: Option<u32>) -> Result<Option<Plan>> {
-    let whole = row.whole();
-    let is_free = row.costs.is_free();
-    if is_free.pass != is_free.fail {
+/// Gives nothing if the row is too long for its costs, unless failures are capped.
+pub(super) fn plan(row: &Row, spare_failures: Option<u32>) -> Result<Option<Plan>> {
+    let (whole, is_free) = (row.whole(), row.costs.is_free());
+    // A scan from the top may fail at every step.
+    if is_free.pass != is_free.fail && (is_free.pass || spare_failures.is_none()) {
         return scan(whole, is_free.pass).map(Some);
     }
-    let builder = match closed_form(row)? {
+    let closed = closed_form(row)?.filter(|_| spare_failures.is_none() || row.costs.is_constant());
+    let mut builder = match closed {
         Some(builder) => builder,
         None if whole.last <= MOST_LISTED => listed(row)?,
+        None if spare_failures.is_some() => levelled(row)?,
         None => return Ok(None),
     };
+    if let Some(spare) = spare_failures {
+        builder = builder.max_failures(spare);
+    }
     let problem = builder.feedback(Feedback::PassFail).objective(row.costs.objective).build()?;
-    let plan = Solver::new().effort(EFFORT).solve(&problem)?;
-    let costs = if whole.last <= MOST_LISTED { plan.evaluate()? } else { plan.estimate()? };
-    let outlook = Outlook { expected: costs.average().to_f64(), worst: costs.worst().to_f64() };
-    plan.first_probe().map(|probe| Ok(Plan { offer: whole.offer(probe)?, outlook })).transpose()
+    let is_average = row.costs.objective == Objective::Expected && spare_failures.is_none();
+    let plan = Solver::new()
+        .effort(if is_average { EFFORT_FOR_AVERAGE } else { EFFORT })
+        .solve(&problem)?;
+    let offer = plan.first_probe().map(|probe| whole.offer(probe)).transpose()?;
+    Ok(offer.map(|offer| Plan { offer, rest: Rest::Solved(plan) }))
 }
 
 /// The problem, if it is one that the solvers take at any size.
 fn closed_form(row: &Row) -> Result<Option<ProblemBuilder>> {
     let (whole, costs) = (row.whole(), &row.costs);
-    let is_plain = matches!(row.weights, Weights::Equal) && whole.count() == whole.last + 1;
-    let is_linear = costs.is_constant() || costs.is_linear() && matches!(row.order, Order::Line(_));
-    if !is_plain || !is_linear || whole.last < 2 {
+
+    if !row.is_plain() || !row.is_linear() || whole.last < 2 {
         return Ok(None);
     }
     let cost = |probe| Ok::<_, crate::Error>(costs.at(row.candidate(probe))?.map(|it| it as i128));
@@ -55,6 +64,13 @@ fn closed_form(row: &Row) -> Result<Option<ProblemBuilder>> {
     }))
 }
 
+/// The problem with no weights, in which every probe costs as much as the middle one.
+fn levelled(row: &Row) -> Result<ProblemBuilder> {
+    let costs = row.costs.at(row.candidate(row.whole().middle()))?;
+    let prices = costs.map(|cost| Prices::linear(cost as i128, 0));
+    Ok(Problem::builder(0..=row.whole().last).pass_prices(prices.pass).fail_prices(prices.fail))
+}
+
 fn listed(row: &Row) -> Result<ProblemBuilder> {
     let last = row.whole().last;
     let costs = (0..last).map(|probe| row.costs.at(row.candidate(probe)));
@@ -67,14 +83,14 @@ fn listed(row: &Row) -> Result<ProblemBuilder> {
     Ok(Problem::builder(0..=last)
         .pass_prices(Prices::list(costs.iter().map(|cost| cost.pass)))
         .fail_prices(Prices::list(costs.iter().map(|cost| cost.fail)))
-        .weights(costsect::Weights::list(weights)))
+        .weights(Weights::list(weights)))
 }
 
 /// Where one verdict is free, probing each candidate in turn is optimal: it pays only for the
 /// other verdict next to the answer, which every plan must see.
 fn scan(whole: Stretch, is_upwards: bool) -> Result<Plan> {
-    let paths = (whole.last > PATHS).then_some(PATHS);
-    let outlook = walk(whole, paths, |stretch| {
+    let paths = (whole.last > MOST_FOLLOWED).then_some(PATHS);
+    let outlook = walk(whole, paths, |stretch, _| {
         if stretch.first < stretch.last {
             let next = stretch.split(stretch.first.midpoint(stretch.last));
             let chance = next.fail.weight() / stretch.weight();
@@ -85,5 +101,5 @@ fn scan(whole: Stretch, is_upwards: bool) -> Result<Plan> {
         let cost = paid.transpose()?.map_or(0.0, |cost| cost.get(is_upwards));
         Ok(Step::Known(Outlook::fixed(cost)))
     })?;
-    Ok(Plan { offer: whole.offer(if is_upwards { 0 } else { whole.last - 1 })?, outlook })
+    Ok(Plan::new(whole.offer(if is_upwards { 0 } else { whole.last - 1 })?, outlook))
 }

@@ -3,8 +3,10 @@
 //! A skipped suspect cannot be told from the one after it, so the two are planned as one group.
 //! Groups count from 0. Each but the last ends in a probe, which has the group's number.
 
+mod bargains;
 mod coarse;
 mod exact;
+mod halving;
 mod open;
 mod stretch;
 mod weights;
@@ -12,18 +14,20 @@ mod weights;
 use std::cell::OnceCell;
 use std::ops::{Range, RangeInclusive};
 
-pub(super) use self::open::window;
+pub(super) use self::open::Reach;
 pub(super) use self::stretch::Stretch;
 use self::weights::Weights;
 use super::costs::Costs;
 use super::hazard::Hazard;
-use super::suspects::{ByVerdict, Offer};
-use super::walk::{Outlook, Step, walk};
+use super::plan::Plan;
+use super::suspects::{ByVerdict, Suspects};
 use crate::candidates::Line;
 use crate::{Candidate, CandidateSet, Result};
 
-/// How many answers a forecast follows, where there are too many to follow all.
-const PATHS: u64 = 8192;
+/// The most probes for which a forecast follows every answer.
+const MOST_FOLLOWED: u64 = 1 << 16;
+/// How many answers it follows beyond that.
+const PATHS: u64 = 2048;
 
 /// Which candidate has each rank.
 pub(super) enum Order {
@@ -45,13 +49,6 @@ pub(super) struct Row<'a> {
     weights: Weights,
     /// The cheapest probe of each block, once they have been looked for.
     bargains: OnceCell<Vec<(u64, f64)>>,
-}
-
-/// The next probe for one worker, and what it costs to finish by way of it.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Plan {
-    pub offer: Offer,
-    pub outlook: Outlook,
 }
 
 /// The ranks of skips, and of those among them that may be part of a longer run.
@@ -121,37 +118,16 @@ impl<'a> Row<'a> {
         Stretch { row: self, first: 0, last: self.probes_before(u64::MAX) }
     }
 
-    /// Whether `candidate`, on a line, is a suspect other than the last. A window has no last.
-    pub fn is_within(&self, candidate: Candidate) -> bool {
-        let Order::Line(line) = self.order else { return false };
-        let is_window = matches!(self.weights, Weights::Logarithmic);
-        let end = if is_window { u64::MAX } else { *self.ranks.end() };
-        (*self.ranks.start()..end).contains(&line.rank(candidate))
-    }
-
     /// The cheapest plan that can be found at once. Some probe must be left.
-    pub fn plan(&self, max_failures: Option<u32>) -> Result<Plan> {
-        if let Some(plan) = exact::plan(self, max_failures)? {
+    pub fn plan(&self, spare_failures: Option<u32>) -> Result<Plan> {
+        if let Some(plan) = exact::plan(self, spare_failures)? {
             return Ok(plan);
         }
-        let (coarse, halving) = (coarse::plan(self)?, self.halving()?);
-        let score = |plan: Plan| plan.outlook.score(self.costs.objective);
-        Ok(if score(coarse) < score(halving) { coarse } else { halving })
-    }
-
-    /// The plan of midpoint search.
-    pub fn halving(&self) -> Result<Plan> {
-        let whole = self.whole();
-        let paths = (whole.last > 8 * PATHS).then_some(PATHS);
-        let outlook = walk(whole, paths, |stretch| {
-            if stretch.first == stretch.last {
-                return Ok(Step::Known(Outlook::default()));
-            }
-            let probe = stretch.middle();
-            let Offer { cost, chance, .. } = stretch.offer(probe)?;
-            Ok(Step::Probe { cost, chance, next: stretch.split(probe) })
-        })?;
-        Ok(Plan { offer: whole.offer(whole.middle())?, outlook })
+        let ((offer, outlook), halving) = (coarse::plan(self)?, self.halving_outlook()?);
+        Ok(match outlook.beats(halving, self.costs.objective) {
+            true => Plan::new(offer, outlook),
+            false => Plan::new(self.whole().halving_offer()?, halving),
+        })
     }
 
     /// The rank of the last suspect of a group.
@@ -168,6 +144,16 @@ impl<'a> Row<'a> {
         let at = self.open.partition_point(|(_, gap)| gap.start < rank).checked_sub(1);
         at.map(|at| &self.open[at])
             .map_or(0, |(before, gap)| before + rank.min(gap.end) - gap.start)
+    }
+
+    /// Whether no probe is skipped, and every suspect is as likely as any other.
+    fn is_plain(&self) -> bool {
+        matches!(self.weights, Weights::Equal) && self.whole().count() == self.whole().last + 1
+    }
+
+    /// Whether the costs are a linear function of the rank.
+    fn is_linear(&self) -> bool {
+        self.costs.is_constant() || self.costs.is_linear() && matches!(self.order, Order::Line(_))
     }
 
     fn candidate(&self, probe: u64) -> Candidate {

@@ -5,47 +5,57 @@
 
 use super::weights::Weights;
 use super::{Order, Row, Skips};
-use crate::CostUnit;
 use crate::candidates::Line;
 use crate::certain::costs::Costs;
+use crate::evidence::Evidence;
+use crate::{CostUnit, Reading};
 
 /// No probe's rank is more than this many times that of the first suspect.
-const REACH: u64 = 4;
-/// After every so many skips the window doubles, since the answer may lie beyond a broken stretch.
+const FACTOR: u64 = 4;
+/// After a run of skips the window widens, since the answer may lie past a broken stretch. It
+/// doubles for every so many skips, not counting as many at the start or two for each worker.
 const PATIENCE: usize = 8;
 
-/// The suspects from rank `first` on, as so many `workers` should see them. Some probe must be
-/// left up to the limit.
-pub(in crate::certain) fn window<'a>(
-    costs: Costs<'a>,
-    line: Line,
-    first: u64,
-    skips: &Skips,
+/// What decides how far ahead to look.
+pub(in crate::certain) struct Reach {
     workers: usize,
-    max_failures: Option<u32>,
-) -> Row<'a> {
-    let next = skips.gaps(first..line.len() + 1).first().map_or(first, |gap| gap.start);
-    let omens = skips.omens.iter().filter(|&&omen| omen >= first).count();
-    let widening = libm::exp2((omens / PATIENCE) as f64);
-    // The even cuts of the window end at twice the rank for one worker, and for more at its reach.
-    // Where costs are known not to rise, each worker takes a doubling.
-    let is_level = costs.unit == CostUnit::Given && costs.is_constant();
-    let doublings = if is_level { workers.min(60) } else { workers.min(2) } as f64;
-    let base = if first.saturating_mul(REACH) > next { first } else { next };
-    let times = |factor: f64| ((base as f64 * widening * factor) as u64).min(1 << 63);
-    let end = times(libm::exp2(doublings * (1.0 + 1.0 / workers as f64))).max(next + 2);
+    widening: u64,
+    spare_failures: Option<u32>,
+}
 
-    let reach = if is_level { end } else { base.saturating_mul(REACH * widening.min(1e9) as u64) };
-    // With `k` failures to spare, steps of `rank^(1 - 1/k)` leave about as many probes for each.
-    let step = |k: u32| libm::pow(next as f64, 1.0 - 1.0 / f64::from(k)) as u64;
-    let safe = max_failures.map_or(u64::MAX, |failures| next + step(failures).max(1));
-    let probes = first..(end - 1).min(reach).min(safe).min(line.len() + 1);
-    Row::with_weights(
-        costs,
-        Order::Line(line),
-        first..=end - 1,
-        probes,
-        skips,
-        Weights::Logarithmic,
-    )
+impl Reach {
+    pub fn new(evidence: &Evidence, workers: usize, spare_failures: Option<u32>) -> Reach {
+        let workers = if spare_failures.is_some() { 1 } else { workers };
+        let latest = evidence.observations().iter().rev();
+        let skips = latest.take_while(|each| each.reading == Reading::Skip).count();
+        let doublings = skips.saturating_sub(PATIENCE.max(2 * workers)) / PATIENCE;
+        Reach { workers, widening: 1 << doublings.min(60), spare_failures }
+    }
+
+    /// The suspects from rank `first` on. Some probe must be left up to the limit.
+    pub fn window<'a>(&self, costs: Costs<'a>, line: Line, first: u64, skips: &Skips) -> Row<'a> {
+        let next = skips.gaps(first..line.len() + 1).first().map_or(first, |gap| gap.start);
+        let base = if next < first.saturating_mul(FACTOR) { first } else { next };
+        let base = base.saturating_mul(self.widening);
+        // Even cuts of the window end at two doublings, or at one for a lone worker. Where costs
+        // are known not to rise, each worker takes a doubling.
+        let is_level = costs.unit == CostUnit::Given && costs.is_constant();
+        let doublings = self.workers.min(if is_level { 60 } else { 2 }) as f64;
+        let factor = libm::exp2(doublings * (1.0 + 1.0 / self.workers as f64));
+        let last = ((base as f64 * factor) as u64 - 1).clamp(next + 1, 1 << 63);
+
+        // With `k` failures to spare, steps of `rank^(1 - 1/k)` leave about as many probes for each.
+        let step = |k: u32| libm::pow(next as f64, 1.0 - 1.0 / f64::from(k)) as u64;
+        let safe = self.spare_failures.map_or(last, |spare| next + step(spare).max(1));
+        let near = if is_level { last } else { base.saturating_mul(FACTOR) };
+        let probes = first..last.min(near).min(safe).min(line.len() + 1);
+        Row::with_weights(
+            costs,
+            Order::Line(line),
+            first..=last,
+            probes,
+            skips,
+            Weights::Logarithmic,
+        )
+    }
 }

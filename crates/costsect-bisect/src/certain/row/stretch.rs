@@ -9,14 +9,6 @@ use crate::{Candidate, Result};
 
 /// Into how many slices a stretch is cut for its offers.
 const SLICES: u64 = 32;
-/// The most blocks whose cheapest probe is kept.
-const BLOCKS: u64 = 1 << 16;
-/// The most costs that are read in search of cheap probes, if they come from a function.
-const MOST_CALLS: u64 = 1 << 18;
-/// The same if they are only looked up.
-const MOST_LOOKUPS: u64 = 1 << 26;
-/// How many neighbours of a slice's middle are read on either side, where not all can be.
-const NEIGHBOURS: u64 = 5;
 
 /// The groups from `first` to `last`.
 #[derive(Clone, Copy)]
@@ -96,7 +88,7 @@ impl<'a> Stretch<'a> {
 }
 
 impl Suspects for Stretch<'_> {
-    /// The probe's group. A skipped candidate counts as the probe after it.
+    /// The probe's rank.
     type Cut = u64;
 
     fn count(&self) -> u64 {
@@ -111,7 +103,8 @@ impl Suspects for Stretch<'_> {
         if self.first == self.last {
             return Ok(Vec::new());
         }
-        let mut list = self.shortlist(SLICES)?;
+        let is_plain = self.row.costs.is_equal() && self.row.hazard.odds == 0.0;
+        let mut list = if is_plain { Vec::new() } else { self.shortlist(SLICES)? };
         // The even cuts that are nearest to the middle, by count and by weight.
         let parts = probes as u64 + 1;
         for part in [parts / 2, parts.div_ceil(2)] {
@@ -124,92 +117,30 @@ impl Suspects for Stretch<'_> {
             let [first, end] = [clear.start, clear.end].map(|rank| self.row.probes_before(rank));
             list.extend([first, end.saturating_sub(1)]);
         }
-        list.retain(|probe| (self.first..self.last).contains(probe));
+        list.iter_mut().for_each(|probe| *probe = (*probe).clamp(self.first, self.last - 1));
         list.sort_unstable();
         list.dedup();
         list.into_iter().map(|probe| self.offer(probe)).collect()
     }
 
     fn cut(&self, candidate: Candidate) -> u64 {
-        let rank = match &self.row.order {
+        match &self.row.order {
             Order::Line(line) => line.rank(candidate),
             Order::Chain { probes, .. } => {
                 probes.iter().position(|&probe| probe == candidate).map_or(0, |at| at as u64 + 1)
             }
-        };
-        if rank < *self.row.ranks.start() { u64::MAX } else { self.row.probes_before(rank) }
+        }
     }
 
-    fn divide(&self, &probe: &u64) -> Division<Self> {
-        if (self.first..self.last).contains(&probe) {
-            Division::Split(self.split(probe))
+    fn is_split_by(&self, rank: &u64) -> bool {
+        self.first < self.last && (self.ranks().start..=self.row.rank(self.last - 1)).contains(rank)
+    }
+
+    fn divide(&self, rank: &u64) -> Division<Self> {
+        if self.is_split_by(rank) {
+            Division::Split(self.split(self.row.probes_before(*rank)))
         } else {
-            Division::Alike { fails: probe >= self.last && probe != u64::MAX }
+            Division::Alike { fails: *rank >= self.ranks().start }
         }
     }
-}
-
-impl Row<'_> {
-    /// A cheap probe of `slice`, and of those that are equally cheap the nearest to its middle.
-    fn cheapest(&self, slice: Range<u64>) -> Result<u64> {
-        let middle = slice.start.midpoint(slice.end - 1);
-        if self.is_smooth() {
-            return Ok(middle);
-        }
-        let bargains = self.bargains()?;
-        let [from, to] =
-            [slice.start, slice.end].map(|at| bargains.partition_point(|it| it.0 < at));
-        let mut known = bargains[from..to].to_vec();
-        if bargains.len() as u64 != self.whole().last {
-            let reach = self.whole().last.checked_div(bargains.len() as u64).unwrap_or(0);
-            let reach = if known.is_empty() { reach.max(NEIGHBOURS) } else { 0 };
-            let near =
-                middle.saturating_sub(reach).max(slice.start)..slice.end.min(middle + reach + 1);
-            for probe in near.chain(self.round_numbers(slice)) {
-                known.push((probe, self.cost(probe)?.mean(0.5)));
-            }
-        }
-        Ok(cheapest_of(known, middle).map_or(middle, |(probe, _)| probe))
-    }
-
-    /// Whether costs change too evenly for any probe to be a bargain.
-    fn is_smooth(&self) -> bool {
-        self.costs.is_constant() || self.costs.is_linear() && matches!(self.order, Order::Line(_))
-    }
-
-    /// The probes of `slice` whose numbers end in the most zeros, in decimal and in binary. A
-    /// formula that makes a few probes cheap is likely to favour those.
-    fn round_numbers(&self, slice: Range<u64>) -> impl Iterator<Item = u64> {
-        let [a, b] = [slice.start, slice.end - 1].map(|probe| self.candidate(probe).get());
-        let roundest = move |base: u64| {
-            let powers = std::iter::successors(Some(1u64), |power| power.checked_mul(base));
-            powers.map(|power| a.max(b) / power * power).take_while(|&it| it >= a.min(b)).last()
-        };
-        let Order::Line(line) = self.order else { return [None; 2].into_iter().flatten() };
-        let probe = |number| self.probes_before(line.rank(Candidate::new(number)));
-        [10, 2].map(|base| roundest(base).map(probe)).into_iter().flatten()
-    }
-
-    /// Empty if there are too many costs to read.
-    fn bargains(&self) -> Result<&[(u64, f64)]> {
-        if let Some(bargains) = self.bargains.get() {
-            return Ok(bargains);
-        }
-        let (count, mut bargains) = (self.whole().last, Vec::new());
-        let is_listed = self.costs.is_quick() || matches!(self.order, Order::Chain { .. });
-        if count <= if is_listed { MOST_LOOKUPS } else { MOST_CALLS } {
-            let (width, mut block) = (count.div_ceil(BLOCKS), Vec::new());
-            for start in (0..count).step_by(width as usize) {
-                for probe in start..count.min(start + width) {
-                    block.push((probe, self.cost(probe)?.mean(0.5)));
-                }
-                bargains.extend(cheapest_of(block.drain(..), start + width / 2));
-            }
-        }
-        Ok(self.bargains.get_or_init(|| bargains))
-    }
-}
-
-fn cheapest_of(costs: impl IntoIterator<Item = (u64, f64)>, middle: u64) -> Option<(u64, f64)> {
-    costs.into_iter().min_by_key(|&(probe, cost)| (cost.to_bits(), probe.abs_diff(middle)))
 }

@@ -1,0 +1,102 @@
+//! What is claimed of the ends, and when it is checked.
+
+use costsect_bisect::Reading::{Fail, Pass, Skip};
+use costsect_bisect::{
+    Candidates, Finding, Graph, Observation, Purpose, Role, Session, Spec, Warning,
+};
+
+use crate::support::{ONE, at, play, range, tell, verdict};
+
+fn graph(parents: &[&[u64]], ends: &[(u64, Role)]) -> Spec {
+    let mut graph = Graph::new();
+    for parents in parents {
+        graph.add(&Vec::from_iter(parents.iter().copied().map(at))).unwrap();
+    }
+    ends.iter().for_each(|&(commit, role)| graph.mark(at(commit), role).unwrap());
+    Spec::new(Candidates::Graph(graph))
+}
+
+fn wrong_end(finding: Option<&Finding>) -> (u64, Role) {
+    let Some(Finding::WrongEnd(end)) = finding else { panic!("{finding:?}") };
+    (end.candidate().get(), end.role())
+}
+
+#[test]
+fn an_end_is_checked_only_if_no_probe_bears_it_out() {
+    for culprit in 1..=8 {
+        let probes = play(range(0, 8), |x| verdict(x >= culprit)).probes;
+        assert_eq!((probes.contains(&0), probes.contains(&8)), (culprit == 1, culprit == 8));
+    }
+    assert_eq!(play(range(4, 5), |x| verdict(x >= 5)).probes, [4, 5]);
+    assert_eq!(play(range(0, 8).check_ends(false), |_| Pass).probes, [4, 6, 7]);
+}
+
+#[test]
+fn a_wrong_end_is_reported_rather_than_a_contradiction() {
+    for (end, reading, role) in [(0, Fail, Role::Good), (9, Pass, Role::Bad)] {
+        let mut session = Session::new(range(0, 9)).unwrap();
+        for (number, reading) in [(3, Pass), (6, Fail), (end, reading), (4, Pass)] {
+            assert!(tell(&mut session, number, reading));
+        }
+        assert_eq!(wrong_end(session.advise(&ONE).unwrap().finding()), (end, role));
+        assert_eq!(session.forecast(1).unwrap(), None);
+    }
+}
+
+#[test]
+fn an_answer_does_not_rest_on_an_end_that_was_skipped() {
+    for (at_end, otherwise, culprit) in [(0, Fail, 1), (1, Pass, 4)] {
+        let end = range(0, 4).candidates().ends()[at_end];
+        let mut played =
+            play(range(0, 4), |x| if at(x) == end.candidate() { Skip } else { otherwise });
+        assert_eq!(played.finding, Finding::UncheckedEnd(at(culprit), end));
+        assert_eq!(played.session.report().unwrap().warnings(), [Warning::SkippedEnd(end)]);
+    }
+}
+
+#[test]
+fn a_doubtful_first_failure_has_the_good_end_checked_at_once() {
+    let mut session = Session::new(range(0, 100).check_ends(false)).unwrap();
+    session.apply(Observation::new(at(50), Fail).doubtful(true)).unwrap();
+    let probe = session.advise(&ONE).unwrap().start()[0];
+    assert!(matches!((probe.candidate().get(), probe.purpose()), (0, Purpose::Check(_))));
+    tell(&mut session, 0, Pass);
+    assert_eq!(session.advise(&ONE).unwrap().start()[0].candidate(), at(25));
+}
+
+#[test]
+fn a_merge_base_is_checked_first_unless_it_is_skipped() {
+    let ends = [(0, Role::MergeBase), (1, Role::Good), (4, Role::Bad)];
+    let spec = graph(&[&[], &[0], &[0], &[2], &[3]], &ends);
+    let played = play(spec.clone(), |_| Fail);
+    assert_eq!((wrong_end(Some(&played.finding)), played.probes), ((0, Role::MergeBase), vec![0]));
+    assert_eq!(play(spec.clone(), |x| verdict(x >= 2)).probes, [0, 3, 2]);
+    // The good end then has to speak for it.
+    let played = play(spec, |x| if x == 0 { Skip } else { verdict(x >= 2) });
+    assert_eq!((played.finding, played.probes), (Finding::Found(at(2)), vec![0, 3, 2, 1]));
+}
+
+#[test]
+fn a_pass_on_another_branch_does_not_bear_out_a_good_end() {
+    // Commit 3 branches from before the good end, and 2 from the good end itself.
+    let spec = graph(&[&[], &[0], &[1], &[0], &[2, 3]], &[(1, Role::Good), (4, Role::Bad)]);
+    let mut session = Session::new(spec).unwrap();
+    tell(&mut session, 3, Pass);
+    tell(&mut session, 2, Fail);
+    assert_eq!(session.advise(&ONE).unwrap().start()[0].candidate(), at(1));
+    tell(&mut session, 1, Fail);
+    assert_eq!(wrong_end(session.advise(&ONE).unwrap().finding()), (1, Role::Good));
+}
+
+#[test]
+fn an_answer_that_nothing_is_known_to_precede_draws_a_warning() {
+    let mut played = play(Spec::new(Candidates::List { len: 5 }), |_| Fail);
+    assert_eq!(played.finding, Finding::Found(at(1)));
+    assert_eq!(played.session.report().unwrap().warnings(), [Warning::NothingPassed]);
+
+    // Commit 2 is the root of an imported history.
+    let spec = graph(&[&[], &[0], &[], &[1, 2]], &[(0, Role::Good), (3, Role::Bad)]);
+    let mut played = play(spec, |x| verdict(x >= 2));
+    assert_eq!(played.finding, Finding::Found(at(2)));
+    assert_eq!(played.session.report().unwrap().warnings(), [Warning::RootCulprit(at(2))]);
+}

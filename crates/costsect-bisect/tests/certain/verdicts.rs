@@ -1,0 +1,77 @@
+//! Repeated, contradictory and withdrawn verdicts.
+
+use costsect_bisect::Reading::{Fail, Pass, Skip};
+use costsect_bisect::{Error, Event, Finding, Observation, Reading, Session, Warning};
+use fastrand::Rng;
+
+use crate::support::{History, ONE, at, range, tell, verdict};
+
+fn refusal(session: &mut Session, number: u64, reading: Reading) -> (u64, u64) {
+    match session.apply(Observation::new(at(number), reading)) {
+        Err(Error::Contradiction { passed, failed, .. }) => (passed.get(), failed.get()),
+        other => panic!("{other:?}"),
+    }
+}
+
+#[test]
+fn a_repeat_is_no_news_and_a_verdict_replaces_a_skip() {
+    let mut session = Session::new(range(0, 3)).unwrap();
+    let told = [(1, Skip), (1, Skip), (1, Pass), (1, Pass), (1, Skip), (2, Fail), (2, Fail)];
+    let news = told.map(|(number, reading)| tell(&mut session, number, reading));
+    assert_eq!(news, [true, false, true, false, false, true, false]);
+    assert_eq!(session.advise(&ONE).unwrap().finding(), Some(&Finding::Found(at(2))));
+}
+
+#[test]
+fn a_contradiction_names_both_probes_and_changes_nothing() {
+    let mut session = Session::new(range(100, 0)).unwrap();
+    tell(&mut session, 70, Pass);
+    tell(&mut session, 30, Fail);
+    let advice = session.advise(&ONE).unwrap();
+    assert_eq!(refusal(&mut session, 80, Fail), (70, 80));
+    assert_eq!(refusal(&mut session, 20, Pass), (20, 30));
+    assert_eq!(refusal(&mut session, 70, Fail), (70, 70));
+    assert_eq!(session.advise(&ONE).unwrap(), advice);
+    session.apply(Event::Withdrawn(at(70))).unwrap();
+    assert!(tell(&mut session, 80, Fail));
+}
+
+#[test]
+fn failures_on_sibling_branches_are_intersected() {
+    let history = History::of(&[&[0], &[1], &[2], &[2], &[3, 4]]);
+    let mut session = Session::new(history.spec()).unwrap();
+    for (commit, reading) in [(3, Fail), (4, Fail), (1, Pass)] {
+        tell(&mut session, commit, reading);
+    }
+    assert_eq!(session.advise(&ONE).unwrap().finding(), Some(&Finding::Found(at(2))));
+    assert_eq!(session.report().unwrap().warnings(), [Warning::UntestedCulprit(at(2))]);
+    assert_eq!(refusal(&mut session, 2, Pass), (2, 4));
+}
+
+#[test]
+fn a_verdict_is_refused_just_when_no_answer_would_fit() {
+    for seed in 0..2000 {
+        let mut random = Rng::with_seed(seed);
+        let history = History::random(&mut random, 2 + seed as usize % 12);
+        let (contains, mut suspects) = (history.ancestry(), history.suspects());
+        let mut session = Session::new(history.spec()).unwrap();
+        let mut told = vec![(0, false), (history.bad(), true)];
+        for _ in 0..6 {
+            let (probe, fails) = (random.usize(1..history.bad()), random.bool());
+            if suspects.iter().any(|&it| contains[probe][it] == fails) {
+                tell(&mut session, probe as u64, verdict(fails));
+                suspects.retain(|&it| contains[probe][it] == fails);
+                told.push((probe, fails));
+            } else {
+                let (passed, failed) = refusal(&mut session, probe as u64, verdict(fails));
+                let (new, old) = if fails { (failed, passed) } else { (passed, failed) };
+                assert!(
+                    new as usize == probe && told.contains(&(old as usize, !fails)),
+                    "seed {seed}"
+                );
+            }
+            let remaining = suspects.iter().map(|&it| at(it as u64)).collect();
+            assert_eq!(session.report().unwrap().remaining(), &remaining, "seed {seed}");
+        }
+    }
+}
