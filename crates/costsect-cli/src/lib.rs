@@ -6,6 +6,9 @@ mod args;
 mod cli;
 mod commands;
 mod error;
+#[cfg(feature = "fuzzing")]
+#[doc(hidden)]
+pub mod fuzzing;
 mod git;
 mod input;
 mod interrupt;

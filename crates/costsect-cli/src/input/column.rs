@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::input::number::{Amount, Decimal, PackedDecimal};
+use crate::input::number::{Amount, PackedDecimal, Value};
 
 /// A cell is a [`PackedDecimal`], or else this bit and an index into `wide`.
 const WIDE: u64 = 1 << 63;
@@ -14,7 +14,7 @@ const EMPTY: u64 = u64::MAX;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Column {
     cells: Vec<PackedDecimal>,
-    wide: Vec<Decimal>,
+    wide: Vec<Value>,
     is_time: bool,
 }
 
@@ -35,13 +35,12 @@ impl Column {
     /// The amount in a row, counted from zero.
     #[inline]
     pub fn get(&self, row: usize) -> Option<Amount> {
-        match self.cells.get(row)?.0 {
-            EMPTY => None,
-            cell @ WIDE.. => {
-                Some(Amount { size: self.wide[(cell - WIDE) as usize], is_time: self.is_time })
-            }
-            cell => Some(PackedDecimal(cell).to_amount(self.is_time)),
-        }
+        let size = match self.cells.get(row)?.0 {
+            EMPTY => return None,
+            cell @ WIDE.. => self.wide[(cell - WIDE) as usize],
+            cell => PackedDecimal(cell).to_value(),
+        };
+        Some(Amount { size, is_time: self.is_time })
     }
 
     /// The first so many amounts, if each is there and is short.
@@ -92,6 +91,6 @@ impl Serialize for Column {
 
 impl<'de> Deserialize<'de> for Column {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Column, D::Error> {
-        Vec::deserialize(deserializer).map(Column::from_iter)
+        super::sequence::collect::<_, Option<Amount>, _>(deserializer)
     }
 }

@@ -1,11 +1,9 @@
 //! The names of the candidates.
 
-use std::fmt;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::OnceLock;
 
 use hashbrown::hash_table::{Entry, HashTable};
-use serde::de::{DeserializeSeed, Error, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::error::{CliError, Result};
@@ -133,7 +131,7 @@ impl Labels {
 
 /// The commit hash with which a text starts. A number by itself is taken for none.
 pub(super) fn hash(text: &str) -> Option<&str> {
-    let word = text.split([' ', '\t']).next()?;
+    let word = text.split(char::is_whitespace).next()?;
     let is_number = || text.bytes().all(|byte| byte.is_ascii_digit());
     (word.len() >= SHORTEST_HASH && is_hex(word) && !is_number()).then_some(word)
 }
@@ -164,37 +162,6 @@ impl Serialize for Labels {
 
 impl<'de> Deserialize<'de> for Labels {
     fn deserialize<D: Deserializer<'de>>(from: D) -> std::result::Result<Labels, D::Error> {
-        let mut labels = Labels::default();
-        from.deserialize_seq(Append(&mut labels)).map(|()| labels)
-    }
-}
-
-/// Copies each stored label straight into the shared string.
-struct Append<'a>(&'a mut Labels);
-
-impl<'de> Visitor<'de> for Append<'_> {
-    type Value = ();
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a list of labels")
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> std::result::Result<(), A::Error> {
-        while list.next_element_seed(Append(self.0))?.is_some() {}
-        Ok(())
-    }
-
-    fn visit_str<E: Error>(self, label: &str) -> std::result::Result<(), E> {
-        u32::try_from(self.0.text.len() + label.len())
-            .map(|_| self.0.push(label))
-            .map_err(|_| E::custom("the labels are over the limit of 4 GiB"))
-    }
-}
-
-impl<'de> DeserializeSeed<'de> for Append<'_> {
-    type Value = ();
-
-    fn deserialize<D: Deserializer<'de>>(self, from: D) -> std::result::Result<(), D::Error> {
-        from.deserialize_str(self)
+        super::sequence::collect::<_, String, _>(from)
     }
 }

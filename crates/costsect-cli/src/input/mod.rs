@@ -7,6 +7,7 @@ mod number;
 mod pricing;
 mod problem;
 mod quantity;
+mod sequence;
 mod table;
 
 pub use self::{

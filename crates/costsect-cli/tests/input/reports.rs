@@ -17,6 +17,7 @@ fn json_is_read_in_the_order_of_the_file() {
         "{\"name\":\"b\",\"cost\":1.5}\n\n{\"name\":\"a\",\"cost\":0.25}\r\n{\"name\":1.10,\"cost\":30}",
     ] {
         assert_read(json, ROWS);
+        assert_read(format!("// exported\n```json\n{json}\n```\n"), ROWS);
         let saved = format!("\u{feff}\r\n{json}\r\n");
         assert_read(saved.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(), ROWS);
     }
@@ -62,6 +63,8 @@ fn what_is_wrong_in_json_is_named_with_its_line() {
         ("{\"a\":1,\n\"\\ud800\":2}", ["line 2", "half of a character"]),
         (&"[".repeat(1 << 20), ["line 1", "not valid JSON"]),
         (&format!("[\n\"{}\"]", "x".repeat(2 << 20)), ["line 2", "1 MiB"]),
+        ("npm warn old\n[\n\"1.0\"\n]\n", ["line 1", "not valid JSON"]),
+        ("\n// note\n[\n1,,\n]", ["line 4", "not valid JSON"]),
         ("[]", ["no rows", "candidate"]),
     ] {
         solve_table("", json).assert_refused(&words);

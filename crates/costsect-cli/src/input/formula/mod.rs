@@ -16,7 +16,7 @@ use std::sync::Arc;
 use costsect::Problem;
 use serde::{Deserialize, Serialize};
 
-use super::number::{Decimal, Notation, Ratio, Value};
+use super::number::{Amount, Ratio, Value};
 pub use evaluate::Purpose;
 use expression::Expression;
 
@@ -50,8 +50,11 @@ impl Formula {
 
     /// The same at a real `x`, which may be negative. `x` counts as the decimal that prints it.
     pub fn at_real(&self, x: f64, purpose: Purpose) -> Result<f64, String> {
-        let size = Decimal::scan(&x.abs().to_string(), Notation::Formula)
-            .map_or(Value::Approximate(x.abs()), |(size, _)| size.to_value());
+        let size = x
+            .abs()
+            .to_string()
+            .parse::<Amount>()
+            .map_or(Value::Approximate(x.abs()), |amount| amount.size);
         evaluate::checked(&self.root, if x < 0.0 { size.negated() } else { size }, purpose)
             .map(Value::to_f64)
             .map_err(|error| error.explain(&self.text, Some(&x)))

@@ -92,7 +92,7 @@ impl<'a> Parser<'a> {
         self.next += 1;
         match token {
             Token::Number(amount) => {
-                let value = amount.size.to_value();
+                let value = amount.size;
                 let value = value.to_ratio().map_or(value, |ratio| Value::Exact(ratio.reduced()));
                 node(Kind::Number { value, is_time: amount.is_time }, offset)
             }

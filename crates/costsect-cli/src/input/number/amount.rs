@@ -6,7 +6,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Decimal, Notation, TimeUnit};
+use super::numeral::{self, Notation};
+use super::time_unit::TimeUnit;
+use super::value::Value;
 
 pub const CURRENCIES: [char; 6] = ['$', '€', '£', '¥', '₹', '₩'];
 
@@ -15,10 +17,10 @@ const FULL_WIDTH: [char; 12] =
     ['０', '１', '２', '３', '４', '５', '６', '７', '８', '９', '．', '，'];
 
 /// A plain number or a number of seconds, zero or more. Its text gives it back exactly.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub struct Amount {
-    pub(in crate::input) size: Decimal,
+    pub(in crate::input) size: Value,
     pub(in crate::input) is_time: bool,
 }
 
@@ -45,14 +47,13 @@ impl Amount {
     /// Reads all of `text`.
     #[inline]
     pub(in crate::input) fn parse(text: &str, notation: Notation) -> Result<Amount, AmountError> {
-        let amount = match Decimal::scan(text, notation) {
+        let amount = match numeral::scan(text, notation) {
             Some((size, "")) => Amount { size, is_time: false },
             _ => Amount::parse_adorned(text.trim(), notation)?,
         };
-        match amount.size.decimals {
-            // Roughly what a double holds.
-            ..-270 => Err(AmountError::TooLarge),
-            400.. => Err(AmountError::TooSmall),
+        match amount.size {
+            Value::Approximate(1e307..) => Err(AmountError::TooLarge),
+            Value::Approximate(0.0) => Err(AmountError::TooSmall),
             _ => Ok(amount),
         }
     }
@@ -85,10 +86,12 @@ impl Amount {
         let (amount, rest) = Amount::scan(iso.as_deref().unwrap_or(bare), notation)?;
         match rest.trim_start() {
             _ if is_money && amount.is_time => Err(AmountError::Malformed),
-            "" | "%" if negated.is_some() && amount.size.digits != 0 => Err(AmountError::Negative),
+            "" | "%" if negated.is_some() && amount.size.sign().is_ne() => {
+                Err(AmountError::Negative)
+            }
             "" => Ok(amount),
             "%" if !amount.is_time => {
-                Ok(Amount { size: amount.size.times(Decimal::new(1, 2)), ..amount })
+                Ok(Amount { size: amount.size.over(Value::whole(100)), ..amount })
             }
             _ => Err(AmountError::Malformed),
         }
@@ -100,7 +103,7 @@ impl Amount {
         notation: Notation,
     ) -> Result<(Amount, &str), AmountError> {
         let Some((mut size, mut unit, mut rest)) = scan_time(text, notation)? else {
-            let (size, rest) = Decimal::scan(text, notation).ok_or(AmountError::Malformed)?;
+            let (size, rest) = numeral::scan(text, notation).ok_or(AmountError::Malformed)?;
             return Ok((Amount { size, is_time: false }, rest));
         };
         if text[..text.len() - rest.len()].ends_with('M')
@@ -131,10 +134,10 @@ impl Amount {
 }
 
 /// One part of a duration: its seconds, its shortest unit, and what follows it.
-type Part<'a> = (Decimal, TimeUnit, &'a str);
+type Part<'a> = (Value, TimeUnit, &'a str);
 
 fn scan_time(text: &str, notation: Notation) -> Result<Option<Part<'_>>, AmountError> {
-    let Some((count, rest)) = Decimal::scan(text, notation) else { return Ok(None) };
+    let Some((count, rest)) = numeral::scan(text, notation) else { return Ok(None) };
     if rest.starts_with(':') {
         return scan_clock(text, notation).map(Some);
     }
@@ -143,7 +146,7 @@ fn scan_time(text: &str, notation: Notation) -> Result<Option<Part<'_>>, AmountE
 
 /// `1:30:00`, or `1:30.5`, whose fraction shows that it ends in seconds.
 fn scan_clock(text: &str, notation: Notation) -> Result<Part<'_>, AmountError> {
-    let field = |text| Decimal::scan(text, notation).ok_or(AmountError::Malformed);
+    let field = |text| numeral::scan(text, notation).ok_or(AmountError::Malformed);
     let (mut seconds, mut rest) = field(text)?;
     let (mut fields, mut last) = (1, seconds);
     let mut has_fraction = false;
@@ -151,11 +154,11 @@ fn scan_clock(text: &str, notation: Notation) -> Result<Part<'_>, AmountError> {
         let previous = last;
         (last, rest) = field(next)?;
         fields += 1;
-        if previous.decimals != 0 || last.to_value().to_f64() >= 60.0 || fields > 3 {
+        if !previous.is_whole() || last.to_f64() >= 60.0 || fields > 3 {
             return Err(AmountError::Malformed);
         }
         has_fraction = next[..next.len() - rest.len()].contains(['.', ',']);
-        seconds = seconds.times(60.into()).plus(last);
+        seconds = seconds.times(Value::whole(60)).plus(last);
     }
     if fields == 3 || has_fraction {
         Ok((seconds, TimeUnit::SECOND, rest))
@@ -166,7 +169,15 @@ fn scan_clock(text: &str, notation: Notation) -> Result<Part<'_>, AmountError> {
 
 impl fmt::Display for Amount {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", self.size, if self.is_time { "s" } else { "" })
+        let unit = if self.is_time { "s" } else { "" };
+        match self.size.to_decimal() {
+            Some((digits, 0)) => write!(f, "{digits}{unit}"),
+            Some((digits, decimals)) => {
+                let power = 10i128.pow(decimals as u32);
+                write!(f, "{}.{:0decimals$}{unit}", digits / power, digits % power)
+            }
+            None => write!(f, "{:e}{unit}", self.size.to_f64()),
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Numbers as people write them, and arithmetic that stays exact for as long as it can.
 
 mod amount;
-mod decimal;
+mod numeral;
 mod packed;
 mod position;
 #[cfg(test)]
@@ -10,7 +10,7 @@ mod time_unit;
 mod value;
 
 pub use amount::{Amount, AmountError, CURRENCIES, parse_duration};
-pub use decimal::{Decimal, Notation};
+pub use numeral::Notation;
 pub use packed::PackedDecimal;
 pub use position::{parse_position, parse_range};
 pub use time_unit::TimeUnit;

@@ -1,6 +1,7 @@
 //! The few forms that nearly every cell of a large table has, read and held in one word.
 
-use super::{Amount, Decimal, Notation};
+use super::numeral::Notation;
+use super::value::{Ratio, Value};
 
 /// The low bits hold the count of decimals, and the rest the digits: 17 of them fit, which is as
 /// many as a double is ever printed with.
@@ -10,7 +11,7 @@ const MOST_DIGITS: u64 = u64::MAX >> (DECIMAL_BITS + 1);
 /// So many digits, leading zeros aside, cannot overflow a word.
 const SAFE_DIGITS: usize = u64::MAX.ilog10() as usize;
 
-/// A [`Decimal`] in 63 bits.
+/// A decimal number in 63 bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct PackedDecimal(pub u64);
 
@@ -27,11 +28,12 @@ impl PackedDecimal {
         if fits { Some(PackedDecimal(digits << DECIMAL_BITS | decimals as u64)) } else { None }
     }
 
-    pub fn of(Decimal { digits, decimals }: Decimal) -> Option<PackedDecimal> {
-        PackedDecimal::new(digits.try_into().ok()?, decimals.try_into().ok()?)
+    pub fn of(value: Value) -> Option<PackedDecimal> {
+        let (digits, decimals) = value.to_decimal()?;
+        PackedDecimal::new(digits.try_into().ok()?, decimals)
     }
 
-    /// Reads `12`, `0.25` or `90 s`, and tells whether it is a duration. [`Amount::parse`] gives
+    /// Reads `12`, `0.25` or `90 s`, and tells whether it is a duration. `Amount::parse` gives
     /// the same for these, and reads the rest.
     #[inline(always)]
     pub fn parse(text: &str, notation: Notation) -> Option<(PackedDecimal, bool)> {
@@ -81,9 +83,8 @@ impl PackedDecimal {
     }
 
     #[inline]
-    pub fn to_amount(self, is_time: bool) -> Amount {
-        let size = Decimal { digits: self.digits().into(), decimals: self.decimals() as i32 };
-        Amount { size, is_time }
+    pub fn to_value(self) -> Value {
+        Value::Exact(Ratio::new_raw(self.digits().into(), 10i128.pow(self.decimals() as u32)))
     }
 }
 

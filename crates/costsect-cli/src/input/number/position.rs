@@ -4,7 +4,8 @@ use std::ops::RangeInclusive;
 
 use costsect::Problem;
 
-use super::{Decimal, Notation};
+use super::numeral::{self, Notation};
+use super::value::Value;
 
 /// A position from 0 to 10^18, such as `8`, `1e18`, `10^6`, `1_000` or `1,000`.
 pub fn parse_position(text: &str) -> Result<u64, String> {
@@ -15,27 +16,28 @@ pub fn parse_position(text: &str) -> Result<u64, String> {
             "{text:?} is not a whole number: write one in digits, such as 100, 1_000_000 or 1e18"
         )
     })?;
+    let is_large = number.exceeds(Problem::MAX_POSITION.into());
     // To half of the world, 1.000 is a thousand.
-    if number.decimals > 0 || (text.contains('.') && !text.contains(['e', 'E'])) {
+    if (!number.is_whole() && !is_large) || (text.contains('.') && !text.contains(['e', 'E'])) {
         return Err(format!("{text} is not a whole number: write one without a point"));
     }
-    if text.starts_with('-') && number.digits != 0 {
+    if text.starts_with('-') && number.sign().is_ne() {
         return Err(format!("{text} is negative: positions run from 0 to 10^18"));
     }
-    match u64::try_from(number.digits) {
-        Ok(position) if position <= Problem::MAX_POSITION => Ok(position),
+    match number.to_ratio() {
+        Some(position) if !is_large => Ok(position.to_integer() as u64),
         _ => Err(format!("{text} is too large: the limit is 10^18, written 1e18")),
     }
 }
 
 /// A numeral, or a power such as `2^40`.
-fn scan_number(text: &str) -> Option<Decimal> {
-    let (base, rest) = Decimal::scan(text, Notation::Point)?;
+fn scan_number(text: &str) -> Option<Value> {
+    let (base, rest) = numeral::scan(text, Notation::Point)?;
     if rest.is_empty() {
         return Some(base);
     }
     let exponent: u32 = rest.strip_prefix('^')?.parse().ok()?;
-    (base.decimals <= 0).then(|| Decimal::new(base.digits.saturating_pow(exponent), 0))
+    base.is_whole().then(|| base.power(Value::whole(exponent.into())))
 }
 
 /// `N` for 1 to N, or `LO..HI` with both ends included.

@@ -117,14 +117,17 @@ proptest! {
     fn a_printed_double_is_read_back(double in proptest::num::f64::POSITIVE | proptest::num::f64::NORMAL) {
         prop_assume!(double < 1e300);
         for text in [format!("{double}"), format!("{double:e}")] {
-            prop_assert_eq!(Amount::parse(&text, Notation::Point).unwrap().size.to_f64(), double);
+            let read = Amount::parse(&text, Notation::Point).unwrap();
+            prop_assert_eq!(read.to_string().parse(), Ok(double));
         }
     }
 
     #[test]
     fn an_amount_survives_its_text(text in NUMBER_LIKE) {
         if let Ok(amount) = Amount::parse(&text, Notation::Point) {
-            prop_assert_eq!(amount.to_string().parse(), Ok(amount));
+            let stored: Amount = amount.to_string().parse().unwrap();
+            prop_assert!(stored == amount || amount.size.to_decimal().is_none());
+            prop_assert!((stored.size.to_f64() - amount.size.to_f64()).abs() <= 1e-15 * amount.size.to_f64());
         }
     }
 
@@ -132,7 +135,7 @@ proptest! {
     fn the_short_reader_agrees_with_the_full_one(text in NUMBER_LIKE) {
         for notation in [Notation::Point, Notation::Comma] {
             if let Some((short, is_time)) = PackedDecimal::parse(&text, notation) {
-                prop_assert_eq!(Amount::parse(&text, notation), Ok(short.to_amount(is_time)));
+                prop_assert_eq!(Amount::parse(&text, notation), Ok(Amount { size: short.to_value(), is_time }));
             }
         }
     }

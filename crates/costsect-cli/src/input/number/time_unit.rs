@@ -1,6 +1,7 @@
 //! The units of time that a duration or a heading may name.
 
-use super::{Decimal, PackedDecimal};
+use super::packed::PackedDecimal;
+use super::value::Value;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TimeUnit {
@@ -34,8 +35,8 @@ impl TimeUnit {
     }
 
     /// So many of this unit, in seconds.
-    pub fn times(self, count: Decimal) -> Decimal {
-        count.times(self.seconds.to_amount(true).size)
+    pub fn times(self, count: Value) -> Value {
+        count.times(self.seconds.to_value())
     }
 
     pub fn named(word: &str) -> Option<TimeUnit> {
@@ -51,8 +52,6 @@ impl TimeUnit {
     }
 
     pub fn is_shorter_than(self, other: TimeUnit) -> bool {
-        let size =
-            |unit: TimeUnit| (std::cmp::Reverse(unit.seconds.decimals()), unit.seconds.digits());
-        size(self) < size(other)
+        self.seconds.to_value().compare(other.seconds.to_value()).is_lt()
     }
 }

@@ -9,7 +9,7 @@ use num_traits::{CheckedAdd, CheckedDiv, CheckedMul, Signed, Zero};
 pub type Ratio = num_rational::Ratio<i128>;
 
 /// A fraction for as long as one will do, and a double after that.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Value {
     /// The numerator is never `i128::MIN`, so it can always be negated.
     Exact(Ratio),
@@ -36,6 +36,13 @@ impl Value {
             Value::Exact(ratio) => Some(ratio),
             Value::Approximate(_) => None,
         }
+    }
+
+    /// Its digits and how many of them are decimals, if they come to an end.
+    pub fn to_decimal(self) -> Option<(i128, usize)> {
+        let (numerator, denominator) = self.to_ratio()?.into_raw();
+        let decimals = (denominator.ilog10()..=38).find(|&n| 10i128.pow(n) % denominator == 0)?;
+        Some((numerator.checked_mul(10i128.pow(decimals) / denominator)?, decimals as usize))
     }
 
     pub fn is_whole(self) -> bool {

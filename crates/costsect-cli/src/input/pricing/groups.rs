@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::scale::Scale;
 use super::unit_finder::UnitFinder;
 use crate::input::column::Column;
-use crate::input::number::{Decimal, PackedDecimal, Value};
+use crate::input::number::{PackedDecimal, Ratio, Value};
 
 const WORTH_THREADS: usize = 1 << 17;
 
@@ -89,7 +89,7 @@ impl<'a> Groups<'a> {
 }
 
 fn value(digits: u64, decimals: usize) -> Value {
-    Decimal { digits: digits.into(), decimals: decimals as i32 }.to_value()
+    Value::Exact(Ratio::new_raw(digits.into(), 10i128.pow(decimals as u32)))
 }
 
 #[cfg(test)]
@@ -112,13 +112,13 @@ mod tests {
             let groups = Groups::of(&column, amounts.len()).unwrap();
             let (mut together, mut singly) = (UnitFinder::new(Purpose::Price), UnitFinder::new(Purpose::Price));
             groups.show_to(&mut together);
-            amounts.iter().for_each(|amount| singly.include(amount.size.to_value()));
+            amounts.iter().for_each(|amount| singly.include(amount.size));
 
             let scales = together.price_scale(1).ok().zip(singly.price_scale(1).ok());
             prop_assume!(scales.is_some());
             let (together, singly) = scales.unwrap();
             prop_assert_eq!(together.unit(false), singly.unit(false));
-            let counts = amounts.iter().map(|amount| singly.count(amount.size.to_value()));
+            let counts = amounts.iter().map(|amount| singly.count(amount.size));
             prop_assert_eq!(groups.counts(together), counts.collect());
         }
     }

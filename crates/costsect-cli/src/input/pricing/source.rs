@@ -133,7 +133,7 @@ impl<'a> Source<'a> {
     fn at(&self, x: u64) -> Result<Value> {
         let row = (x - self.positions.start) as usize;
         if let Some(amount) = self.columns.iter().find_map(|column| column.get(row)) {
-            return Ok(amount.size.to_value());
+            return Ok(amount.size);
         }
         match &self.fallback {
             Some(flag) => flag.at(x).map_err(CliError::Input),

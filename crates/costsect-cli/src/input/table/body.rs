@@ -43,7 +43,8 @@ pub fn read(rows: &dyn Rows, layout: &Layout, reading: &mut Reading) -> Read<Tab
         let filled = columns().flat_map(|column| column.iter().flatten());
         if columns().any(|column| column.is_time()) {
             return Err(format!("{first} does not mix with durations: use one unit throughout"));
-        } else if *symbol == '%' && filled.filter(|amount| amount.size.digits > 0).count() > *count
+        } else if *symbol == '%'
+            && filled.filter(|amount| amount.size.sign().is_gt()).count() > *count
         {
             reading
                 .warnings
@@ -149,7 +150,7 @@ impl Body<'_> {
                 first: first(),
                 count: 0,
             });
-            sign.count += usize::from(amount.size.digits > 0);
+            sign.count += usize::from(amount.size.sign().is_gt());
             if sign.symbol != symbol {
                 let (cell, first) = (quoted(cell), &sign.first);
                 return Err(format!("{cell} does not mix with {first}: use one unit throughout"));
@@ -164,7 +165,7 @@ impl Body<'_> {
             _ => field.unit,
         };
         let amount = amount.or_in(unit);
-        if !is_weight && amount.size.to_value().exceeds(Problem::MAX_PRICE) {
+        if !is_weight && amount.size.exceeds(Problem::MAX_PRICE) {
             return Err(self.explain(cell, field.quantity, AmountError::TooLarge));
         }
         Ok(Some(amount))

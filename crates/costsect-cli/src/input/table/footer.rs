@@ -28,7 +28,7 @@ pub fn remove(table: &mut Table, place: &dyn Fn(usize) -> String, warnings: &mut
         table.labels.iter().skip(1).rev().take(MOST_ROWS).map_while(bounds).collect();
     let end = table.row_count;
     let sums_up = |above: usize, row: usize, quantity| {
-        let size = |row| table.amounts[quantity].get(row).map(|cell| cell.size.to_value().to_f64());
+        let size = |row| table.amounts[quantity].get(row).map(|cell| cell.size.to_f64());
         let add =
             |[least, most, sum]: [f64; 3], size: f64| [least.min(size), most.max(size), sum + size];
         let [low, high] =

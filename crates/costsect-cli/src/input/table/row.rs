@@ -44,8 +44,8 @@ pub enum Form<'a> {
     Text(&'a str, Separator),
     /// Cells whose numbers have a decimal point, perhaps among titles and notes.
     Cells,
-    /// Nothing but data, under these headings if there are any.
-    Records(&'a [String]),
+    /// Nothing but data, under these headings.
+    Records(&'a StringRecord),
 }
 
 impl Form<'_> {

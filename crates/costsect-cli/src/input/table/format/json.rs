@@ -1,92 +1,79 @@
 //! JSON and JSON Lines. Values are kept as they are written, so that `1.10` stays `1.10`.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 use std::fmt;
 
+use indexmap::IndexSet;
 use serde::de::{Deserializer as _, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::Deserializer;
 use serde_json::value::RawValue;
 
 use super::sheet::Sheet;
-use crate::input::labels::Labels;
 use crate::input::table::file::{MAX_COLUMNS, TOO_WIDE};
-use crate::input::table::options::Read;
-use crate::input::table::row::{Rows, is_duration, line_after, quoted, trimmed};
+use crate::input::table::options::{Read, Role};
+use crate::input::table::row::{is_duration, line_after, quoted, trimmed};
 
 /// Objects within a row give columns such as `stats.time`, down to this depth.
-const DEPTH: usize = 3;
+const DEPTH: u8 = 3;
+const LONGEST_KEY: usize = 1 << 10;
 
 /// Whether a text starts as JSON does, and not as a label such as `[linux] build` or `[1/5] a`.
 pub fn opens(text: &str) -> bool {
-    let Some(rest) = text.trim_start().strip_prefix(['[', '{']) else { return false };
+    let Some(rest) = text.strip_prefix(['[', '{']) else {
+        // Such as below a warning of the program that wrote it. The parser will point at that.
+        return text.trim_end().ends_with("\n]") && text.lines().take(20).any(|line| line == "[");
+    };
     let line = rest.lines().next().unwrap_or_default().trim();
     let is_numbers = line.starts_with(|c: char| c.is_ascii_digit() || c == '-')
         && (!line.contains(']') || line.ends_with(']'));
     is_numbers || matches!(line, "" | "]" | "}") || line.starts_with(['"', '\'', '{', '['])
 }
 
-pub fn has_several_values(text: &str) -> bool {
-    Deserializer::from_str(text).into_iter::<IgnoredAny>().take(2).flatten().count() == 2
+/// Whether a text is one array, or starts as one, and not a list of lines such as `[1]`.
+pub fn opens_array(text: &str) -> bool {
+    let values = || Deserializer::from_str(text).into_iter::<IgnoredAny>().take(2).flatten();
+    opens(text) && !text.starts_with('{') && values().count() < 2
 }
 
 /// A row for each item of an array, each member of an object, or each of several values.
-pub fn read(text: &str) -> Read<Sheet> {
-    let mut table =
-        Builder { text, counted: 0, line: 1, sheet: Sheet::of("item"), columns: HashMap::new() };
+pub fn read(text: &str, line: usize, role: Role) -> Read<Sheet> {
+    let (sheet, headings) = (Sheet::of("item"), IndexSet::new());
+    let mut table = Builder { text, role, counted: 0, line, shape: None, headings, sheet };
+    let malformed = |error| malformed(error, line);
     let mut values = Deserializer::from_str(text).into_iter::<&RawValue>().peekable();
-    let mut is_first = true;
     while let Some(value) = values.next() {
         let value = value.map_err(malformed)?.get();
         if let Some(Err(error)) = values.next_if(Result::is_err) {
             return Err(malformed(error));
-        } else if std::mem::take(&mut is_first) && values.peek().is_none() {
+        } else if table.shape.is_none() && values.peek().is_none() {
             for_each(value, &mut |name, item| table.add(name, item))?;
         } else {
             table.add(None, value)?;
         }
     }
-    let mut headings = vec![String::new(); table.columns.len()];
-    table.columns.into_iter().for_each(|(heading, column)| headings[column] = heading);
-    // Arrays of cells may have a header among them, as a sheet does.
-    if headings != [""] || table.sheet.len() == 0 {
-        table.sheet.headings = Some(headings).filter(|headings| !headings.is_empty());
-    } else {
-        table.sheet.headings = Some(Vec::new());
-    }
+    // Arrays of cells may have a header among them, as a workbook does.
+    let headings = (table.shape != Some(b'[')).then(|| table.headings.iter().collect());
+    table.sheet.headings = headings;
     Ok(table.sheet)
 }
 
-/// The items of an array of strings or numbers.
-pub fn list(text: &str) -> Read<Labels> {
-    let (sheet, mut labels) = (read(text)?, Labels::default());
-    let is_flat = |headings: &Vec<String>| headings.is_empty() || headings == &["label"];
-    sheet.scan(0, &mut |row| {
-        if !sheet.headings.as_ref().is_some_and(is_flat) || row.cell(0).is_empty() {
-            let fix = "give strings or numbers, or read a table with --costs";
-            return Err(format!("{}: this is no label: {fix}", sheet.place(row.offset)));
-        }
-        labels.push(row.cell(0));
-        Ok(true)
-    })?;
-    Ok(labels)
-}
-
-fn malformed(error: serde_json::Error) -> String {
+fn malformed(error: serde_json::Error, first_line: usize) -> String {
     let message = error.to_string();
     let cause = message.split(" at line ").next().unwrap_or_default();
     let fix = "fix it there, or have the program write JSON, as `npm view --json` does";
-    format!("line {}: this is not valid JSON ({cause}): {fix}", error.line())
+    format!("line {}: this is not valid JSON ({cause}): {fix}", first_line + error.line() - 1)
 }
 
 struct Builder<'a> {
     text: &'a str,
-    /// How much of the text is above or on `line`.
+    role: Role,
+    /// The offset of the last row, and its line.
     counted: usize,
     line: usize,
+    /// The bracket with which every item opens, or zero.
+    shape: Option<u8>,
+    headings: IndexSet<String>,
     sheet: Sheet,
-    /// By heading. That of an array of bare prices is empty.
-    columns: HashMap<String, usize>,
 }
 
 type Cells<'a> = Vec<(usize, Cow<'a, str>)>;
@@ -103,70 +90,60 @@ impl<'a> Builder<'a> {
     }
 
     fn cells(&mut self, name: Option<&'a str>, item: &'a str) -> Read<Cells<'a>> {
-        let (mut cells, first) = (Vec::new(), self.sheet.len() == 1);
-        let is_lone = |heading| self.columns.len() == 1 && self.columns.contains_key(heading);
-        let is_scalars = is_lone("") || is_lone("label");
-        if let Some(name) = name {
-            self.collect("label", name, 0, &mut cells)?;
+        let shape = item.bytes().next().filter(|byte| b"[{".contains(byte)).unwrap_or(0);
+        if self.role == Role::List && (shape != 0 || scalar(item)?.is_empty()) {
+            return Err("this is no label: give strings or numbers, or a table with --costs".into());
+        } else if let (b'[', Some(name)) = (shape, name) {
+            let name = quoted(&scalar(name)?);
+            return Err(format!("{name} holds a list: if that is the table, take it out with jq"));
+        } else if shape != *self.shape.get_or_insert(shape) {
+            return Err("it is not of the same kind as the items above: make them all alike".into());
         }
-        match (item.as_bytes()[0], name) {
-            (b'[', Some(name)) => {
-                let name = quoted(&scalar(name)?);
-                return Err(format!(
-                    "{name} holds a list: if that is the table, take it out with jq"
-                ));
+        let mut cells = Vec::new();
+        name.map_or(Ok(()), |name| self.collect("label", name, 0, &mut cells))?;
+        match shape {
+            b'[' => for_each(item, &mut |_, cell| push(&mut cells, None, cell))?,
+            b'{' => self.collect("", item, DEPTH, &mut cells)?,
+            _ if name.is_some() => self.collect("seconds", item, 0, &mut cells)?,
+            _ if self.headings.is_empty() => {
+                let is_price = !item.starts_with('"') || is_duration(&scalar(item)?);
+                let heading = if is_price && self.role == Role::Prices { "cost" } else { "label" };
+                self.collect(heading, item, 0, &mut cells)?;
             }
-            (b'[', None) if self.columns.is_empty() => for_each(item, &mut |_, cell| {
-                cells.push((cells.len(), scalar(cell)?));
-                if cells.len() > MAX_COLUMNS { Err(TOO_WIDE.into()) } else { Ok(()) }
-            })?,
-            (b'{', _) if first || !(self.columns.is_empty() || is_lone_price(&self.columns)) => {
-                self.collect("", item, DEPTH, &mut cells)?;
-            }
-            (b'[' | b'{', _) => return Err(UNLIKE.into()),
-            (_, Some(_)) => self.collect("seconds", item, 0, &mut cells)?,
-            (opening, None) if first => {
-                let is_label = opening == b'"' && !is_duration(&scalar(item)?);
-                self.collect(if is_label { "label" } else { "" }, item, 0, &mut cells)?;
-            }
-            _ if is_scalars => cells.push((0, scalar(item)?)),
-            _ => return Err(UNLIKE.into()),
+            _ => push(&mut cells, None, item)?,
         }
         Ok(cells)
     }
 
-    /// Adds a value's cell, or those of its members. Lists within a row are left out.
-    fn collect(
-        &mut self,
-        heading: &str,
-        value: &'a str,
-        depth: usize,
-        cells: &mut Cells<'a>,
-    ) -> Read<()> {
-        if value.starts_with('{') && depth > 0 {
-            return for_each(value, &mut |name, member| {
-                let name = scalar(name.unwrap_or_default())?;
-                let name = if depth == DEPTH { name } else { format!("{heading}.{name}").into() };
-                self.collect(&name, member, depth - 1, cells)
-            });
+    /// Adds the cell of a value, or those of its members. Lists within a row are left out.
+    fn collect(&mut self, key: &str, value: &'a str, depth: u8, cells: &mut Cells<'a>) -> Read<()> {
+        if key.len() > LONGEST_KEY {
+            return Err(format!(
+                "the key {} is over the limit of {LONGEST_KEY} bytes",
+                quoted(key)
+            ));
         } else if !value.starts_with(['[', '{']) {
-            let (known, next) = (self.columns.get(heading).copied(), self.columns.len());
-            let column =
-                known.unwrap_or_else(|| *self.columns.entry(heading.into()).or_insert(next));
-            cells.push((column, scalar(value)?));
+            let known = self.headings.get_index_of(key);
+            return push(
+                cells,
+                known.or_else(|| Some(self.headings.insert_full(key.into()).0)),
+                value,
+            );
+        } else if value.starts_with('[') || depth == 0 {
+            return Ok(());
         }
-        if cells.len() > MAX_COLUMNS || heading.len() > 1 << 10 {
-            Err(TOO_WIDE.into())
-        } else {
-            Ok(())
-        }
+        for_each(value, &mut |name, member| {
+            let name = scalar(name.unwrap_or_default())?;
+            let name = if depth == DEPTH { name } else { format!("{key}.{name}").into() };
+            self.collect(&name, member, depth - 1, cells)
+        })
     }
 }
 
-const UNLIKE: &str = "it is not of the same kind as the items above: make them all alike";
-
-fn is_lone_price(columns: &HashMap<String, usize>) -> bool {
-    columns.len() == 1 && columns.contains_key("")
+/// Without a column, the cell takes the next one.
+fn push<'a>(cells: &mut Cells<'a>, column: Option<usize>, value: &'a str) -> Read<()> {
+    cells.push((column.unwrap_or(cells.len()), scalar(value)?));
+    if cells.len() > MAX_COLUMNS { Err(TOO_WIDE.into()) } else { Ok(()) }
 }
 
 /// The text of a string, or any other value as it is written.
@@ -212,5 +189,5 @@ fn for_each<'a>(value: &'a str, each: Each<'a, '_>) -> Read<()> {
 
     let mut outcome = Ok(());
     let parsed = Deserializer::from_str(value).deserialize_any(Items(each, &mut outcome));
-    outcome.and(parsed.map_err(malformed))
+    outcome.and(parsed.map_err(|error| error.to_string()))
 }

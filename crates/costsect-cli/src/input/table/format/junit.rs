@@ -13,19 +13,19 @@ const HEADINGS: [&str; 4] = ["test", "full name", "name", "seconds"];
 const MAX_SUITE_NAMES: usize = 1 << 12;
 
 pub fn opens(text: &str) -> bool {
-    ["<?xml", "<!", "<testsuite"].iter().any(|tag| text.trim_start().starts_with(tag))
+    ["<?xml", "<!", "<testsuite"].iter().any(|tag| text.starts_with(tag))
 }
 
-pub fn read(text: &str) -> Read<Sheet> {
+pub fn read(text: &str, first_line: usize) -> Read<Sheet> {
     let (mut reader, mut sheet) = (Reader::from_str(text), Sheet::of("test"));
     reader.config_mut().expand_empty_elements = true;
     // The names of the open suites, and the length that this had outside each open element.
     let (mut suites, mut outside) = (String::new(), Vec::new());
-    let (mut line, mut counted, mut has_times) = (1, 0, false);
+    let (mut line, mut counted, mut has_times) = (first_line, 0, false);
     loop {
         let offset = reader.buffer_position() as usize;
         let refuse = |cause: &dyn std::fmt::Display| {
-            let line = line_after(&text[..offset]);
+            let line = first_line + line_after(&text[..offset]) - 1;
             format!("line {line}: this is not valid JUnit XML ({cause}): write the report again")
         };
         let element = match reader.read_event().map_err(|error| refuse(&error))? {
@@ -56,7 +56,7 @@ pub fn read(text: &str) -> Read<Sheet> {
         }
     }
     let headings = &HEADINGS[..HEADINGS.len() - usize::from(!has_times)];
-    sheet.headings = Some(headings.iter().copied().map(String::from).collect());
+    sheet.headings = Some(headings.into());
     Ok(sheet)
 }
 

@@ -8,7 +8,7 @@ mod sheet;
 mod workbook;
 
 use super::file::{self, MAX_LINE, MAX_ROWS, TOO_LONG, TOO_MANY_ROWS};
-use super::options::{Read, Reading};
+use super::options::{Read, Reading, Role};
 use super::row::{Rows, line_after, trimmed};
 use crate::input::labels::Labels;
 use delimited::Delimited;
@@ -20,10 +20,11 @@ pub fn open(bytes: Vec<u8>, reading: &mut Reading) -> Read<Box<dyn Rows>> {
         return Err("this is no .xlsx workbook: drop --sheet".into());
     }
     let text = file::decode(bytes, reading)?;
-    if json::opens(&text) {
-        return Ok(Box::new(json::read(&text)?));
-    } else if junit::opens(&text) {
-        return Ok(Box::new(junit::read(&text)?));
+    let (line, inner) = unwrapped(&text);
+    if json::opens(inner) {
+        return Ok(Box::new(json::read(inner, line, reading.role)?));
+    } else if junit::opens(inner) {
+        return Ok(Box::new(junit::read(inner, line)?));
     }
     let separator = match reading.options.separator.or(delimited::declared_separator(&text)) {
         Some(separator) => separator,
@@ -37,8 +38,9 @@ pub fn open(bytes: Vec<u8>, reading: &mut Reading) -> Read<Box<dyn Rows>> {
 
 /// Each line that is not blank, or the items of a JSON array.
 pub fn list(text: &str) -> Read<Labels> {
-    if json::opens(text) && !json::has_several_values(text) && !text.trim_start().starts_with('{') {
-        return json::list(text);
+    let (line, inner) = unwrapped(text);
+    if json::opens_array(inner) {
+        return Ok(json::read(inner, line, Role::List)?.cells);
     }
     let mut labels = Labels::default();
     for line in text.split(['\n', '\r']).map(trimmed).filter(|line| !line.is_empty()) {
@@ -52,9 +54,19 @@ pub fn list(text: &str) -> Read<Labels> {
     Ok(labels)
 }
 
+/// What stands below any comments and within any code fence, and the line on which it starts.
+fn unwrapped(text: &str) -> (usize, &str) {
+    let mut rest = text.trim_start();
+    while ["```", "//", "# "].iter().any(|mark| rest.starts_with(mark)) {
+        rest = rest.split_once(['\n', '\r']).unwrap_or_default().1.trim_start();
+    }
+    (line_after(&text[..text.len() - rest.len()]), rest.trim_end().trim_end_matches("```"))
+}
+
 /// Whether the limits on lines apply to a file that starts so, in whatever encoding.
 pub fn has_a_row_per_line(bytes: &[u8]) -> bool {
     let ascii = bytes.iter().take(1 << 10).filter(|byte| matches!(byte, 1..128));
     let text: String = ascii.map(|&byte| char::from(byte)).collect();
-    !(bytes.starts_with(workbook::MAGIC) || json::opens(&text) || junit::opens(&text))
+    let (_, text) = unwrapped(&text);
+    !(bytes.starts_with(workbook::MAGIC) || json::opens(text) || junit::opens(text))
 }

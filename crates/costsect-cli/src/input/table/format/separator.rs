@@ -14,109 +14,145 @@ const COMMA: Separator = Separator::Mark(b',');
 const MARKS: [Separator; 4] =
     [Separator::Mark(b'\t'), Separator::Mark(b';'), Separator::Mark(b'|'), COMMA];
 
-fn sample(text: &str, separator: Separator) -> Vec<Row> {
-    Delimited::new(text.into(), separator).sample().0
+/// The first rows of a text, as one separator splits them.
+struct Split {
+    separator: Separator,
+    rows: Vec<Row>,
+    /// How many rows are split with an amount set apart, and how many are split at all.
+    score: (usize, usize),
+    has_header: bool,
 }
 
-/// How many rows are split with an amount set apart, and how many are split at all.
-fn score(rows: &[Row]) -> (usize, usize) {
-    let split = || rows.iter().filter(|row| row.width() > 1 && !row.is_comment);
-    (split().filter(|row| row.has_amount()).count(), split().count())
+impl Split {
+    fn new(text: &str, separator: Separator) -> Split {
+        let rows = Delimited::new(text.into(), separator).sample().0;
+        let split = || rows.iter().filter(|row| row.width() > 1 && !row.is_comment);
+        let score = (split().filter(|row| row.has_amount()).count(), split().count());
+        let has_header = split().next().is_some_and(|row| row.cells().any(is_own));
+        Split { separator, rows, score, has_header }
+    }
 }
 
-fn has_header(rows: &[Row]) -> bool {
-    let first = rows.iter().find(|row| row.width() > 1 && !row.is_comment);
-    first.is_some_and(|row| row.cells().any(is_own))
-}
-
-/// The mark with the best [`score`], if it sets an amount apart, or splits the header or two rows
-/// in three. Failing that, spaces, if they set an amount apart in half of the rows.
+/// The mark with the best score, if it sets an amount apart, or splits the header or two rows in
+/// three. Failing that, spaces, if they set an amount apart in half of the rows.
 pub fn detect(text: &str, reading: &mut Reading) -> Read<Separator> {
     let mut filled = text.split(['\n', '\r']).filter(|line| line.contains(char::is_alphanumeric));
     let beyond = filled.nth(5 * SAMPLED_ROWS).map(|line| line.as_ptr().addr());
     let text = beyond.map_or(text, |line| &text[..line - text.as_ptr().addr()]);
-    let lines = sample(text, Separator::None);
-    let amounts = lines.iter().filter(|line| line.has_amount()).count();
-    let prices = if reading.role == Role::Prices { amounts } else { 0 };
-    // The subjects in `git log --oneline` may have any mark in them.
-    let is_commit = |line: &str| hash(line).is_some_and(|hash| line[hash.len()..].starts_with(' '));
-    let is_log = !reading.needs_prices() && lines.iter().all(|line| is_commit(line.cell(0)));
-
-    let marks = MARKS.into_iter().rev().filter_map(|mark| {
-        let rows = sample(text, mark);
-        let (priced, split) = score(&rows);
-        let fits = priced >= prices.max(1)
-            || 3 * split >= 2 * rows.len().max(1)
-            || (prices == 0 && has_header(&rows));
-        (fits && (!is_log || priced == rows.len())).then_some((mark, (priced, split)))
-    });
-    let words = sample(text, Separator::Spaces);
-    let is_spaced = score(&words).0 > amounts && 2 * score(&words).0 >= words.len();
-    let is_aligned = is_spaced && lines.iter().all(|line| line.cell(0).contains("  "));
-    let mut ask = |line: &Row, doubt: &str| {
-        let place = Delimited::new(text.into(), Separator::None).place(line.offset);
-        reading.warnings.push(format!("{place}: {} {doubt}", quoted(line.cell(0))));
+    let lines = Lines::new(text, reading);
+    let prices = if reading.role == Role::Prices { lines.amounts } else { 0 };
+    let fits = |Split { rows, score: (priced, split), has_header, .. }: &Split| match lines.is_log {
+        true => *priced == rows.len(),
+        false => {
+            *priced >= prices.max(1)
+                || 3 * split >= 2 * rows.len().max(1)
+                || (prices == 0 && *has_header)
+        }
     };
-    let (options, has_formula) = (reading.options, reading.formulas.has_price());
-    let may_split = !has_formula || reading.role == Role::Commits;
-    Ok(match marks.max_by_key(|&(_, score)| score) {
-        Some((COMMA, best)) if is_aligned && may_split && score(&words) > best => Separator::Spaces,
-        // Lines such as `1,5` are two cells, or one number.
-        Some((COMMA, (priced, _))) if prices >= priced.max(1) => {
-            let has_comma = |line: &Row| line.cell(0).contains(',');
-            match lines.iter().position(Row::has_amount).unwrap_or_default() {
-                first @ 1.. if has_comma(&lines[first - 1]) => COMMA,
-                0 if options.named_columns().next().is_some() => COMMA,
-                0 if options.decimal_mark != Some(Notation::Comma)
-                    && lines.iter().all(has_comma) =>
-                {
-                    let fix = "add a header, such as cost or label,cost";
-                    if counts_up(&sample(text, COMMA), 0) {
-                        ask(&lines[0], &format!("could be one number or two cells: {fix}"));
-                        return Err(reading.warnings.pop().unwrap_or_default());
-                    }
-                    ask(&lines[0], &format!("is read as one number: to be sure, {fix}"));
-                    Separator::None
-                }
-                _ => Separator::None,
+    let marks = MARKS.into_iter().rev().map(|mark| Split::new(text, mark)).filter(fits);
+    let words = Split::new(text, Separator::Spaces);
+    match marks.max_by_key(|split| split.score) {
+        Some(best) if best.separator != COMMA => Ok(best.separator),
+        // Columns that are lined up may have decimal commas in them.
+        Some(best) if !(lines.is_aligned && words.score > best.score) => {
+            match prices >= best.score.0.max(1) {
+                true => lines.comma_or_none(&best, reading),
+                false => Ok(COMMA),
             }
         }
-        Some((mark, _)) => mark,
-        None if is_spaced
-            && (has_header(&words) || (may_split && reading.role != Role::Labels)) =>
-        {
-            Separator::Spaces
-        }
-        None if is_spaced && may_split && is_regular(&words, is_log) => {
-            if words[0].has_amount() && !words[0].cells().any(is_duration) {
-                ask(&lines[0], "is read as a label and a price: --list keeps each line whole");
-            }
-            Separator::Spaces
-        }
-        None => {
-            let has_digit = |word: &str| word.contains(|c: char| c.is_ascii_digit());
-            let is_several = |row: &Row| {
-                let is_priced = is_spaced && row.has_amount();
-                row.width() > 1 && (is_priced || row.cells().all(has_digit))
-            };
-            let mut pairs = lines.iter().zip(&words).filter(|(line, _)| !line.has_amount());
-            if let Some((line, _)) =
-                pairs.find(|(_, row)| !is_log && amounts == 0 && is_several(row))
-            {
-                ask(line, "is read as one label: --separator says whether spaces part cells");
-            }
-            Separator::None
-        }
-    })
+        best => Ok(lines.spaces_or(best.map(|_| COMMA), &words, reading)),
+    }
 }
 
-/// Whether the words stand in columns, one of which could name the rows, as `step 1` could not.
-fn is_regular(rows: &[Row], is_log: bool) -> bool {
-    let (width, last) = (rows[0].width(), &rows[rows.len() - 1]);
-    let price = (0..width).rfind(|&column| is_amount(last.cell(column)));
-    rows.iter().all(|row| row.width() == width)
-        && (0..width).any(|column| Some(column) != price && is_distinct(rows, column))
-        && (!is_log || width == 2 || rows.iter().all(|row| is_duration(row.cell(width - 1))))
+/// The first lines, each whole.
+struct Lines {
+    source: Delimited,
+    rows: Vec<Row>,
+    /// How many are an amount and no more.
+    amounts: usize,
+    is_aligned: bool,
+    /// The subjects in `git log --oneline` may have any mark in them.
+    is_log: bool,
+}
+
+impl Lines {
+    fn new(text: &str, reading: &Reading) -> Lines {
+        let source = Delimited::new(text.into(), Separator::None);
+        let rows = source.sample().0;
+        let all = |is_so: fn(&str) -> bool| rows.iter().all(|line| is_so(line.cell(0)));
+        let is_commit =
+            |line: &str| hash(line).is_some_and(|hash| line[hash.len()..].starts_with(' '));
+        let (is_aligned, is_log) =
+            (all(|line| line.contains("  ")), all(is_commit) && !reading.needs_prices());
+        let amounts = rows.iter().filter(|line| line.has_amount()).count();
+        Lines { source, rows, amounts, is_aligned, is_log }
+    }
+
+    fn remark(&self, index: usize, doubt: &str) -> String {
+        let line = &self.rows[index];
+        format!("{}: {} {doubt}", self.source.place(line.offset), quoted(line.cell(0)))
+    }
+
+    /// Lines such as `1,5` are two cells, or one number.
+    fn comma_or_none(&self, split: &Split, reading: &mut Reading) -> Read<Separator> {
+        const FIX: &str = "add a header, such as cost or label,cost";
+        let has_comma = |line: &Row| line.cell(0).contains(',');
+        let is_decimal = reading.options.decimal_mark == Some(Notation::Comma);
+        match self.rows.iter().position(Row::has_amount).unwrap_or_default() {
+            first @ 1.. if has_comma(&self.rows[first - 1]) => return Ok(COMMA),
+            0 if reading.options.named_columns().next().is_some() => return Ok(COMMA),
+            first if first > 0 || is_decimal || !self.rows.iter().all(has_comma) => {}
+            _ if counts_up(&split.rows, 0) => {
+                return Err(self.remark(0, &format!("could be one number or two cells: {FIX}")));
+            }
+            _ => reading
+                .warnings
+                .push(self.remark(0, &format!("is read as one number: to be sure, {FIX}"))),
+        }
+        Ok(Separator::None)
+    }
+
+    /// Labels have spaces in them too, so a choice that could be wrong comes with a warning.
+    fn spaces_or(
+        &self,
+        mark: Option<Separator>,
+        words: &Split,
+        reading: &mut Reading,
+    ) -> Separator {
+        let rows = &words.rows;
+        let is_priced = words.score.0 > self.amounts && 2 * words.score.0 >= rows.len();
+        if is_priced && (words.has_header || reading.needs_prices()) {
+            return Separator::Spaces;
+        } else if is_priced && !reading.formulas.has_price() && self.is_regular(rows) {
+            if rows[0].has_amount() && !rows[0].cells().any(is_duration) {
+                let doubt = "is read as a label and a price: --list keeps each line whole";
+                reading.warnings.push(self.remark(0, doubt));
+            }
+            return Separator::Spaces;
+        }
+        let has_digit = |word: &str| word.contains(|c: char| c.is_ascii_digit());
+        let is_several = |row: &Row| {
+            row.width() > 1 && ((is_priced && row.has_amount()) || row.cells().all(has_digit))
+        };
+        let doubtful = rows.iter().take(self.rows.len()).position(is_several);
+        if let Some(index) =
+            doubtful.filter(|_| mark.is_none() && !self.is_log && self.amounts == 0)
+        {
+            let doubt = "is read as one label: --separator space splits it, and --separator none confirms it";
+            reading.warnings.push(self.remark(index, doubt));
+        }
+        mark.unwrap_or(Separator::None)
+    }
+
+    /// Whether words stand in columns, one of which could name the rows, as `step 1` could not.
+    fn is_regular(&self, rows: &[Row]) -> bool {
+        let (width, last) = (rows[0].width(), &rows[rows.len() - 1]);
+        let price = (0..width).rfind(|&column| is_amount(last.cell(column)));
+        let is_timed = rows.iter().all(|row| is_duration(row.cell(width - 1)));
+        rows.iter().all(|row| row.width() == width)
+            && (0..width).any(|column| Some(column) != price && is_distinct(rows, column))
+            && (!self.is_log || width == 2 || is_timed)
+    }
 }
 
 /// `3 1 4 1 5` or `3,1,4,1,5`, as a column.
@@ -128,7 +164,7 @@ pub fn one_line_of_prices(text: &str, reading: &Reading) -> Read<Option<Sheet>> 
     let list = MARKS.into_iter().chain([Separator::Spaces]).find_map(|separator| {
         // One comma may be a decimal mark.
         let fewest = if separator == COMMA && !line.contains(", ") { 3 } else { 2 };
-        let row = sample(line, separator).pop()?;
+        let row = Split::new(line, separator).rows.pop()?;
         (row.width() >= fewest && row.cells().take(2).all(is_amount)).then_some(row)
     });
     let mut sheet = Sheet::of("item");

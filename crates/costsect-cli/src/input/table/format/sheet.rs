@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::iter::repeat_n;
 
+use csv::StringRecord;
+
 use crate::input::labels::Labels;
 use crate::input::table::file::{
     MAX_BYTES, MAX_COLUMNS, MAX_LINE, MAX_ROWS, TOO_LARGE, TOO_LONG, TOO_MANY_ROWS, TOO_WIDE,
@@ -15,12 +17,12 @@ use crate::input::table::row::{Form, Row, Rows};
 pub struct Sheet {
     /// What the user calls a row.
     noun: &'static str,
-    cells: Labels,
+    pub cells: Labels,
     /// Each row's first cell, and its line if it has one.
     rows: Vec<(u32, u32)>,
     size: usize,
     /// `None` if the rows may have a header or titles among them.
-    pub headings: Option<Vec<String>>,
+    pub headings: Option<StringRecord>,
     /// By column and first row: the last row, and what is wrong with those cells.
     pub defects: BTreeMap<(usize, usize), (usize, &'static str)>,
 }
@@ -86,7 +88,7 @@ impl Rows for Sheet {
     }
 
     fn form(&self) -> Form<'_> {
-        self.headings.as_deref().map_or(Form::Cells, Form::Records)
+        self.headings.as_ref().map_or(Form::Cells, Form::Records)
     }
 
     fn defect(&self, row: &Row, column: usize) -> Option<&'static str> {

@@ -49,9 +49,8 @@ impl Layout {
         }
         let Some(first) = rows.first() else { return Ok(None) };
         let (top, keys) = match source.form() {
-            Form::Records([]) => (Top::default(), None),
             Form::Records(keys) => {
-                (Top::default(), Some(Row { record: keys.into(), ..Row::default() }))
+                (Top::default(), Some(Row { record: keys.clone(), ..Row::default() }))
             }
             _ => (Top::find(&rows, reading), None),
         };

@@ -1,25 +1,16 @@
-//! What must hold for any input. The command line has no library, so its modules are built in here.
-
-#![allow(dead_code, unused_imports, reason = "only the readers are called")]
-
-#[path = "../../crates/costsect-cli/src/amount/mod.rs"]
-mod amount;
-#[path = "../../crates/costsect-cli/src/error.rs"]
-mod error;
-#[path = "../../crates/costsect-cli/src/input/mod.rs"]
-mod input;
-#[path = "../../crates/costsect-cli/src/terminal/mod.rs"]
-mod terminal;
+//! What must hold for any input. The targets in `fuzz/` call these.
 
 use std::ops::RangeInclusive;
 
 use costsect::{Feedback, Verdict};
-use input::{Amount, Amounts, Formulas, Priced, Role, TableArgs};
+
+use crate::input::{self, Amount, Amounts, Formulas, Order, Priced, Role, TableOptions};
 
 /// An amount survives being stored, and a range is never empty.
 pub fn number(text: &str) {
     if let Ok(amount) = text.parse::<Amount>() {
-        assert_eq!(amount.to_string().parse(), Ok(amount));
+        let stored: Amount = amount.to_string().parse().expect("it was written");
+        assert_eq!(stored.to_string().parse(), Ok(stored));
     }
     assert!(input::parse_range(text).map_or(true, |range| !range.is_empty()));
     let _ = input::parse_duration(text);
@@ -41,12 +32,15 @@ pub fn formula(text: &str) {
     first_price(&formulas, 12);
 }
 
-/// A table that is read has a label for every row or for none, and can be priced or refused.
+/// A table in any format that is read has a label for every row or for none, and can be priced or refused.
 pub fn table(bytes: &[u8]) {
-    for role in [Role::Prices, Role::Labels, Role::Commits] {
-        let cost = (role == Role::Labels).then(|| "1".parse().unwrap());
+    for role in [Role::Prices, Role::Labels, Role::List, Role::Commits] {
+        let cost =
+            (role == Role::Labels && bytes.len().is_multiple_of(2)).then(|| "1".parse().unwrap());
         let formulas = Formulas { cost, ..Formulas::default() };
-        let Ok(table) = TableArgs::default().parse("input", bytes, role, &formulas) else {
+        let order = bytes.len().is_multiple_of(3).then_some(Order::Version);
+        let options = TableOptions { order, ..TableOptions::default() };
+        let Ok(table) = options.parse("input", bytes, role, &formulas, &mut Vec::new()) else {
             continue;
         };
         assert!([0, table.row_count].contains(&table.labels.iter().count()));
