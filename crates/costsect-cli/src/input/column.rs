@@ -70,6 +70,15 @@ impl Column {
         self.cells.push(amount);
     }
 
+    pub(super) fn append(&mut self, later: &Column) {
+        if later.wide.is_empty() {
+            self.is_time |= later.is_time;
+            self.cells.extend(&later.cells);
+        } else {
+            later.iter().for_each(|amount| self.push(amount));
+        }
+    }
+
     pub(super) fn truncate(&mut self, rows: usize) {
         self.cells.truncate(rows);
     }

@@ -102,6 +102,13 @@ impl Labels {
         self.index.take();
     }
 
+    pub(super) fn append(&mut self, later: &Labels) {
+        let start = self.text.len() as u32;
+        self.text += &later.text;
+        self.ends.extend(later.ends.iter().map(|end| start + end));
+        self.index.take();
+    }
+
     pub(super) fn truncate(&mut self, rows: usize) {
         self.ends.truncate(rows);
         self.text.truncate(self.ends.last().map_or(0, |&end| end as usize));

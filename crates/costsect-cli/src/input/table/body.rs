@@ -1,6 +1,9 @@
 //! Reading the rows below the header.
 
+use std::collections::VecDeque;
+
 use costsect::Problem;
+use rayon::prelude::*;
 
 use super::file::{MAX_ROWS, TOO_MANY_ROWS};
 use super::layout::{Field, Layout};
@@ -12,27 +15,19 @@ use crate::input::quantity::Quantity;
 
 pub fn read(rows: &dyn Rows, layout: &Layout, reading: &mut Reading) -> Read<Table> {
     let notation = marks::detect(rows, layout, reading)?;
-    let mut body = Body {
-        rows,
-        layout,
-        reading,
-        notation,
-        table: Table::default(),
-        signs: [const { None }; 2],
+    let starts = rows.piece_starts(layout.start);
+    let read_piece = |index: usize| {
+        let mut body = Body { rows, layout, reading, notation, piece: Piece::default() };
+        body.read(starts[index], starts.get(index + 1).copied()).map(|()| body.piece)
     };
-    let (form, mut last_end, mut first_gap) = (rows.form(), usize::MAX, None);
-    let mut last_rows = [0; footer::MOST_ROWS];
-    rows.scan(layout.start, &mut |row| {
-        let has_amount = || layout.fields.iter().any(|field| is_amount(row.cell(field.column)));
-        let is_word = row.cell(0).as_bytes().first().is_some_and(u8::is_ascii_alphanumeric);
-        if is_word || !(form.is_ornament(row) || (row.is_comment && !has_amount())) {
-            first_gap = first_gap.or((last_end < row.offset).then_some(last_end));
-            (last_end, last_rows[body.table.row_count % footer::MOST_ROWS]) = (row.end, row.offset);
-            body.add(row, form).map_err(|cause| format!("{}{cause}", rows.place(row.offset)))?;
-        }
-        Ok(true)
-    })?;
-    let Body { mut table, signs, .. } = body;
+    let pieces: Vec<_> = match starts.len() {
+        1 => vec![read_piece(0)],
+        count => (0..count).into_par_iter().map(read_piece).collect(),
+    };
+    let Piece { mut table, signs, first_gap, last_rows } = pieces
+        .into_iter()
+        .reduce(|whole, later| whole?.followed_by(later?))
+        .unwrap_or_else(|| Ok(Piece::default()))?;
     if let Some(offset) = first_gap.filter(|_| layout.width == 1 && layout.label.is_none()) {
         let advice = "holds no price and is skipped: if one is missing there, fill it in";
         reading.warnings.push(format!("{} {advice}", rows.place(offset)));
@@ -52,7 +47,8 @@ pub fn read(rows: &dyn Rows, layout: &Layout, reading: &mut Reading) -> Read<Tab
         }
     }
     if !reading.options.keeps_footer {
-        let place = |row: usize| rows.place(last_rows[row % footer::MOST_ROWS]);
+        let end = table.row_count;
+        let place = |row: usize| rows.place(last_rows[last_rows.len() + row - end]);
         footer::remove(&mut table, &place, &mut reading.warnings);
     }
     Ok(table)
@@ -63,9 +59,37 @@ struct Body<'a> {
     layout: &'a Layout,
     reading: &'a Reading<'a>,
     notation: Notation,
+    piece: Piece,
+}
+
+/// What was read of some whole rows.
+#[derive(Default)]
+struct Piece {
     table: Table,
     /// Of the prices, and of the weights.
     signs: [Option<Sign>; 2],
+    /// The first line that is skipped between two rows.
+    first_gap: Option<usize>,
+    /// The offsets of the rows that could be a footer.
+    last_rows: VecDeque<usize>,
+}
+
+impl Piece {
+    fn followed_by(mut self, later: Piece) -> Read<Piece> {
+        self.table.row_count += later.table.row_count;
+        if self.table.row_count > MAX_ROWS {
+            return Err(TOO_MANY_ROWS.into());
+        }
+        self.table.labels.append(&later.table.labels);
+        for quantity in Quantity::ALL {
+            self.table.amounts[quantity].append(&later.table.amounts[quantity]);
+        }
+        for (sign, later) in self.signs.iter_mut().zip(later.signs) {
+            later.map_or(Ok(()), |later| later.add_to(sign))?;
+        }
+        self.last_rows.extend(later.last_rows);
+        Ok(Piece { first_gap: self.first_gap.or(later.first_gap), ..self })
+    }
 }
 
 /// A currency, or the percent sign.
@@ -77,13 +101,52 @@ struct Sign {
     count: usize,
 }
 
+impl Sign {
+    fn add_to(self, others: &mut Option<Sign>) -> Read<()> {
+        match others {
+            Some(Sign { symbol, count, .. }) if *symbol == self.symbol => *count += self.count,
+            Some(Sign { first, .. }) => {
+                return Err(format!(
+                    "{} does not mix with {first}: use one unit throughout",
+                    self.first
+                ));
+            }
+            None => *others = Some(self),
+        }
+        Ok(())
+    }
+}
+
 impl Body<'_> {
+    fn read(&mut self, start: usize, end: Option<usize>) -> Read<()> {
+        let (rows, layout, form, mut last_end) =
+            (self.rows, self.layout, self.rows.form(), usize::MAX);
+        rows.scan(start, &mut |row| {
+            let has_amount = || layout.fields.iter().any(|field| is_amount(row.cell(field.column)));
+            let is_word = row.cell(0).as_bytes().first().is_some_and(u8::is_ascii_alphanumeric);
+            if !is_word && (form.is_ornament(row) || (row.is_comment && !has_amount())) {
+                return Ok(true);
+            }
+            let Piece { first_gap, last_rows, .. } = &mut self.piece;
+            *first_gap = first_gap.or((last_end < row.offset).then_some(last_end));
+            if end.is_some_and(|end| row.offset >= end) {
+                return Ok(false);
+            } else if last_rows.len() == footer::MOST_ROWS {
+                last_rows.pop_front();
+            }
+            last_rows.push_back(row.offset);
+            last_end = row.end;
+            self.add(row, form).map_err(|cause| format!("{}{cause}", rows.place(row.offset)))?;
+            Ok(true)
+        })
+    }
+
     /// An error continues the place of the row.
     #[inline(always)]
     fn add(&mut self, row: &Row, form: Form) -> Read<()> {
         let layout = self.layout;
         let at = |column: usize, cause: &str| Err(format!(", column {}: {cause}", column + 1));
-        if self.table.row_count == MAX_ROWS {
+        if self.piece.table.row_count == MAX_ROWS {
             return Err(format!(": {TOO_MANY_ROWS}"));
         } else if let Some(extra) = (layout.width..row.width()).find(|&c| !row.cell(c).is_empty()) {
             let fix = "put quotes around a cell that has the separator in it";
@@ -104,20 +167,20 @@ impl Body<'_> {
         }
         for field in &layout.fields {
             if let Some((amount, is_time)) = self.packed(row, field) {
-                self.table.amounts[field.quantity].push_packed(amount, is_time);
+                self.piece.table.amounts[field.quantity].push_packed(amount, is_time);
             } else {
                 let amount = self.amount(row, field);
                 let amount = amount.map_err(|cause| format!(", column {}: {cause}", field.name))?;
-                self.table.amounts[field.quantity].push(amount);
+                self.piece.table.amounts[field.quantity].push(amount);
             }
         }
         if let Some(column) = layout.label {
             if row.cell(column).is_empty() && self.reading.role != Role::Prices {
                 return at(column, "the label is empty: name the candidate");
             }
-            self.table.labels.push(row.cell(column));
+            self.piece.table.labels.push(row.cell(column));
         }
-        self.table.row_count += 1;
+        self.piece.table.row_count += 1;
         Ok(())
     }
 
@@ -144,17 +207,13 @@ impl Body<'_> {
             Err(error) => return Err(self.explain(cell, field.quantity, error)),
         };
         if let Some(symbol) = cell.chars().find(|c| *c == '%' || CURRENCIES.contains(c)) {
-            let first = || format!("{} in {}", quoted(cell), self.rows.place(row.offset));
-            let sign = self.signs[usize::from(is_weight)].get_or_insert_with(|| Sign {
-                symbol,
-                first: first(),
-                count: 0,
-            });
-            sign.count += usize::from(amount.size.sign().is_gt());
-            if sign.symbol != symbol {
-                let (cell, first) = (quoted(cell), &sign.first);
-                return Err(format!("{cell} does not mix with {first}: use one unit throughout"));
-            }
+            let sign = &mut self.piece.signs[usize::from(is_weight)];
+            // Finding a line takes a pass over the text, so it is done only for a new symbol.
+            let is_new = sign.as_ref().is_none_or(|sign| sign.symbol != symbol);
+            let first =
+                is_new.then(|| format!("{} in {}", quoted(cell), self.rows.place(row.offset)));
+            let count = usize::from(amount.size.sign().is_gt());
+            Sign { symbol, first: first.unwrap_or_default(), count }.add_to(sign)?;
         }
         let unit = match self.layout.units.map(|column| row.cell(column)) {
             Some(name) if !name.is_empty() && !is_weight => {

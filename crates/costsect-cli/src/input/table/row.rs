@@ -10,7 +10,7 @@ use crate::terminal::printable;
 pub const SAMPLED_ROWS: usize = 200;
 const SAMPLED_CELLS: usize = 1 << 16;
 
-pub trait Rows {
+pub trait Rows: Sync {
     /// Shows `visit` each row that is not blank, from an offset on, until it answers `false`.
     fn scan(&self, from: usize, visit: &mut dyn FnMut(&Row) -> Read<bool>) -> Read<()>;
 
@@ -18,6 +18,11 @@ pub trait Rows {
     fn place(&self, offset: usize) -> String;
 
     fn form(&self) -> Form<'_>;
+
+    /// Rising offsets, from `from` on, at which threads may start to read side by side.
+    fn piece_starts(&self, from: usize) -> Vec<usize> {
+        vec![from]
+    }
 
     /// Why a cell cannot be taken for what it seems to be, if it cannot.
     fn defect(&self, _row: &Row, _column: usize) -> Option<&'static str> {

@@ -72,6 +72,48 @@ fn amounts_are_stored_without_loss() {
     assert_eq!(serde_json::from_str::<Amounts>(&stored).unwrap(), spread);
 }
 
+/// In tests a piece is a few bytes long, so that these tables have several.
+#[test]
+fn pieces_are_joined_as_if_one_thread_had_read_them() {
+    let priced =
+        |last| rows(&format!("a,$1\n{}z,{last}\n", "b,2\n".repeat(20)), Role::Prices, None);
+    assert_eq!(priced("$3").unwrap().len(), 22);
+    assert!(
+        priced("€3").unwrap_err().contains("\"€3\" in line 22 does not mix with \"$1\" in line 1")
+    );
+    for gap in 1..30 {
+        let (text, mut warnings) =
+            (format!("{}\n{}", "1\n".repeat(gap), "2\n".repeat(30 - gap)), Vec::new());
+        let table = TableOptions::default().parse(
+            "",
+            text,
+            Role::Prices,
+            &Formulas::default(),
+            &mut warnings,
+        );
+        assert_eq!(table.unwrap().row_count, 30);
+        assert!(warnings[0].contains(&format!("line {} holds no price", gap + 1)));
+    }
+}
+
+#[test]
+fn a_hash_names_a_row_of_a_log() {
+    let labels: Labels =
+        ["abc1234 One", "abc1299 Two", "1234567 Three", "7654321"].iter().collect();
+    for (typed, row) in [
+        ("abc1234", Some(1)),
+        (" ABC129", Some(2)),
+        ("12345678abcdef", Some(3)),
+        ("7654", None),
+        ("abc", None),
+    ] {
+        assert_eq!(labels.recognise(typed).unwrap(), row, "{typed}");
+    }
+    assert!(labels.recognise("abc12").unwrap_err().to_string().contains("row 1 or row 2"));
+    let stored = serde_json::to_string(&labels).unwrap();
+    assert_eq!(serde_json::from_str::<Labels>(&stored).unwrap(), labels);
+}
+
 proptest! {
     #![proptest_config(seeded(1_000))]
 

@@ -4,11 +4,15 @@ use crate::input::table::file::{MAX_LINE, TOO_LONG};
 use crate::input::table::options::{Read, Separator};
 use crate::input::table::row::{Form, Row, Rows, is_padding, line_after};
 
+/// Fewer bytes than this are not worth a thread.
+const LEAST_PIECE: usize = if cfg!(test) { 16 } else { 1 << 18 };
+
 pub struct Delimited {
     text: String,
     separator: Separator,
     /// Where a quote opens that is never closed.
     stray_quote: Option<usize>,
+    has_multiline_cells: bool,
 }
 
 /// What a first line such as `sep=;` tells Excel.
@@ -22,7 +26,8 @@ impl Delimited {
         if declared_separator(&text).is_some() {
             text.drain(..text.find(['\n', '\r']).unwrap_or(text.len()));
         }
-        let mut delimited = Delimited { text, separator, stray_quote: None };
+        let mut delimited =
+            Delimited { text, separator, stray_quote: None, has_multiline_cells: false };
         delimited.stray_quote = delimited.straighten_quotes();
         delimited
     }
@@ -53,9 +58,12 @@ impl Delimited {
             while closing.is_some_and(|quote| quotes.next_if_eq(&(quote + 1)).is_some()) {
                 closing = quotes.next();
             }
+            let inside = &text.as_bytes()[opening..closing.unwrap_or(opening)];
+            let is_multiline = memchr::memchr2(b'\n', b'\r', inside).is_some();
+            self.has_multiline_cells |= is_multiline;
             let padding = match closing {
                 Some(end) if is_end(text[end + 1..].trim_start_matches(pads).bytes().next()) => "",
-                Some(end) if !text[opening..end].contains(['\n', '\r']) => " ",
+                Some(_) if !is_multiline => " ",
                 _ => {
                     stray = Some(fixed.len() + opening - copied);
                     break;
@@ -103,6 +111,16 @@ impl Rows for Delimited {
 
     fn place(&self, offset: usize) -> String {
         format!("line {}", line_after(&self.text[..offset]))
+    }
+
+    fn piece_starts(&self, from: usize) -> Vec<usize> {
+        let (rest, mut starts) = (&self.text.as_bytes()[from..], vec![from]);
+        if rest.len() >= 2 * LEAST_PIECE && !self.has_multiline_cells {
+            let length = LEAST_PIECE.max(rest.len() / rayon::current_num_threads() + 1);
+            let next_line = |at| Some(from + at + memchr::memchr(b'\n', &rest[at..])? + 1);
+            starts.extend((length..rest.len()).step_by(length).filter_map(next_line));
+        }
+        starts
     }
 
     fn form(&self) -> Form<'_> {
