@@ -18,7 +18,7 @@ use std::time::Instant;
 
 use costsect_bisect::{
     Candidate, Candidates, Event, Finding, Graph, Objective, Observation, Policy, Reading, Role,
-    Series, Session, Spec, Worker,
+    Series, Session, Spec, Warning, Worker,
 };
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -39,7 +39,7 @@ fn main() -> Result<()> {
         let history = read(path)?;
         println!("{path}: {} commits", history.len() - 1);
         println!(
-            "costs        objective     git costsect    bound forecast    off  advise forecast"
+            "costs        objective     git costsect    bound forecast    off  advise forecast inferred"
         );
         for (name, costs) in cost_lists(&history) {
             compare(&history, name, &costs)?;
@@ -69,14 +69,16 @@ fn compare(history: &History, name: &str, costs: &[u32]) -> Result<()> {
     for (at, label) in ["expected", "worst"].into_iter().enumerate() {
         let spec = spec.clone().objective([Objective::Expected, Objective::Worst][at]);
         let (advise_time, forecast_time, forecasts) = first_step(&spec, 5)?;
-        let (git, ours, forecast) = (git[at], play_all(history, costs, spec)?[at], forecasts[at]);
+        let played = play_all(history, costs, spec)?;
+        let (git, ours, forecast) = (git[at], played[at], forecasts[at]);
         let has_bound = at == 0 && costs.iter().all(|cost| [CACHED, UNCACHED].contains(cost));
         let bound = has_bound.then(|| format!("{:.2}", lower_bound(history, costs)));
         println!(
             "{name:12} {label:9} {git:7.2} {ours:8.2} {:>8} {forecast:8.2} {:+5.1}% \
-             {advise_time:5.1}ms {forecast_time:6.1}ms",
+             {advise_time:5.1}ms {forecast_time:6.1}ms {:7.1}%",
             bound.unwrap_or_default(),
             100.0 * (forecast / ours - 1.0),
+            100.0 * played[2],
         );
     }
     Ok(())
@@ -97,25 +99,27 @@ fn first_step(spec: &Spec, tries: u32) -> Result<(f64, f64, [f64; 2])> {
     Ok((advise, forecast, figures))
 }
 
-/// The mean and the worst cost over every culprit.
-fn play_all(history: &History, costs: &[u32], spec: Spec) -> Result<[f64; 2]> {
+/// The mean and the worst cost over every culprit, and the share of them that were only inferred.
+fn play_all(history: &History, costs: &[u32], spec: Spec) -> Result<[f64; 3]> {
     let culprits: Vec<usize> = (1..history.len()).collect();
-    let (total, worst) = play(&mut Session::new(spec)?, history, costs, &culprits)?;
-    Ok([total / culprits.len() as f64, worst])
+    let [total, worst, inferred] = play(&mut Session::new(spec)?, history, costs, &culprits)?;
+    Ok([total / culprits.len() as f64, worst, inferred / culprits.len() as f64])
 }
 
-/// Culprits that give the same verdicts share their probes. Gives their total and their worst.
+/// Culprits that give the same verdicts share their probes. Gives their total cost, their worst,
+/// and how many were inferred.
 fn play(
     session: &mut Session,
     history: &History,
     costs: &[u32],
     culprits: &[usize],
-) -> Result<(f64, f64)> {
+) -> Result<[f64; 3]> {
     let advice = session.advise(&[Worker::new(0)])?;
     let Some(probe) = advice.start().first().map(|probe| probe.candidate()) else {
-        assert_eq!(culprits.len(), 1);
-        assert_eq!(advice.finding(), Some(&Finding::Found(candidate(culprits[0]))));
-        return Ok((0.0, 0.0));
+        let culprit = candidate(culprits[0]);
+        assert_eq!((culprits.len(), advice.finding()), (1, Some(&Finding::Found(culprit))));
+        let is_inferred = session.report()?.warnings().contains(&Warning::UntestedCulprit(culprit));
+        return Ok([0.0, 0.0, is_inferred.into()]);
     };
     let mut contains = vec![false; history.len()];
     contains[probe.get() as usize] = true;
@@ -125,15 +129,15 @@ fn play(
         }
     }
     let cost = f64::from(costs[probe.get() as usize]);
-    let (mut total, mut worst) = (cost * culprits.len() as f64, cost);
+    let mut all = [cost * culprits.len() as f64, cost, 0.0];
     let (failing, passing): (Vec<_>, Vec<_>) = culprits.iter().partition(|&&it| contains[it]);
     for (reading, culprits) in [(Reading::Fail, failing), (Reading::Pass, passing)] {
         session.apply(Observation::new(probe, reading))?;
         let rest = play(session, history, costs, &culprits)?;
-        (total, worst) = (total + rest.0, worst.max(cost + rest.1));
+        all = [all[0] + rest[0], all[1].max(cost + rest[1]), all[2] + rest[2]];
         session.apply(Event::Undone)?;
     }
-    Ok((total, worst))
+    Ok(all)
 }
 
 /// No plan has a lower mean. Culprits that no cached probe tells apart must be told apart by others,

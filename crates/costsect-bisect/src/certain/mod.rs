@@ -62,7 +62,7 @@ impl Certain {
 
 impl Belief for Certain {
     fn admit(&mut self, spec: &Spec, evidence: &Evidence, new: &Observation) -> Result<bool> {
-        Verdicts::new(&spec.candidates, evidence).admit(new)
+        Verdicts::admit(&spec.candidates, evidence, new)
     }
 
     fn advise(&mut self, spec: &Spec, evidence: &Evidence, idle: &[Worker]) -> Result<Advice> {

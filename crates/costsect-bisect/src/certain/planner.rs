@@ -7,7 +7,7 @@ use super::plan::Plan;
 use super::remaining::Remaining;
 use super::row::{self, Order, Row, Skips};
 use super::simulate::simulate;
-use super::spread::spread;
+use super::spread::{Measure, focus, spread};
 use super::suspects::{Offer, Suspects};
 use super::verdicts::Verdicts;
 use super::walk::Outlook;
@@ -22,6 +22,7 @@ pub(super) struct Planner<'a> {
     shape: Shape<'a>,
     costs: Costs<'a>,
     halves: bool,
+    focus: f64,
     spare_failures: Option<u32>,
 }
 
@@ -61,7 +62,8 @@ impl<'a> Planner<'a> {
                 }
             }
         };
-        Ok(shape.map(|shape| Planner { shape, costs, halves, spare_failures }))
+        let focus = if workers > 1 { focus(verdicts.evidence) } else { 0.0 };
+        Ok(shape.map(|shape| Planner { shape, costs, halves, focus, spare_failures }))
     }
 
     /// Up to `idle` probes to start beside those that are `running`, the most useful first.
@@ -82,22 +84,27 @@ impl<'a> Planner<'a> {
                 return Ok(vec![offer]);
             }
         }
-        let by_count = self.costs.objective == Objective::Worst;
+        let measure =
+            Measure { by_count: self.costs.objective == Objective::Worst, focus: self.focus };
         match &self.shape {
-            Shape::Row(row) => beside(&row.whole(), running, idle, by_count),
-            Shape::Window(row) => beside(&row.whole(), running, idle, false),
-            Shape::Graph(graph) => beside(graph, running, idle, by_count),
+            Shape::Row(row) => beside(&row.whole(), running, idle, measure),
+            Shape::Window(row) => beside(&row.whole(), running, idle, Measure::default()),
+            Shape::Graph(graph) => beside(graph, running, idle, measure),
         }
     }
 
     /// There is none for an open range, or for a plan that is too deep to follow.
     pub fn forecast(&self, workers: usize, plan: &mut Option<Plan>) -> Result<Option<Forecast>> {
         let Costs { unit, scale, .. } = self.costs;
+        let weight = match &self.shape {
+            Shape::Row(row) | Shape::Window(row) => row.whole().weight(),
+            Shape::Graph(graph) => graph.weight(),
+        };
         let forecast = |total: Outlook, has_worst: bool, clock: f64| Forecast {
             unit,
-            expected: total.expected * scale,
+            expected: tidy(total.expected, weight) * scale,
             worst: has_worst.then_some(total.worst * scale),
-            clock: clock * scale,
+            clock: tidy(clock, weight) * scale,
         };
         if workers == 1 || self.spare_failures.is_some() {
             let outlook = self.lone_outlook(plan)?;
@@ -154,12 +161,18 @@ impl<'a> Planner<'a> {
     }
 }
 
+/// An exact `mean` is a whole total over the whole `weight`, so rounding errors can be undone.
+fn tidy(mean: f64, weight: f64) -> f64 {
+    let exact = (mean * weight.round()).round() / weight.round();
+    if (exact - mean).abs() <= 1e-8 * mean { exact } else { mean }
+}
+
 fn beside<S: Suspects>(
     suspects: &S,
     running: &[Candidate],
     idle: usize,
-    by_count: bool,
+    measure: Measure,
 ) -> Result<Vec<Offer>> {
     let cuts: Vec<S::Cut> = running.iter().map(|&probe| suspects.cut(probe)).collect();
-    spread(suspects, &cuts, idle, by_count)
+    spread(suspects, &cuts, idle, measure)
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::costs::Costs;
-use super::spread::spread;
+use super::spread::{Measure, spread};
 use super::suspects::{ByVerdict, Division, Suspects};
 use super::walk::{Outlook, Step, walk};
 use crate::{CostUnit, Objective, Result};
@@ -102,7 +102,8 @@ impl<S: Suspects> State<S> {
 
     fn start(&mut self, workers: usize, objective: Objective) -> Result<()> {
         let (cuts, idle) = (self.running.iter().map(|run| &run.cut), workers - self.running.len());
-        for offer in spread(&*self.known, cuts, idle, objective == Objective::Worst)? {
+        let measure = Measure { by_count: objective == Objective::Worst, focus: 0.0 };
+        for offer in spread(&*self.known, cuts, idle, measure)? {
             let cut = self.known.cut(offer.candidate);
             self.running.push(Run { cut, start: self.clock, cost: offer.cost, duration: None });
         }

@@ -74,8 +74,8 @@ pub(super) trait Suspects: Clone {
     fn weight(&self) -> f64;
 
     /// The probes that are worth weighing up, when so many will be made at once. There is one
-    /// if any probe can split the suspects.
-    fn offers(&self, probes: usize) -> Result<Vec<Offer>>;
+    /// if any probe can split the suspects. `is_even` says that the cuts should be even.
+    fn offers(&self, probes: usize, is_even: bool) -> Result<Vec<Offer>>;
 
     fn cut(&self, candidate: Candidate) -> Self::Cut;
 

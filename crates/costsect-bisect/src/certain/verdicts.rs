@@ -17,9 +17,48 @@ pub(super) struct Verdicts<'a> {
 
 impl<'a> Verdicts<'a> {
     pub fn new(candidates: &'a Candidates, evidence: &'a Evidence) -> Verdicts<'a> {
-        let (claims, mut refuted) = (Claims::new(candidates), Vec::new());
-        let (mut passed, mut failed) = (Vec::new(), Vec::new());
-        for observation in evidence.observations() {
+        Verdicts::of(candidates, evidence, &Claims::new(candidates), None)
+    }
+
+    /// Whether `new` is news. Fails if no answer would fit it and the earlier verdicts.
+    pub fn admit(candidates: &Candidates, evidence: &Evidence, new: &Observation) -> Result<bool> {
+        let Observation { candidate, reading, .. } = *new;
+        let is_repeat = |each: &Observation| (each.candidate, each.reading) == (candidate, reading);
+        let earlier = last_reading(evidence, candidate);
+        if evidence.observations().iter().any(is_repeat) {
+            return Ok(false);
+        } else if reading == Reading::Skip {
+            return Ok(earlier.is_none());
+        }
+        let claims = Claims::new(candidates);
+        if claims.refuted_by(new).is_some() {
+            return Ok(true);
+        } else if matches!(earlier, Some(Reading::Pass | Reading::Fail)) {
+            return Err(Error::Contradiction { passed: candidate, failed: candidate });
+        }
+
+        let verdicts = Verdicts::of(candidates, evidence, &claims, Some(new));
+        match &verdicts.remaining {
+            Remaining::Ranks(_, ranks) if !ranks.is_empty() => Ok(true),
+            Remaining::Commits(_, suspects) if suspects.contains(&true) => Ok(true),
+            Remaining::Ranks(line, ranks) => {
+                let [passed, failed] =
+                    [ranks.start() - 1, *ranks.end()].map(|it| line.candidate(it));
+                Err(Error::Contradiction { passed, failed })
+            }
+            Remaining::Commits(graph, _) => Err(verdicts.contradiction(graph, new)),
+        }
+    }
+
+    /// As they would be with a `new` observation.
+    fn of(
+        candidates: &'a Candidates,
+        evidence: &'a Evidence,
+        claims: &Claims,
+        new: Option<&Observation>,
+    ) -> Verdicts<'a> {
+        let (mut passed, mut failed, mut refuted) = (Vec::new(), Vec::new(), Vec::new());
+        for observation in evidence.observations().iter().chain(new) {
             match (claims.refuted_by(observation), observation.reading) {
                 (Some(end), _) => refuted.push(end),
                 (None, Reading::Pass) => passed.push(observation.candidate),
@@ -27,45 +66,14 @@ impl<'a> Verdicts<'a> {
                 (None, _) => {}
             }
         }
-        let wrong_end = claims.ends.into_iter().find(|end| refuted.contains(end));
+        let wrong_end = claims.ends.iter().copied().find(|end| refuted.contains(end));
         let remaining = Remaining::new(candidates, &passed, &failed);
         Verdicts { candidates, evidence, wrong_end, passed, failed, remaining }
     }
 
-    /// Whether `observation` is news. Fails if no answer would fit it and the earlier verdicts.
-    pub fn admit(mut self, observation: &Observation) -> Result<bool> {
-        let Observation { candidate, reading, .. } = *observation;
-        let is_repeat = |each: &Observation| (each.candidate, each.reading) == (candidate, reading);
-        let earlier = self.reading(candidate);
-        if self.evidence.observations().iter().any(is_repeat) {
-            return Ok(false);
-        } else if reading == Reading::Skip {
-            return Ok(earlier.is_none());
-        } else if Claims::new(self.candidates).refuted_by(observation).is_some() {
-            return Ok(true);
-        } else if matches!(earlier, Some(Reading::Pass | Reading::Fail)) {
-            return Err(Error::Contradiction { passed: candidate, failed: candidate });
-        }
-
-        if reading == Reading::Pass { &mut self.passed } else { &mut self.failed }.push(candidate);
-        match Remaining::new(self.candidates, &self.passed, &self.failed) {
-            Remaining::Ranks(_, ranks) if !ranks.is_empty() => Ok(true),
-            Remaining::Commits(_, suspects) if suspects.contains(&true) => Ok(true),
-            Remaining::Ranks(line, ranks) => {
-                let (passed, failed) = (ranks.start() - 1, *ranks.end());
-                let (passed, failed) = (line.candidate(passed), line.candidate(failed));
-                Err(Error::Contradiction { passed, failed })
-            }
-            Remaining::Commits(graph, _) => Err(self.contradiction(graph, observation)),
-        }
-    }
-
     /// The last verdict on `candidate`, or else whether it is skipped.
     pub fn reading(&self, candidate: Candidate) -> Option<Reading> {
-        let observations = self.evidence.observations().iter();
-        let mut own = observations.filter(|each| each.candidate == candidate);
-        let verdict = own.rfind(|each| each.reading != Reading::Skip).map(|each| each.reading);
-        verdict.or(self.evidence.skips().contains(candidate).then_some(Reading::Skip))
+        last_reading(self.evidence, candidate)
     }
 
     /// How many more probes may fail, if that is capped.
@@ -103,6 +111,12 @@ impl<'a> Verdicts<'a> {
         let passed = passed.or(end(false)).unwrap_or(new.candidate);
         Error::Contradiction { passed, failed: new.candidate }
     }
+}
+
+fn last_reading(evidence: &Evidence, candidate: Candidate) -> Option<Reading> {
+    let mut own = evidence.observations().iter().filter(|each| each.candidate == candidate);
+    let verdict = own.rfind(|each| each.reading != Reading::Skip).map(|each| each.reading);
+    verdict.or(evidence.skips().contains(candidate).then_some(Reading::Skip))
 }
 
 /// What the ends claim, of themselves and on a graph of their relatives.

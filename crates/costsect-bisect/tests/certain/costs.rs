@@ -227,3 +227,9 @@ fn a_forecast_is_in_probes_until_one_has_been_timed() {
     let forecast = session.forecast(1).unwrap().unwrap();
     assert_eq!((forecast.unit(), forecast.worst()), (CostUnit::Seconds, Some(300.0)));
 }
+
+#[test]
+fn an_exact_average_has_no_rounding_error() {
+    let session = Session::new(range(0, 100).costs(Series::linear(0, 1))).unwrap();
+    assert_eq!(session.midpoint_forecast().unwrap().unwrap().expected(), 336.48);
+}

@@ -209,7 +209,7 @@ impl Suspects for Splits<'_> {
         self.weight
     }
 
-    fn offers(&self, _probes: usize) -> Result<Vec<Offer>> {
+    fn offers(&self, _probes: usize, _is_even: bool) -> Result<Vec<Offer>> {
         Ok(self.open().map(|(split, _)| self.offer(split)).collect())
     }
 

@@ -11,9 +11,9 @@ use crate::certain::walk::{Outlook, Step, walk};
 /// About a fifth of a second. The plan is made anew after each verdict, so it becomes exact as
 /// soon as the row is short enough.
 const EFFORT: u64 = 200_000_000;
-/// The exact average fills a table of every sub-range, which this keeps to about 2,000 candidates.
-/// On a longer row, an exact first probe would take several times as long and save next to nothing.
-const EFFORT_FOR_AVERAGE: u64 = 35_000_000;
+/// The exact average, or costs that depend on the verdict, take a table of every sub-range. This
+/// keeps it to about 2,000 candidates: beyond that, an exact first probe is slow and saves little.
+const TABLE_EFFORT: u64 = 35_000_000;
 /// On a longer row, that effort would go into a whole plan, of which only one probe is used.
 const MOST_LISTED: u64 = 50_000;
 
@@ -35,10 +35,10 @@ pub(super) fn plan(row: &Row, spare_failures: Option<u32>) -> Result<Option<Plan
         builder = builder.max_failures(spare);
     }
     let problem = builder.feedback(Feedback::PassFail).objective(row.costs.objective).build()?;
-    let is_average = row.costs.objective == Objective::Expected && spare_failures.is_none();
-    let plan = Solver::new()
-        .effort(if is_average { EFFORT_FOR_AVERAGE } else { EFFORT })
-        .solve(&problem)?;
+    let cost = row.cost(whole.middle())?;
+    let needs_table = row.costs.objective == Objective::Expected || cost.pass != cost.fail;
+    let effort = if needs_table && spare_failures.is_none() { TABLE_EFFORT } else { EFFORT };
+    let plan = Solver::new().effort(effort).solve(&problem)?;
     let offer = plan.first_probe().map(|probe| whole.offer(probe)).transpose()?;
     Ok(offer.map(|offer| Plan { offer, rest: Rest::Solved(plan) }))
 }

@@ -99,11 +99,11 @@ impl Suspects for Stretch<'_> {
         self.row.weights.of(self.ranks())
     }
 
-    fn offers(&self, probes: usize) -> Result<Vec<Offer>> {
+    fn offers(&self, probes: usize, is_even: bool) -> Result<Vec<Offer>> {
         if self.first == self.last {
             return Ok(Vec::new());
         }
-        let is_plain = self.row.costs.is_equal() && self.row.hazard.odds == 0.0;
+        let is_plain = is_even && self.row.costs.is_equal() && self.row.hazard.odds == 0.0;
         let mut list = if is_plain { Vec::new() } else { self.shortlist(SLICES)? };
         // The even cuts that are nearest to the middle, by count and by weight.
         let parts = probes as u64 + 1;
