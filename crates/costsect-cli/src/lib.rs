@@ -18,6 +18,7 @@ mod runner;
 mod script;
 mod search;
 mod serve;
+mod shell;
 mod store;
 mod terminal;
 mod workspace;

@@ -5,6 +5,7 @@ pub mod command;
 mod commits;
 pub mod history;
 pub mod range;
+pub mod ship;
 pub mod stored_path;
 pub mod takeover;
 

@@ -38,7 +38,8 @@ pub struct Task {
     pub note: Note,
     pub notes: Notes,
     pub prefix: Option<String>,
-    /// Whether the candidate has yet to be checked out and set up.
+    /// Whether the candidate must be checked out and set up. With no setup it always is, which
+    /// undoes what the last run did to the files.
     pub is_move: bool,
     pub log: Log,
     pub cancel: Arc<AtomicBool>,
@@ -51,6 +52,9 @@ pub struct Run {
     pub test: Option<Step>,
     /// The end of the test's standard output, if it holds the measurement.
     pub stdout: Vec<u8>,
+    /// The name of the machine, if it is another.
+    pub node: Option<String>,
+    pub is_adopted: bool,
 }
 
 #[derive(Clone, Copy, Debug)]

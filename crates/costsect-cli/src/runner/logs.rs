@@ -1,7 +1,7 @@
 //! The folder beside a journal that holds each probe's output.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Once;
 
@@ -63,6 +63,13 @@ impl Log {
 
     pub fn file(&self) -> Option<File> {
         self.file.as_ref()?.try_clone().ok()
+    }
+
+    /// Makes room for the same output again.
+    pub fn clear(&mut self) {
+        if let Some(file) = &mut self.file {
+            let _ = file.set_len(0).and_then(|()| file.rewind());
+        }
     }
 
     pub fn append(&mut self, bytes: &[u8]) {

@@ -3,6 +3,7 @@
 //! A `Pool` gives each job to the `Engine` of a slot, on a thread of its own. An engine only says
 //! how the setup and the test ended. What that means is decided once, in `reading`.
 
+mod client;
 mod engine;
 mod job;
 mod labels;
@@ -10,10 +11,14 @@ pub mod local;
 mod logs;
 mod measurement;
 mod notes;
+mod output;
 mod pool;
 mod reading;
 pub mod rules;
+pub mod slurm;
+pub mod ssh;
 mod status;
+mod wrapper;
 
 use std::time::Duration;
 
@@ -24,7 +29,7 @@ pub use logs::log_folder;
 pub use measurement::parse_regex;
 pub use notes::{Note, Notes};
 pub use pool::Pool;
-pub use rules::{Meaning, Metric, Rules};
+pub use rules::Rules;
 pub use status::{Statuses, doubtful_status, parse_statuses};
 
 pub trait Runner {

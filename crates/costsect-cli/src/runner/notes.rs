@@ -86,7 +86,7 @@ impl Notes {
         let _ = fs::write(&draft, text).and_then(|()| fs::rename(&draft, path));
     }
 
-    pub(super) fn remove(&self, note: &Note) {
+    pub fn remove(&self, note: &Note) {
         let _ = fs::remove_file(self.path(note));
     }
 

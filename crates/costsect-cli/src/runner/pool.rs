@@ -26,6 +26,7 @@ const PAUSE_AFTER_LOSS: Duration = Duration::from_secs(1);
 pub struct Pool {
     rules: Rules,
     slots: Vec<Slot>,
+    spares: Vec<Box<dyn Engine>>,
     logs: Logs,
     notes: Notes,
     reader: Reader,
@@ -55,21 +56,13 @@ struct Finished {
 }
 
 impl Pool {
-    /// There is an engine for each of the places of `rules`.
-    pub fn new(
-        engines: Vec<Box<dyn Engine>>,
-        rules: &Rules,
-        journal: &Path,
-        recorded_logs: &[String],
-        show_output: bool,
-    ) -> Pool {
-        let slots = engines.into_iter().zip(rules.workers.places());
-        let slot =
-            |(engine, place)| Slot { place, state: State::Idle(engine), set_up: None, losses: 0 };
+    /// It has no workers until it is given its engines.
+    pub fn new(rules: &Rules, journal: &Path, recorded_logs: &[String], show_output: bool) -> Pool {
         let (sender, receiver) = mpsc::channel();
         Pool {
             rules: rules.clone(),
-            slots: slots.map(slot).collect(),
+            slots: Vec::new(),
+            spares: Vec::new(),
             logs: Logs::beside(journal, recorded_logs, show_output),
             notes: Notes::beside(journal),
             reader: Reader::new(recorded_logs.is_empty()),
@@ -77,6 +70,50 @@ impl Pool {
             receiver,
             delivered: Vec::new(),
         }
+    }
+
+    /// Adds the next slot.
+    pub fn add(&mut self, place: Place, engine: Box<dyn Engine>) {
+        self.slots.push(Slot { place, state: State::Idle(engine), set_up: None, losses: 0 });
+    }
+
+    /// Keeps an engine that has no slot, so that it tidies up with the others.
+    pub fn add_spare(&mut self, engine: Box<dyn Engine>) {
+        self.spares.push(engine);
+    }
+
+    /// Lets a slot go on with the job that a killed search gave it.
+    pub fn adopt(&mut self, note: Note) {
+        self.spawn(self.task(note.adopted(), None, true), |engine, task| {
+            // The workspace does not know what it holds, so the next job must be a move.
+            engine.adopt(task).map(|run| Run { is_adopted: true, ..run })
+        });
+    }
+
+    /// Ends jobs of a killed search that no slot can adopt, and gives the readings of those that
+    /// had finished. Their engines become spares.
+    pub fn end(&mut self, jobs: Vec<(Note, Box<dyn Engine>)>) -> Vec<Outcome> {
+        let finished: Vec<Finished> = thread::scope(|scope| {
+            let end = |(note, mut engine): (Note, Box<dyn Engine>)| {
+                let mut task = self.task(note, None, true);
+                task.cancel.store(true, Ordering::Relaxed);
+                scope.spawn(move || Finished { attempt: engine.adopt(&mut task), engine, task })
+            };
+            let threads: Vec<_> = jobs.into_iter().map(end).collect();
+            threads.into_iter().flat_map(|thread| thread.join()).collect()
+        });
+        let mut readings = Vec::new();
+        for Finished { engine, task, attempt } in finished {
+            let outcome = self.reader.outcome(&task, attempt);
+            if matches!(outcome.kind, OutcomeKind::Reading(_))
+                && task.note.rules.tests_as(&self.rules)
+            {
+                readings.push(outcome);
+            }
+            self.spares.push(engine);
+            self.delivered.push(task.note);
+        }
+        readings
     }
 
     fn task(&self, note: Note, prefix: Option<String>, is_move: bool) -> Task {
@@ -108,9 +145,9 @@ impl Pool {
     fn settle(&mut self, Finished { engine, task, attempt }: Finished) -> Outcome {
         let slot = &mut self.slots[task.note.slot];
         slot.state = State::Idle(engine);
-        let is_set_up = attempt
-            .as_ref()
-            .is_ok_and(|run| run.setup.map_or(!task.is_move, |setup| setup.has_passed()));
+        let is_set_up = attempt.as_ref().is_ok_and(|run| {
+            !run.is_adopted && run.setup.map_or(!task.is_move, |setup| setup.has_passed())
+        });
         slot.set_up = is_set_up.then(|| task.note.candidate.clone());
         let mut outcome = self.reader.outcome(&task, attempt);
         match &mut outcome.kind {
@@ -182,10 +219,11 @@ impl Runner for Pool {
             self.wait(Duration::from_secs(1));
         }
         self.forget_delivered();
-        let failures = self.slots.into_iter().filter_map(|slot| match slot.state {
-            State::Idle(engine) => engine.leave(is_over).err(),
+        let engines = self.slots.into_iter().filter_map(|slot| match slot.state {
+            State::Idle(engine) => Some(engine),
             State::Busy { .. } => None,
         });
+        let failures = engines.chain(self.spares).filter_map(|engine| engine.leave(is_over).err());
         failures.map(|failure| failure.to_string()).collect()
     }
 }

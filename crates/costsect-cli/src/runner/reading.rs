@@ -1,22 +1,26 @@
 //! What a run says about its candidate, whichever engine ran it.
 
+use std::collections::BTreeSet;
+
 use super::engine::{Attempt, Failure, Run, Step, Task};
 use super::job::{Outcome, OutcomeKind, Reading};
 use super::measurement::measure;
-use super::rules::{Meaning, Metric};
+use super::rules::{Meaning, Metric, Place};
 use super::status::Ending;
 use crate::error::CliError;
 use crate::interrupt;
-use crate::terminal::printable;
+use crate::terminal::{self, printable};
 
 pub struct Reader {
     /// Until a probe has given a number, output without one suggests a mistake in the flags.
     doubts_metric: bool,
+    /// The Slurm nodes that have given measurements.
+    nodes: BTreeSet<String>,
 }
 
 impl Reader {
     pub fn new(is_new_search: bool) -> Reader {
-        Reader { doubts_metric: is_new_search }
+        Reader { doubts_metric: is_new_search, nodes: BTreeSet::new() }
     }
 
     pub fn outcome(&mut self, task: &Task, attempt: Attempt) -> Outcome {
@@ -45,6 +49,9 @@ impl Reader {
 
     fn read(&mut self, task: &Task, run: &Run) -> OutcomeKind {
         let rules = &task.note.rules;
+        if rules.is_measured() && task.note.place() == Place::Slurm {
+            self.count_node(run);
+        }
         let skip = |what: &str, step: Step| {
             OutcomeKind::Reading(Reading::Skip(Some(format!("{what} {}", step.ending.describe()))))
         };
@@ -66,6 +73,15 @@ impl Reader {
             },
             (_, Some(_)) => return skip("there is no measurement, since the test", test),
         })
+    }
+
+    fn count_node(&mut self, run: &Run) {
+        if run.node.clone().is_some_and(|node| self.nodes.insert(node)) && self.nodes.len() == 2 {
+            terminal::warn(
+                "measurements from several Slurm nodes are being compared: unless the nodes are \
+                 alike, choose some with --constraint or --nodelist in --slurm-args",
+            );
+        }
     }
 
     fn read_output(&mut self, task: &Task, run: &Run, regex: Option<&str>) -> OutcomeKind {

@@ -135,7 +135,14 @@ impl Rules {
         warnings
     }
 
-    pub(super) fn setup_command(&self) -> Option<&str> {
+    /// Whether a reading under these rules is also one under the `other`.
+    pub(super) fn tests_as(&self, other: &Rules) -> bool {
+        let (workers, kill_after, check_ends) =
+            (other.workers.clone(), other.kill_after, other.check_ends);
+        Rules { workers, kill_after, check_ends, ..self.clone() } == *other
+    }
+
+    pub fn setup_command(&self) -> Option<&str> {
         self.setup.as_ref().map(|setup| setup.command.as_str())
     }
 

@@ -1,14 +1,22 @@
 //! Wiring workspaces and engines into a runner.
 
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::path::Path;
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use crate::error::{CliError, Result};
-use crate::git::{self, Commits};
+use crate::error::Result;
+use crate::git::ship::{self, Shipper};
+use crate::git::{self, Checkout, Commits};
 use crate::runner::local::{self, Local};
 use crate::runner::rules::Place;
-use crate::runner::{Engine, Notes, Outcome, Pool, Rules, Runner};
+use crate::runner::slurm::Slurm;
+use crate::runner::ssh::{self, Host, Payload, Ssh};
+use crate::runner::{Engine, Note, Notes, Outcome, Pool, Rules, Runner};
 use crate::workspace::{Fixed, Workspace};
+
+/// By their numbers.
+type Hosts = BTreeMap<u32, Arc<Host>>;
 
 /// What a runner must know of its search.
 #[derive(Clone, Copy)]
@@ -39,22 +47,35 @@ pub struct RunningProbe {
 /// Opens the workers of a search whose journal is locked, and adopts or ends what a killed run of
 /// it left behind. Also gives the readings that came in meanwhile: record them first.
 pub fn open(search: Search<'_>) -> Result<(Box<dyn Runner>, Vec<Outcome>)> {
-    let Search { rules, journal, .. } = search;
-    local::end_orphans(&Notes::beside(journal).read(), rules.grace())?;
+    let Search { rules, journal, directory, .. } = search;
     let places = rules.workers.places();
-    let engine = |(slot, place): (usize, &Place)| -> Result<Box<dyn Engine>> {
-        match place {
-            Place::Local => {
-                Ok(Box::new(Local::new(search.workspace(slot, places.len())?, search.directory)))
+    let mut pool = Pool::new(rules, journal, search.recorded_logs, search.show_output);
+    let mut hosts = Hosts::new();
+    let (adopted, readings) = search.recover(&mut pool, &mut hosts)?;
+
+    let count = places.iter().filter(|place| !is_host(place)).count();
+    let workspaces = (0..count.max(1)).map(|index| search.workspace(index, count.max(1)));
+    let mut workspaces = workspaces.collect::<Result<Vec<_>>>()?.into_iter();
+    // Only now is a borrowed checkout sure to have the user's files again.
+    let payload = if count < places.len() { search.payload()? } else { Arc::default() };
+    for (slot, place) in places.iter().enumerate() {
+        let mut workspace = || workspaces.next().expect("they were counted");
+        let engine: Box<dyn Engine> = match place {
+            Place::Local => Box::new(Local::new(workspace(), directory)),
+            Place::Slurm => Box::new(Slurm::new(workspace(), directory, journal, slot)),
+            Place::Ssh { .. } => {
+                Box::new(Ssh::new(search.host(&mut hosts, place)?, payload.clone()))
             }
-            _ => Err(CliError::input("probes can only run on this machine")),
-        }
-    };
-    let engines = places.iter().enumerate().map(engine).collect::<Result<_>>()?;
-    Ok((
-        Box::new(Pool::new(engines, rules, journal, search.recorded_logs, search.show_output)),
-        Vec::new(),
-    ))
+        };
+        pool.add(place.clone(), engine);
+    }
+    // What earlier runs left here, or on hosts that are no longer used, is tidied up too.
+    workspaces.for_each(|workspace| pool.add_spare(Box::new(Local::new(workspace, directory))));
+    for place in rules.workers.all_hosts().filter(|place| Host::was_used(journal, place)) {
+        pool.add_spare(Box::new(Ssh::new(search.host(&mut hosts, &place)?, Arc::default())));
+    }
+    adopted.into_iter().for_each(|note| pool.adopt(note));
+    Ok((Box::new(pool), readings))
 }
 
 /// The probes of a search that are running now. This changes nothing, and needs no lock.
@@ -72,12 +93,68 @@ pub fn running(journal: &Path) -> Vec<RunningProbe> {
 }
 
 impl Search<'_> {
-    pub fn workspace(&self, index: usize, count: usize) -> Result<Box<dyn Workspace>> {
-        let Search { id, directory, rules: Rules { command, setup, .. }, .. } = *self;
+    /// Ends the jobs of a killed run, but for those that can be adopted, whose notes it gives.
+    fn recover(&self, pool: &mut Pool, hosts: &mut Hosts) -> Result<(Vec<Note>, Vec<Outcome>)> {
+        let notes = Notes::beside(self.journal);
+        let is_over =
+            |note: &Note| note.place() == Place::Local || self.recorded_logs.contains(&note.log);
+        let (over, remote): (Vec<Note>, Vec<Note>) = notes.read().into_iter().partition(is_over);
+        let unrecorded = over.iter().filter(|note| !self.recorded_logs.contains(&note.log));
+        local::end_orphans(&unrecorded.cloned().collect::<Vec<_>>(), self.rules.grace())?;
+        over.iter().for_each(|note| notes.remove(note));
+
+        // Opening a checkout of the user's puts it back, under the feet of any job there.
+        let is_lent = self.commits.is_some_and(|it| !matches!(it.checkout, Checkout::Own { .. }));
+        let can_adopt =
+            |note: &Note| note.rules == *self.rules && (is_host(&note.place()) || !is_lent);
+        let (adopted, others): (Vec<Note>, Vec<Note>) = remote.into_iter().partition(can_adopt);
+        let mut jobs = Vec::new();
+        for note in others {
+            let engine: Box<dyn Engine> = match note.place() {
+                Place::Slurm => {
+                    let nowhere = Box::new(Fixed::new(self.directory, &[]));
+                    Box::new(Slurm::new(nowhere, self.directory, self.journal, note.slot))
+                }
+                place => Box::new(Ssh::new(self.host(hosts, &place)?, Arc::default())),
+            };
+            jobs.push((note, engine));
+        }
+        Ok((adopted, pool.end(jobs)))
+    }
+
+    fn host(&self, hosts: &mut Hosts, place: &Place) -> Result<Arc<Host>> {
+        Ok(match hosts.entry(place.host()) {
+            Entry::Occupied(host) => host.get().clone(),
+            Entry::Vacant(entry) => {
+                entry.insert(Host::new(self.id, self.journal, self.rules, place)?).clone()
+            }
+        })
+    }
+
+    fn payload(&self) -> Result<Arc<Payload>> {
+        let Search { rules, directory, .. } = *self;
         let Some(commits) = self.commits else {
-            return Ok(Box::new(Fixed::new(directory, command)));
+            return Payload::of_folder(rules, directory).map(Arc::new);
         };
-        let setup = setup.as_ref().map(|setup| setup.command.as_str());
+        let (setup, worktree) = (rules.setup_command(), Path::new(ssh::WORKTREE));
+        let (words, files) = ship::carried(&rules.command, setup, directory, commits, worktree)?;
+        let shipper = Shipper::new(commits);
+        let ship =
+            Box::new(move |commit: &str, receipts: &[String]| shipper.ship(commit, receipts));
+        let top = commits.top.as_deref().unwrap_or(directory);
+        Payload::of_commits(rules, directory, top, words, files, ship).map(Arc::new)
+    }
+
+    pub fn workspace(&self, index: usize, count: usize) -> Result<Box<dyn Workspace>> {
+        let Search { id, directory, rules, .. } = *self;
+        let Some(commits) = self.commits else {
+            return Ok(Box::new(Fixed::new(directory, &rules.command)));
+        };
+        let (command, setup) = (&rules.command, rules.setup_command());
         git::checkout::open(id, directory, commits, command, setup, index, count)
     }
+}
+
+fn is_host(place: &Place) -> bool {
+    matches!(place, Place::Ssh { .. })
 }

@@ -67,6 +67,13 @@ pub fn relay(output: &[u8]) {
     progress::aside(|| drop(io::stderr().write_all(output)));
 }
 
+/// Lets another program ask the user something.
+pub fn hand_over<T>(ask: impl FnOnce() -> T) -> T {
+    let mut answer = None;
+    progress::aside(|| answer = Some(ask()));
+    answer.expect("it was called")
+}
+
 /// Clap echoes arguments as they came, so its styling is kept only where they are harmless.
 pub fn usage_error(error: &clap::Error) {
     let _ = if std::env::args_os().any(|arg| arg.to_string_lossy().contains(escape::is_control)) {

@@ -11,12 +11,10 @@ mod manual;
 mod noise;
 mod numbers;
 mod outcome;
-mod processes;
 mod recipes;
 mod repository;
 mod sandbox;
 mod scales;
-mod statuses;
 mod steps;
 mod steps_in_git;
 #[path = "../support/mod.rs"]

@@ -1,7 +1,6 @@
 //! Probes on this machine.
 
 mod orphans;
-mod output;
 mod process;
 
 use std::ffi::OsString;

@@ -14,11 +14,11 @@ use rustix::process::{
     waitid,
 };
 
-use super::output::Output;
 use crate::error::Result;
 use crate::interrupt;
 use crate::runner::engine::{NAP, Step, Task, cannot_run};
 use crate::runner::notes;
+use crate::runner::output::Output;
 use crate::runner::rules::duration;
 use crate::runner::status::Ending;
 use crate::terminal;

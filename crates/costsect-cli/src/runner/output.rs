@@ -11,8 +11,8 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::ioctl_fionread;
 
-use crate::runner::engine::OUTPUT_KEPT;
-use crate::runner::logs::Log;
+use super::engine::OUTPUT_KEPT;
+use super::logs::Log;
 
 #[derive(Default)]
 pub struct Output {

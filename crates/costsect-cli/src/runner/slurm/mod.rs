@@ -1,0 +1,130 @@
+//! Probes as Slurm jobs, in workspaces on the shared file system.
+//!
+//! One job runs both the setup and the test, and times them itself. So the wait in the queue
+//! counts neither against a time-out nor as a cost.
+
+mod job;
+mod queue;
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::engine::{Attempt, Engine, Failure, NAP, Prepared, Run, Task};
+use super::logs::log_folder;
+use super::wrapper;
+use crate::error::{CliError, Result};
+use crate::interrupt;
+use crate::shell::Script;
+use crate::workspace::{Launch, Workspace};
+use job::Job;
+use queue::State;
+
+/// How long a cancelled job may take to go. By default Slurm kills it after 30 seconds.
+const LONGEST_DEATH: Duration = Duration::from_secs(120);
+
+pub struct Slurm {
+    workspace: Prepared,
+    /// It has a folder for each of the slot's jobs, until the next one starts.
+    jobs: PathBuf,
+    /// The last job that was seen to end.
+    ended: Option<String>,
+}
+
+impl Slurm {
+    /// `directory` is where the search was started.
+    pub fn new(
+        workspace: Box<dyn Workspace>,
+        directory: &Path,
+        journal: &Path,
+        slot: usize,
+    ) -> Slurm {
+        let jobs = log_folder(journal).join(format!("{slot}.slurm"));
+        let jobs = std::path::absolute(&jobs).unwrap_or(jobs);
+        Slurm { workspace: Prepared::new(workspace, directory), jobs, ended: None }
+    }
+
+    /// Makes sure that no earlier job runs in the workspace, and removes their folders.
+    fn sweep(&self) -> io::Result<()> {
+        for folder in fs::read_dir(&self.jobs).into_iter().flatten().flatten() {
+            let job = folder.file_name().to_string_lossy().into_owned();
+            let began = Instant::now();
+            while self.ended.as_ref() != Some(&job)
+                && matches!(queue::state(&job)?, State::Active | State::Stuck(_))
+            {
+                queue::cancel(&job)?;
+                if began.elapsed() > LONGEST_DEATH || interrupt::is_urgent() {
+                    return Err(io::Error::other(format!("the job costsect-{job} has yet to end")));
+                }
+                thread::sleep((began.elapsed() / 2).max(NAP * 10));
+            }
+            let _ = fs::remove_dir_all(folder.path());
+        }
+        Ok(())
+    }
+
+    fn submit(&mut self, task: &Task, launch: &Launch) -> io::Result<()> {
+        let folder = self.jobs.join(&task.note.job);
+        fs::create_dir_all(&folder)?;
+        if let Some(prefix) = &task.prefix {
+            fs::write(folder.join("prefix"), prefix)?;
+        }
+        // Other shells drop the functions that bash exports, such as `module`.
+        let has_bash = Path::new("/bin/bash").exists();
+        let mut opening = Script::new(if has_bash { "#!/bin/bash\n" } else { "#!/bin/sh\n" });
+        opening
+            .set("job", &folder)
+            .code("prepare() {\n")
+            .call("cd", &[&launch.directory])
+            .code("}\n");
+        for variable in launch.removed_variables {
+            opening.call("unset", &[variable]);
+        }
+        for (variable, value) in &launch.set_variables {
+            opening.export(variable, value);
+        }
+        opening.call("set --", &launch.words);
+        let arguments = task.note.rules.workers.slurm.as_deref().unwrap_or_default();
+        queue::submit(&task.note.job, arguments, &folder, &wrapper::script(task, &opening))
+    }
+}
+
+impl Engine for Slurm {
+    fn run(&mut self, task: &mut Task) -> Attempt {
+        self.sweep().map_err(lost)?;
+        let launch = self.workspace.launch(task)?;
+        if task.is_cancelled() {
+            return Ok(Run::default());
+        }
+        if let Err(error) = self.submit(task, &launch) {
+            // Without `squeue`, `sbatch` can have submitted nothing either.
+            self.ended = (error.kind() == io::ErrorKind::NotFound).then(|| task.note.job.clone());
+            return Err(lost(error));
+        }
+        self.adopt(task)
+    }
+
+    fn adopt(&mut self, task: &mut Task) -> Attempt {
+        let name = task.note.job.clone();
+        let mut job = Job::new(task, self.jobs.join(&name));
+        let state = job.wait().map_err(lost)?;
+        self.ended = Some(name);
+        job.conclude(&state)
+    }
+
+    fn leave(self: Box<Self>, is_over: bool) -> Result<()> {
+        let swept = self.sweep().map_err(|error| {
+            CliError::unfinished(format!(
+                "a Slurm job may still be there ({error}): resume the search to end it"
+            ))
+        });
+        let _ = fs::remove_dir(&self.jobs);
+        self.workspace.leave(is_over && swept.is_ok()).and(swept)
+    }
+}
+
+fn lost(error: io::Error) -> Failure {
+    Failure::Lost(format!("Slurm failed: {error}"))
+}

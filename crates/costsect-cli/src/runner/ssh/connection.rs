@@ -1,0 +1,130 @@
+//! Running a script on a host, through the system's OpenSSH.
+
+use std::fs::{self, Permissions};
+use std::io::{self, Cursor, IsTerminal, Read};
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::{Mutex, PoisonError};
+
+use crate::runner::client::{Client, when_urgent};
+use crate::shell::Script;
+use crate::terminal;
+
+/// The user's `--ssh-command` comes first, and ssh takes the first value that it is given.
+const OPTIONS: [&str; 7] = [
+    "ControlMaster=auto",
+    "ControlPersist=600",
+    "ConnectTimeout=15",
+    "ServerAliveInterval=15",
+    "RequestTTY=no",
+    "RemoteCommand=none",
+    "ClearAllForwardings=yes",
+];
+
+/// One login, which many scripts share.
+pub struct Connection {
+    /// The words that call ssh, with its options.
+    ssh: Vec<String>,
+    destination: String,
+    socket: PathBuf,
+    /// What every script starts with.
+    library: Script,
+}
+
+impl Connection {
+    /// `search` names the search's folder on the host.
+    pub fn new(ssh: &[String], destination: &str, socket: PathBuf, search: &str) -> Connection {
+        let mut ssh = if ssh.is_empty() { vec!["ssh".into()] } else { ssh.to_vec() };
+        let control_path = format!("ControlPath={}", socket.display());
+        for option in OPTIONS.into_iter().chain([control_path.as_str()]) {
+            ssh.extend(["-o".into(), option.into()]);
+        }
+        let mut library = Script::default();
+        library.set("search", search).code(include_str!("host.sh"));
+        Connection { ssh, destination: destination.into(), socket, library }
+    }
+
+    /// If that takes a password or a look at a new key, ssh may ask at the terminal.
+    pub fn log_in(&self, gives_up: impl Fn() -> bool) -> io::Result<()> {
+        static TERMINAL: Mutex<()> = Mutex::new(());
+        let Err(error) = self.run(&Script::new("true"), io::empty(), &gives_up) else {
+            return Ok(());
+        };
+        let cause = error.to_string();
+        let needs_user = cause.contains("Permission denied") || cause.contains("verification");
+        if !needs_user || !io::stderr().is_terminal() {
+            return Err(error);
+        }
+        let _turn = TERMINAL.lock().unwrap_or_else(PoisonError::into_inner);
+        let command = self.command(&[&self.destination, "true"]);
+        let ask = || Client::start(command, io::empty(), None)?.finish(gives_up)?.success();
+        terminal::hand_over(ask).map(drop)
+    }
+
+    /// Runs a script that must succeed, and gives what it said.
+    pub fn run(
+        &self,
+        script: &Script,
+        data: impl Read + Send + 'static,
+        gives_up: impl Fn() -> bool,
+    ) -> io::Result<String> {
+        self.start(script, data, Stdio::null())?.finish(gives_up)?.success()
+    }
+
+    /// The script comes first on standard input, and then its data. So the user's login shell,
+    /// which may be fish or csh, sees only a fixed line that they all read alike.
+    pub fn start(
+        &self,
+        script: &Script,
+        data: impl Read + Send + 'static,
+        stdout: Stdio,
+    ) -> io::Result<Client> {
+        // In braces, a script that is cut short does nothing.
+        let whole = [b"{\n", self.library.as_bytes(), script.as_bytes(), b"\n}"].concat();
+        let line = format!("sh -c 'eval \"$(dd bs=1 count={} 2>/dev/null)\"'", whole.len());
+        let mut command = self.command(&["-o", "BatchMode=yes", &self.destination, &line]);
+        // Ctrl-C must not end the connection through which the probe is to be ended.
+        command.process_group(0);
+        Client::start(command, Cursor::new(whole).chain(data), Some(stdout))
+    }
+
+    pub fn log_out(&self) {
+        if self.socket.exists() {
+            let command = self.command(&["-O", "exit", &self.destination]);
+            let _ = Client::start(command, io::empty(), None).map(|ssh| ssh.finish(when_urgent()));
+            let _ = fs::remove_file(&self.socket);
+        }
+    }
+
+    fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(&self.ssh[0]);
+        command.args(&self.ssh[1..]).args(arguments);
+        command
+    }
+}
+
+/// What a script replied under `key`.
+pub fn reply<'a>(said: &'a str, key: &str) -> Option<&'a str> {
+    let mark = format!("costsect-{key} ");
+    said.lines().rev().find_map(|line| line.strip_prefix(&mark))
+}
+
+/// A private folder for sockets: that of an earlier run if it is still there, or a new one.
+/// It is in `/tmp`, since the path of a socket must be short.
+pub fn socket_folder(earlier: Option<&Path>) -> io::Result<PathBuf> {
+    const PREFIX: &str = "/tmp/costsect-ssh-";
+    let is_ours = |folder: &&Path| {
+        let me = rustix::process::geteuid().as_raw();
+        folder.to_str().is_some_and(|folder| folder.starts_with(PREFIX))
+            && fs::symlink_metadata(folder)
+                .is_ok_and(|it| it.is_dir() && it.uid() == me && it.mode() & 0o077 == 0)
+    };
+    if let Some(folder) = earlier.filter(is_ours) {
+        return Ok(folder.into());
+    }
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(&PREFIX["/tmp/".len()..]).permissions(Permissions::from_mode(0o700));
+    Ok(builder.tempdir_in("/tmp")?.keep())
+}

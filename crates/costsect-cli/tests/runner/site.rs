@@ -1,0 +1,198 @@
+//! A sandbox whose searches run on a given engine.
+
+use std::fs::File;
+use std::ops::Deref;
+use std::process::{Child, Command, Stdio};
+
+use rustix::process::{Pid, Signal, kill_process};
+use serde_json::Value;
+
+use crate::outcome::eventually;
+use crate::repository;
+use crate::sandbox::Sandbox;
+use crate::support::{self, Run};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Engine {
+    Local,
+    /// A stand-in for ssh, which runs the line here. The host `down` refuses.
+    Shell,
+    Sshd,
+    Slurm,
+}
+
+/// Makes a module with a test for each of these engines, from a function that takes a [`Site`].
+macro_rules! on {
+    ([$($engine:ident),+], $test:ident) => {
+        mod $test {
+            $(crate::site::on!($engine, $test);)+
+        }
+    };
+    (all, $test:ident) => { crate::site::on!([local, shell, sshd, slurm], $test); };
+    (remote, $test:ident) => { crate::site::on!([shell, sshd, slurm], $test); };
+    (hosts, $test:ident) => { crate::site::on!([shell, sshd], $test); };
+    (local, $test:ident) => { crate::site::on!(local = Local, $test); };
+    (shell, $test:ident) => { crate::site::on!(shell = Shell, $test); };
+    (sshd, $test:ident) => { crate::site::on!(#[ignore = "needs sshd"] sshd = Sshd, $test); };
+    (slurm, $test:ident) => { crate::site::on!(#[ignore = "needs Slurm"] slurm = Slurm, $test); };
+    ($(#[$ignore:meta])? $name:ident = $engine:ident, $test:ident) => {
+        #[test]
+        $(#[$ignore])?
+        fn $name() {
+            super::$test(crate::site::Site::new(crate::site::Engine::$engine));
+        }
+    };
+}
+pub(crate) use on;
+
+/// Shell commands that note their process in `$SANDBOX/held`, and wait while the note is there.
+pub const HOLD: &str =
+    r#"echo $$ > "$SANDBOX/held"; while [ -e "$SANDBOX/held" ]; do sleep 0.05; done"#;
+
+const STAND_IN: &str = r#"
+while [ "$1" = -o ]; do shift 2; done
+[ "$1" != down ] || { echo "ssh: connect to host down: Connection refused" >&2; exit 255; }
+echo "Welcome, 42"; cd /; HOST=$1 sh -c "$2""#;
+
+pub struct Site {
+    pub engine: Engine,
+    sandbox: Sandbox,
+}
+
+impl Deref for Site {
+    type Target = Sandbox;
+
+    fn deref(&self) -> &Sandbox {
+        &self.sandbox
+    }
+}
+
+impl Site {
+    pub fn new(engine: Engine) -> Site {
+        let site = Site { engine, sandbox: Sandbox::new() };
+        if engine == Engine::Sshd {
+            let config = std::env::var("COSTSECT_TEST_SSH_CONFIG").expect("run .ci/engines");
+            let variables = "SetEnv SANDBOX=$SANDBOX XDG_CACHE_HOME=$XDG_CACHE_HOME";
+            site.script("../ssh", &format!(r#"exec ssh -F {config} -o "{variables}" "$@""#));
+        } else {
+            site.script("../ssh", STAND_IN);
+        }
+        site
+    }
+
+    /// A straight history from commit 0 to `last`, with each one's number in the file `n`.
+    pub fn history(&self, last: usize) -> Vec<String> {
+        repository::build(self, &repository::straight(last))
+    }
+
+    /// The flag that makes `--ssh` reach this site's hosts.
+    pub fn ssh_command(&self) -> String {
+        format!("--ssh-command {}", self.path("../ssh").display())
+    }
+
+    /// Runs `costsect` with `ENGINE` in the line replaced by the engine's flags, and a journal.
+    #[track_caller]
+    pub fn search(&self, line: &str) -> Run {
+        let run = support::run(&mut self.prepare(line), "");
+        assert!(!run.stderr.contains("panicked"), "{}", run.stderr);
+        run
+    }
+
+    /// Starts a search, and returns once its test has come to [`HOLD`].
+    pub fn start_until_held(&self, line: &str) -> Search<'_> {
+        let file = |name| File::create(self.path(name)).unwrap();
+        let mut command = self.prepare(line);
+        command.stdin(Stdio::null()).stdout(file("../stdout")).stderr(file("../stderr"));
+        let search = Search { site: self, child: command.spawn().unwrap() };
+        eventually(|| self.read("../held").ends_with('\n'));
+        search
+    }
+
+    /// The lines of the journal that record a probe.
+    pub fn recorded(&self) -> Vec<Value> {
+        let lines = self.read("../j");
+        let lines = lines.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+        lines.filter(|line| line["event"] == "probe").collect()
+    }
+
+    pub fn release(&self) {
+        self.sh("rm ../held");
+    }
+
+    #[track_caller]
+    pub fn assert_nothing_is_left(&self) {
+        let left =
+            "ls -A ../cache/costsect 2>/dev/null || :; ls ../j.logs | grep -v '[.]log$' || :";
+        assert_eq!(self.sh(left), "");
+        assert_eq!(self.slurm_jobs(), "");
+    }
+
+    /// The numbers of this site's jobs that have not ended.
+    pub fn slurm_jobs(&self) -> String {
+        if self.engine != Engine::Slurm {
+            return String::new();
+        }
+        let root = self.path("..").canonicalize().unwrap();
+        self.slurm(&format!("squeue -h -o '%i %Z' | grep ' {}/' | cut -d ' ' -f 1", root.display()))
+    }
+
+    pub fn slurm(&self, script: &str) -> String {
+        let config = std::env::var("SLURM_CONF").expect("run .ci/engines");
+        self.sh(&format!("export SLURM_CONF={config}; {script}"))
+    }
+
+    fn prepare(&self, line: &str) -> Command {
+        let flags = match self.engine {
+            Engine::Local => String::new(),
+            Engine::Shell | Engine::Sshd => format!("--ssh one {}", self.ssh_command()),
+            Engine::Slurm => "--slurm".into(),
+        };
+        let line = line.replace("ENGINE", &format!("{flags} --journal ../j --json"));
+        let root = self.path("..").canonicalize().unwrap();
+        let mut command = self.command(env!("CARGO_BIN_EXE_costsect"));
+        command.env("SANDBOX", &root).env("XDG_CACHE_HOME", root.join("cache"));
+        if self.engine == Engine::Slurm {
+            command.env("SLURM_CONF", std::env::var("SLURM_CONF").expect("run .ci/engines"));
+        }
+        command.args(shlex::split(&line).unwrap());
+        command
+    }
+}
+
+pub struct Search<'a> {
+    site: &'a Site,
+    child: Child,
+}
+
+impl Search<'_> {
+    pub fn pid(&self) -> u32 {
+        self.child.id()
+    }
+
+    pub fn signal(&self, signal: Signal) {
+        kill_process(Pid::from_child(&self.child), signal).unwrap();
+    }
+
+    pub fn finish(mut self) -> Run {
+        let status = self.child.wait().unwrap().code();
+        Run { status, stdout: self.site.read("../stdout"), stderr: self.site.read("../stderr") }
+    }
+
+    pub fn end_with(self, signal: Signal) -> Run {
+        self.signal(signal);
+        self.finish()
+    }
+}
+
+impl Drop for Search<'_> {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+impl Run {
+    pub fn probes(&self) -> Vec<Value> {
+        self.result()["probes"].as_array().unwrap().clone()
+    }
+}
