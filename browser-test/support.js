@@ -2,7 +2,6 @@
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -91,7 +90,8 @@ export async function withServer(problem, look, width) {
   const words = `serve --port 0 ${problem}`.trim().split(" ");
   const server = spawn(BINARY, words, { cwd: folder, stdio: ["ignore", "pipe", "ignore"] });
   try {
-    const [address] = await once(createInterface(server.stdout), "line");
+    const { value: address } = await createInterface(server.stdout)[Symbol.asyncIterator]().next();
+    assert.ok(address, "the server did not start");
     await visit(address, look, width);
   } finally {
     server.kill();

@@ -26,6 +26,11 @@ export function briefLabel(label) {
   return (tail === label ? "" : "…") + withoutMiddle(tail, 2 * SHORT_LABEL);
 }
 
+/** @param {string} label */
+export function wordsOf(label) {
+  return label.split(/(?<=[\s/\\:_.-])(?![\s/\\:_.-])/);
+}
+
 /** How many words all the lists start with, leaving each at least one. @param {string[][]} lists */
 function sharedWords(lists) {
   const [model] = lists;
@@ -47,7 +52,7 @@ export function distinguished(labels) {
     }
     return label;
   });
-  const words = tails.map((tail) => tail.split(/(?<=[\s/\\:_.-])(?![\s/\\:_.-])/));
+  const words = tails.map(wordsOf);
   const head = sharedWords(words);
   const foot = sharedWords(words.map((list) => list.slice(head).reverse()));
   return labels.map((label) => {

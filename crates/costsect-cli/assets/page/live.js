@@ -18,6 +18,8 @@ let wanted = {};
  * @type {EventTarget | null} */
 let editedField = null;
 let typingTimer = 0;
+/** A link within the page also makes an entry in the history, but for the same problem. */
+let shownQuery = location.search;
 
 /** @param {Problem} problem */
 function queryOf(problem) {
@@ -42,6 +44,7 @@ async function showProblem(problem, onSolved) {
   const more = await consult({ ask: "figures" });
   find("#figures").innerHTML = more?.html ?? "";
   if (more) startFigures(more.figures);
+  if (window.scrollY === 0) document.getElementById(location.hash.slice(1))?.scrollIntoView();
 }
 
 async function solveForm(onSolved = () => {}) {
@@ -60,7 +63,10 @@ function solveAddress() {
   const stated = Object.fromEntries(new URLSearchParams(location.search));
   fillForm(location.search ? stated : JSON.parse(find("#first-problem").textContent ?? ""));
   editedField = null;
-  return solveForm();
+  return solveForm(() => {
+    history.replaceState(null, "", queryOf(wanted) + location.hash);
+    shownQuery = location.search;
+  });
 }
 
 /** @param {EventTarget | null} field */
@@ -75,9 +81,6 @@ function solveEdit(field) {
     shownQuery = location.search;
   });
 }
-
-/** A link within the page also makes an entry in the history, but for the same problem. */
-let shownQuery = location.search;
 
 find("#problem").addEventListener("input", ({ target }) => {
   arrangeForm();

@@ -4,7 +4,7 @@ import { money, moneyWithin } from "./amounts.js";
 import { find, html, isRepeat } from "./dom.js";
 import { facts, isLive, learnPrices } from "./facts.js";
 import { countOf, holds, positionsIn, probesIn } from "./forks.js";
-import { distinguished } from "./labels.js";
+import { distinguished, wordsOf } from "./labels.js";
 import { labelOf, mention, numeral, shortener } from "./words.js";
 
 /** @typedef {import("./match.js").Match} Match */
@@ -16,6 +16,11 @@ const SPREAD_TILES = 8n;
 export function distinctPrices({ hit, ...misses }) {
   const amounts = Object.values(misses);
   return [...new Set(amounts.length > 0 ? amounts : hit ? [hit] : [])];
+}
+
+/** A label whose lines break between its words. @param {string} label */
+function breakable(label) {
+  return html("bdi", {}, ...wordsOf(label).flatMap((word) => [word, html("wbr", {})]));
 }
 
 /** All the candidates once they are few, and until then some that the page can answer.
@@ -54,7 +59,7 @@ export async function showTiles(match, hinted, press) {
       "button",
       { type: "button", class: `tile ${state}`, tabindex: -1, title },
       html("b", {}, names[index]),
-      hasLabels ? html("bdi", {}, labels[index]) : "",
+      hasLabels ? breakable(labels[index]) : "",
       html("small", {}, isFound ? "✓ found" : position === hinted ? "★ hint" : tags[index]),
     );
     tile.toggleAttribute("disabled", !match.allows(position));
@@ -69,4 +74,6 @@ export async function showTiles(match, hinted, press) {
   holder.classList.toggle("many", !isRoomy);
   holder.style.setProperty("--letters", `${Math.max(longest(tags), 1.5 * longest(names))}`);
   holder.replaceChildren(...tiles);
+  const hint = tiles[positions.indexOf(hinted ?? "")];
+  if (hint) holder.scrollTop = hint.offsetTop - holder.offsetTop - hint.offsetHeight;
 }

@@ -76,7 +76,7 @@ export async function readGuess(typed, match) {
   if (found.length === 1) return { probe: found[0] };
   const quoted = `“\u2068${briefLabel(text)}\u2069”`;
   if (found.length > 1) {
-    const examples = found.slice(0, 2).map(numeral).join(" and ");
+    const examples = found.slice(0, 2).map(briefMention).join(" and ");
     return { problem: `${quoted} fits several names, such as ${examples}. Type more of it.` };
   }
   const here = isLive() || match.field?.from === data.whole.from ? "" : " in this file";
