@@ -1,11 +1,16 @@
 //! A picture needs hundreds of costs, where a thorough estimate of each would take minutes.
 
-use costsect::{Method, Plan, Problem, Solver};
+use costsect::{Method, Plan, Solver};
+
+use super::payments::Payments;
 
 use crate::error::Result;
 
 /// Up to here, midpoint search is walked anew for each of a picture's costs.
 const MOST_WALKED: u64 = 10_000;
+/// The efforts at which a method costs a range from a few hundred of its probes.
+const MIDPOINT_EFFORT: u64 = 25_000;
+const GREEDY_EFFORT: u64 = 5_000_000;
 
 /// How a plan comes by the cost of a range, from the quickest way to the slowest.
 pub enum Pace {
@@ -26,21 +31,30 @@ impl Pace {
 
 /// The same probes, with costs from small samples where exact ones are slow or not to be had.
 pub fn quick_to_ask(plan: &Plan) -> Result<Plan> {
-    let count = plan.problem().candidate_count();
-    let is_slow = match plan.method() {
-        Method::Midpoint => count > MOST_WALKED,
-        // Below this size, the effort also decides which probes a method makes.
-        _ => plan.cost().is_estimate() && count > Problem::MAX_LISTED,
+    let is_rough = plan.cost().is_estimate() || plan.cost().is_upper_bound();
+    let effort = match plan.method() {
+        Method::Midpoint if plan.problem().candidate_count() > MOST_WALKED => MIDPOINT_EFFORT,
+        Method::Greedy if is_rough => GREEDY_EFFORT,
+        _ => return Ok(plan.clone()),
     };
-    match is_slow {
-        true => Ok(Solver::new().method(plan.method()).effort(0).solve(plan.problem())?),
-        false => Ok(plan.clone()),
-    }
+    let quick = Solver::new().method(plan.method()).effort(effort).solve(plan.problem())?;
+    // A greedy plan is the better of two rules by a sample, and a smaller one may pick the other.
+    Ok(if pay_alike(plan, &quick)? { quick } else { plan.clone() })
+}
+
+/// Whether two plans start alike, and pay the same for a few secrets.
+fn pay_alike(one: &Plan, other: &Plan) -> Result<bool> {
+    let (first, count) = (*one.problem().candidates().start(), one.problem().candidate_count());
+    let bills = |plan| {
+        let mut payments = Payments::new(plan, 200);
+        (0..7).map(|part| payments.paid_for(first + count / 7 * part)).collect::<Result<Vec<_>>>()
+    };
+    Ok(one.first_probe() == other.first_probe() && bills(one)? == bills(other)?)
 }
 
 #[cfg(test)]
 mod tests {
-    use costsect::{Feedback, Method, Objective, Prices, Search, Weights};
+    use costsect::{Feedback, Method, Objective, Prices, Problem, Search, Weights};
 
     use super::*;
 
