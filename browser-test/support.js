@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { createInterface } from "node:readline";
 import { after } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -96,6 +96,16 @@ export async function withServer(problem, look, width) {
   } finally {
     server.kill();
   }
+}
+
+/** The page about a search, whose test is a line for `sh`.
+ * @param {string} flags @param {string} probe @param {(page: Page) => Promise<void>} look
+ * @param {number} width */
+export async function withSearch(flags, probe, look, width) {
+  const journal = `${basename(mkdtempSync(join(folder, "search-")))}/journal`;
+  writeFileSync(join(folder, "probe.sh"), probe);
+  costsect(`run ${flags} --journal ${journal} -- sh probe.sh`);
+  await withReport(`--journal ${journal}`, look, width);
 }
 
 /** Whatever the file does, the server must do too. */

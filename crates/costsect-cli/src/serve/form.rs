@@ -156,7 +156,9 @@ impl Form {
 }
 
 fn blame(field: &'static str, why: impl Display) -> Refusal {
-    Refusal { message: why.to_string(), field: Some(field) }
+    // Further lines repeat a formula and point into it, which the first line does in words.
+    let message = why.to_string().lines().next().unwrap_or_default().into();
+    Refusal { message, field: Some(field) }
 }
 
 /// A problem's rows as plain CSV, whatever the file and the flags that they came from.

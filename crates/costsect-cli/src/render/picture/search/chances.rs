@@ -42,12 +42,12 @@ impl Chances {
         };
         let suspect = |it: &Suspect| {
             let (title, chance) = (search.catalog.title(it.candidate()), it.probability());
-            let words = if chance < 0.001 { "under 0.1%".into() } else { words::percent(chance) };
-            (title, words, rounded(100.0 * chance))
+            (title, words::percent(chance), rounded(100.0 * chance))
         };
+        let listed = estimate.suspects().iter().filter(|it| it.probability() >= 0.001);
         Chances {
             bars: estimate.distribution().filter(|it| it.1 >= LEAST_DRAWN).map(bar).collect(),
-            suspects: estimate.suspects().iter().map(suspect).collect(),
+            suspects: listed.map(suspect).collect(),
         }
     }
 }

@@ -65,7 +65,7 @@ impl Readings {
         let dot = |&(candidate, level, runs): &(Candidate, f64, u32)| Dot {
             x: axis.place(search, candidate),
             y: height(level),
-            radius: rounded((2.0 + f64::from(runs).sqrt()).min(12.0)),
+            radius: rounded((2.5 + f64::from(runs).sqrt()).min(12.0)),
             is_after: axis
                 .mark
                 .as_ref()
@@ -73,10 +73,13 @@ impl Readings {
             is_off_scale: !(low..=high).contains(&level),
             title: format!("{}: {}", search.catalog.short_name(candidate), write(level)),
         };
-        let rule = |quarter: u8| low + (high - low) * f64::from(quarter) / 4.0;
+        let rules = match is_measured {
+            true => round_levels(low, high, is_timed),
+            false => [0.0, 0.25, 0.5, 0.75, 1.0].map(|level| (level, write(level))).into(),
+        };
         Some(Readings {
             is_measured,
-            rules: (0..=4).map(rule).map(|level| (height(level), write(level))).collect(),
+            rules: rules.into_iter().map(|(level, label)| (height(level), label)).collect(),
             dots: points.iter().step_by(points.len().div_ceil(MOST_DOTS)).map(dot).collect(),
             levels: levels.map(|levels| levels.map(height)),
             tallies: if is_measured { Vec::new() } else { tallies },
@@ -134,4 +137,37 @@ fn scale(mut values: Vec<f64>, levels: Option<[f64; 2]>) -> Option<(f64, f64)> {
     let (low, high) = levels.into_iter().flatten().fold(ends, widen);
     let margin = if low < high { (high - low) / 8.0 } else { (high.abs() / 8.0).max(1e-9) };
     Some((if low < 0.0 { low - margin } else { (low - margin).max(0.0) }, high + margin))
+}
+
+/// A few round levels from `low` to `high`, all written in one unit.
+fn round_levels(low: f64, high: f64, is_seconds: bool) -> Vec<(f64, String)> {
+    let units = [(1.0, " s"), (1e-3, " ms"), (1e-6, " µs"), (1e-9, " ns")];
+    let fitting = units.into_iter().find(|(size, _)| is_seconds && high >= *size);
+    let (size, unit) = fitting.unwrap_or((1.0, ""));
+    let wanted = (high - low) / size / 6.0;
+    let exponent = libm::log10(wanted).floor();
+    let steps = [1.0, 2.0, 5.0, 10.0].map(|factor| factor * libm::exp10(exponent));
+    let step = steps.into_iter().find(|&step| step >= wanted).unwrap_or(wanted);
+    let decimals = (-libm::log10(step).floor()).max(0.0) as usize;
+    let levels = (0..=6).map(|index| ((low / size / step).ceil() + f64::from(index)) * step);
+    let write = |level: f64| match level.abs() {
+        size if size >= 1e8 || decimals > 6 => format!("{level:.3e}"),
+        _ => format!("{level:.decimals$}{unit}"),
+    };
+    levels.filter(|level| level * size <= high).map(|level| (level * size, write(level))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_axis_has_round_levels_in_one_unit() {
+        let labels = |low, high, is_seconds| {
+            Vec::from_iter(round_levels(low, high, is_seconds).into_iter().map(|level| level.1))
+        };
+        assert_eq!(labels(0.0007, 0.0015, true), ["0.8 ms", "1.0 ms", "1.2 ms", "1.4 ms"]);
+        assert_eq!(labels(-12.0, 19.0, false), ["-10", "0", "10"]);
+        assert_eq!(labels(1000.05, 1000.36, false), ["1000.1", "1000.2", "1000.3"]);
+    }
 }
