@@ -2,6 +2,7 @@
 
 use rustix::process::Signal;
 
+use crate::awkward;
 use crate::outcome::WAIT;
 use crate::sandbox::Sandbox;
 
@@ -129,4 +130,21 @@ fn a_commit_that_git_refuses_leaves_the_checkout_as_it_was() {
         .assert_status(1)
         .assert_says(&["invalid path", "--skip"]);
     assert_eq!(sandbox.sh(STATE), "## main\n0");
+}
+
+#[test]
+fn reset_brings_back_a_submodule_that_was_set_aside() {
+    let sandbox = awkward::project(true);
+    let before = awkward::snapshot(&sandbox);
+    for meanwhile in ["true", "git checkout -q --force main"] {
+        let search = "git --good c0 --bad c2 --in-place --journal ../j -- sh -c 'kill -9 $SEARCH'";
+        assert_eq!(
+            sandbox.shell(&format!("export SEARCH=$$; exec costsect {search}")).status,
+            None
+        );
+        sandbox.sh(&format!("[ ! -e lib/env.mine ]; {meanwhile}"));
+        sandbox.costsect("reset --journal ../j").assert_status(0);
+        assert_eq!(awkward::snapshot(&sandbox), before, "{meanwhile}");
+        sandbox.sh("rm -r ../j ../j.logs");
+    }
 }

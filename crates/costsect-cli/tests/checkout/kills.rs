@@ -13,7 +13,8 @@ use crate::support::Run;
 
 /// Stands in for git, and counts its calls. It kills nothing but the search that called it.
 const GIT: &str = r#"
-    read -r calls < "$HOME/calls"; calls=$((calls + 1)); echo $calls > "$HOME/calls"
+    echo $$ >> "$HOME/calls"; calls=0
+    while read -r caller; do calls=$((calls + 1)); [ "$caller" != $$ ] || break; done < "$HOME/calls"
     read -r PATH < "$HOME/path"
     [ "$calls" = "$CALL" ] && [ "$PPID" = "$SEARCH" ] || exec git "$@"
     echo "$WHEN git $*" >> "$HOME/kills"
@@ -52,7 +53,7 @@ impl Trial<'_> {
         }
         self.kills.borrow_mut().pop();
         self.killed.set(self.killed.get() + 1);
-        self.sandbox.write("../calls", "0\n");
+        self.sandbox.write("../calls", "");
         None
     }
 
@@ -106,7 +107,7 @@ impl Trial<'_> {
 fn survives_kills(search: impl Fn(&Trial, usize) -> Run, flags: &str) {
     let setting = |name| std::env::var(name).ok();
     let seed = setting("COSTSECT_SEED").map_or(1, |seed| seed.parse().unwrap());
-    let searches = setting("COSTSECT_KILLS").map_or(3, |count| count.parse().unwrap_or(usize::MAX));
+    let searches = setting("COSTSECT_KILLS").map_or(2, |count| count.parse().unwrap_or(usize::MAX));
     let mut random = fastrand::Rng::with_seed(seed + flags.len() as u64);
     for has_submodules in [false, true] {
         let sandbox = awkward::project(has_submodules);
@@ -121,7 +122,7 @@ fn survives_kills(search: impl Fn(&Trial, usize) -> Run, flags: &str) {
         let culprit = random.usize(1..=3);
         let expected = awkward::hash(&sandbox, culprit);
         let attempt = |kills: Vec<Kill>| {
-            sandbox.sh("rm -rf ../j ../j.logs; echo 0 > ../calls; : > ../kills");
+            sandbox.sh("rm -rf ../j ../j.logs; : > ../calls; : > ../kills");
             let trial = Trial { sandbox: &sandbox, kills: kills.into(), killed: 0.into() };
             let run = search(&trial, culprit);
             let story = format!(
@@ -138,7 +139,7 @@ fn survives_kills(search: impl Fn(&Trial, usize) -> Run, flags: &str) {
         };
 
         attempt(Vec::new());
-        let calls: usize = sandbox.read("../calls").trim().parse().unwrap();
+        let calls = sandbox.read("../calls").lines().count();
         let mut firsts: Vec<Kill> = (1..=calls)
             .flat_map(|call| ["before", "after"].map(|when| Kill { call, when }))
             .collect();

@@ -180,3 +180,17 @@ fn a_search_moves_to_another_clone_and_its_subfolder() {
         );
     }
 }
+
+#[test]
+fn a_step_can_come_between_two_runs_of_a_command() {
+    for place in ["", "--in-place"] {
+        let sandbox = project();
+        let test = r#"sh -c 'touch junk; echo built >> notes; [ $(cat n) != 4 ] || exit 255; "$HOME/test"'"#;
+        sandbox
+            .costsect(&format!("git --good c0 {place} --journal ../j -- {test}"))
+            .assert_status(1);
+        sandbox.costsect("skip c4 --journal ../j").assert_status(0);
+        sandbox.costsect("resume ../j --json").assert_found(sandbox.sh("git rev-parse c3"));
+        assert_eq!(sandbox.sh("git status -sb -uno; git worktree list | wc -l"), "## main\n1");
+    }
+}

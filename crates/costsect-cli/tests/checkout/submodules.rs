@@ -51,7 +51,8 @@ fn a_submodule_that_git_would_leave_alone_stays_empty() {
 fn what_the_user_lacks_is_fetched_as_far_as_git_allows() {
     let sandbox = project();
     sandbox.sh("git -C lib push -q origin HEAD:refs/heads/new; git -C lib/inner push -q origin HEAD:refs/heads/new
-                git clone -q --bare $PWD ../bare; git -C ../bare config remote.origin.url $PWD");
+                git clone -q --bare $PWD ../bare; git -C ../bare config remote.origin.url $PWD
+                git config --global protocol.file.allow user");
     let run =
         sandbox.shell("cd ../bare; costsect git --good HEAD~4 --journal ../j --json -- ../test 3");
     assert_eq!(

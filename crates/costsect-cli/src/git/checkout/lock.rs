@@ -1,8 +1,8 @@
 //! Keeping other searches out of a checkout, and clearing the locks of a git that was killed.
 
 use std::fs::{self, File, TryLockError};
-use std::path::Path;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -20,6 +20,15 @@ const NAP: Duration = Duration::from_millis(10);
 pub const GIT_LOCKS: [&str; 4] =
     ["index.lock", "HEAD.lock", "BISECT_HEAD.lock", "reftable/tables.list.lock"];
 
+/// The git folders that this process has locked.
+static HELD: Mutex<Vec<(PathBuf, Weak<File>)>> = Mutex::new(Vec::new());
+
+/// Whether one of this process's own jobs has the checkout.
+pub fn is_held_here(git_dir: &Path) -> bool {
+    let held = HELD.lock().unwrap_or_else(PoisonError::into_inner);
+    held.iter().any(|(folder, lock)| folder == git_dir && lock.strong_count() > 0)
+}
+
 /// Locks a checkout by its git folder, unless somebody else has.
 fn try_lock(git_dir: &Path) -> Result<Option<Arc<File>>> {
     let folder = File::open(git_dir).map_err(cannot("lock", git_dir))?;
@@ -32,9 +41,11 @@ pub fn lock(git_dir: &Path, checkout: &Path, is_returning: bool) -> Result<Arc<F
     let (started, mut has_said) = (Instant::now(), false);
     loop {
         if let Some(lock) = try_lock(git_dir)? {
+            let mut held = HELD.lock().unwrap_or_else(PoisonError::into_inner);
+            held.push((git_dir.into(), Arc::downgrade(&lock)));
             return Ok(lock);
         }
-        if started.elapsed() > if is_returning { LONGEST_WAIT } else { MOMENT / 8 } {
+        if started.elapsed() > if is_returning { LONGEST_WAIT } else { MOMENT } {
             return Err(CliError::input(format!(
                 "another search is using {}: stop that one first, or search in a new worktree",
                 checkout.display()

@@ -31,6 +31,8 @@ pub fn move_to(
     let mut checkout = Managed::take(id, directory, commits, top, Use::Steps)?;
     let is_first = !checkout.is_away();
     checkout.begin(commits)?;
+    // What probes have left in a worktree must not pass for the user's work.
+    checkout.clean()?;
     let before = checkout.root.head()?;
     if let Err(cause) = checkout.check_out(commit) {
         // If this fails too, the record says where the next step must pick up.

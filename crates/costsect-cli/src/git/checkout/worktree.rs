@@ -77,7 +77,10 @@ pub fn remove_all(id: &str, commits: &Commits) -> Result<()> {
 fn remove(id: &str, commits: &Commits, git: &Git, path: &Path) -> Result<()> {
     if owner(path)?.as_deref() == Some(id) {
         let worktree = Repository::of(commits, path)?;
-        let Ok(_lock) = lock::lock(&worktree.git_dir, path, false) else { return Ok(()) };
+        if lock::is_held_here(&worktree.git_dir) {
+            return Ok(());
+        }
+        let _lock = lock::lock(&worktree.git_dir, path, true)?;
         let mut record = Record::load(&worktree)?;
         if !record.entries.is_empty() && !record.is_lent() {
             belongings::check_disposable(&worktree)?;

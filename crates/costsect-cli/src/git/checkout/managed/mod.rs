@@ -196,13 +196,13 @@ impl Managed {
     fn bring_home(&mut self, repository: &Repository, entry: Entry) -> Result<()> {
         let (Some(home), lent) = (entry.home.clone(), entry.lent.clone()) else { return Ok(()) };
         // The branch may have moved on meanwhile, or been deleted.
-        let tip =
-            |branch| repository.git.read(&[Path::new("rev-parse"), Path::new("--verify"), branch]);
-        let tip = home.branch.as_deref().and_then(|branch| Some((branch, tip(branch).ok()?)));
-        self.switch(repository, entry, tip.as_ref().map_or(&home.commit, |(_, commit)| commit))?;
+        let verify =
+            |name| repository.git.ask(&[Path::new("rev-parse"), Path::new("--verify"), name]);
+        let tip = home.branch.as_deref().map_or(Ok(None), verify)?;
+        self.switch(repository, entry, tip.as_ref().unwrap_or(&home.commit))?;
         lent.inspect(|belongings| belongings.restore_folders(&repository.top));
-        match tip {
-            Some((branch, _)) => repository.attach_head(branch),
+        match home.branch.as_ref().filter(|_| tip.is_some()) {
+            Some(branch) => repository.attach_head(branch),
             None if repository.head()?.branch.is_some() => repository.detach_head(&home.commit),
             None => Ok(()),
         }
