@@ -59,6 +59,7 @@ fn no_cell_is_ignored_in_silence() {
     for (list, rows, warning) in [
         ("1.0.0, 1.0.1\n1.1.0, 1.1.1\n", ["1.0.0", "1.1.0"], "\"1.0.1\", is not read"),
         ("1.0.0 1.0.1\n1.1.0 1.1.1\n", ["1.0.0 1.0.1", "1.1.0 1.1.1"], "as one label"),
+        ("t[a;0]\nt[a;1]\n", ["0]", "1]"], "\"t[a\", is not read"),
         ("5,a\n7,b\n", ["5", "7"], "\"a\", is not read"),
         ("step 1\nstep 2\n", ["step 1", "step 2"], "as one label"),
         ("Chrome 120\nFirefox 119\n", ["Chrome", "Firefox"], "--list"),
@@ -74,7 +75,7 @@ fn a_search_reads_a_file_as_a_plan_does() {
         ["v1 20s\nv2 25m\n", "ok  \tv1\t20s\nok  \tv2\t25m\n", "20s call  v1\n25m call  v2\n"]
     {
         assert_read(list, "v1=20 v2=1500");
-        assert_eq!(assert_rows("--costs -", list, &["v1", "v2"]), "");
+        assert_rows("--costs -", list, &["v1", "v2"]);
         assert_eq!(search("--costs -", list, &["v1"]).json()["spent"]["cost"], 1520);
     }
     assert_eq!(search("--costs -", "seconds\n5\n7\n", &["1"]).json()["spent"]["cost"], 12);

@@ -99,3 +99,12 @@ fn lines_and_columns_have_limits() {
 fn rows_have_a_limit() {
     solve_table("", "1\n".repeat((1 << 24) + 1)).assert_refused(&["16777216 rows", "--cost"]);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_method_that_would_not_fit_in_memory_is_refused() {
+    let script = "ulimit -v 1000000; exec \"$0\" solve 30000 --method queue";
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_costsect")]);
+    crate::support::run(&mut shell, "").assert_refused(&["--memory"]);
+}
