@@ -1,6 +1,6 @@
 //! `costsect git` beside `git bisect run`, on the same histories, culprits and test script.
 //!
-//! `cargo bench -p costsect-cli --bench git_bisect -- [cached] [merged] [huge] [million]`
+//! `cargo bench -p costsect-cli --bench git_bisect -- [cached] [merged] [huge] [steps] [million]`
 
 mod contest;
 #[path = "../../tests/bisect/repository.rs"]
@@ -8,18 +8,25 @@ mod repository;
 #[path = "../../tests/bisect/sandbox.rs"]
 mod sandbox;
 
+use std::collections::BTreeMap;
+use std::process::Stdio;
 use std::time::Instant;
 
 use contest::Contest;
 use repository::Parents;
 use sandbox::Sandbox;
+use wait4::Wait4;
 
 fn main() {
     let chosen: Vec<String> =
         std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
-    for (name, bench) in
-        [("cached", cached as fn()), ("merged", merged), ("huge", huge), ("million", million)]
-    {
+    for (name, bench) in [
+        ("cached", cached as fn()),
+        ("merged", merged),
+        ("huge", huge),
+        ("steps", steps),
+        ("million", million),
+    ] {
         if chosen.is_empty() || chosen.iter().any(|choice| choice == name) {
             bench();
         }
@@ -72,27 +79,81 @@ fn merged_branches(last: usize) -> Parents {
 
 /// Both tools are timed until the first commit is checked out, and ours has also run a test on it.
 fn huge() {
-    let sandbox = Sandbox::new();
-    let good = repository::build(&sandbox, &repository::straight(500_000)).swap_remove(0);
-    let time = |script: String| {
-        let started = Instant::now();
-        let probed: u32 = sandbox.sh(&script).parse().unwrap();
-        assert!(probed.abs_diff(250_000) <= 15_000, "{probed} is not near the middle");
-        started.elapsed().as_secs_f64()
-    };
-    let (mut ours, mut gits) = (f64::INFINITY, f64::INFINITY);
-    for _ in 0..3 {
-        let test = r#"sh -c 'cp n "$HOME/first"; exit 255'"#;
-        ours = ours.min(time(format!(
-            "rm -f ../first; costsect git --good {good} -- {test} || cat ../first"
-        )));
-        gits = gits.min(time(format!("git bisect start main {good} >&2; cat n")));
-        sandbox.sh("git bisect reset");
+    for (shape, history) in
+        [("in a line", repository::straight(500_000)), ("with merges", merged_branches(500_000))]
+    {
+        let sandbox = Sandbox::new();
+        let good = repository::build(&sandbox, &history).swap_remove(0);
+        let first_probe = |script: String| {
+            let cost = measure(&sandbox, &script);
+            let held: u32 = sandbox.sh("git rev-list --count $(cat ../first)").parse().unwrap();
+            assert!(held.abs_diff(250_000) <= 15_000, "{held} commits are not about half");
+            sandbox.sh("rm ../first; git bisect reset");
+            cost
+        };
+        let test = r#"sh -c 'git rev-parse HEAD > "$HOME/first"; exit 255'"#;
+        let least = |script: String| {
+            (0..3).map(|_| first_probe(script.clone())).min_by(|a, b| a.0.total_cmp(&b.0)).unwrap()
+        };
+        let ours = least(format!("! costsect git --good {good} -- {test}"));
+        let gits = least(format!("git bisect start main {good}; git rev-parse HEAD > ../first"));
+        println!(
+            "500,000 commits {shape}: first probe after {:.2} s in {} MB, against git's {:.2} s in \
+             {} MB, {:.2} times as long",
+            ours.0,
+            ours.1,
+            gits.0,
+            gits.1,
+            ours.0 / gits.0
+        );
     }
-    println!(
-        "500,000 commits: first probe after {ours:.2} s against git's {gits:.2} s, {:.2} times as long",
-        ours / gits
-    );
+}
+
+/// Whole searches by hand, in which each verdict checks out the next commit.
+fn steps() {
+    let (sandbox, history) = (Sandbox::new(), merged_branches(3000));
+    let hashes = repository::build(&sandbox, &history);
+    let cached: String = hashes.iter().step_by(10).map(|hash| format!("{hash},1m\n")).collect();
+    sandbox.write("../cached.csv", cached);
+    let start = format!("costsect start --good {} --cost 1h --costs ../cached.csv", hashes[0]);
+    let gits_start = format!("git bisect start main {}", hashes[0]);
+
+    let mut seconds: BTreeMap<String, Vec<f64>> = BTreeMap::new();
+    let mut time = |name: String, script: &str| {
+        seconds.entry(name).or_default().push(measure(&sandbox, &format!("{script} > ../said")).0);
+        sandbox.sh("cat ../said")
+    };
+    for culprit in (100..3000).step_by(300) {
+        let fails = repository::failures(&history, culprit);
+        for (tool, start) in [("costsect", &start), ("git bisect", &gits_start)] {
+            let mut said = time(format!("{tool} start"), start);
+            for view in ["status", "next", "log"].iter().filter(|_| tool == "costsect") {
+                time(format!("{tool} {view}"), &format!("{tool} {view}"));
+            }
+            while !said.contains("is the first bad commit") {
+                let commit: usize = sandbox.sh("cat n").parse().unwrap();
+                let verdict = if fails[commit] { "bad" } else { "good" };
+                said = time(format!("{tool} good or bad"), &format!("{tool} {verdict}"));
+            }
+            assert!(said.starts_with(&hashes[culprit]), "{said}");
+            time(format!("{tool} reset"), &format!("{tool} reset"));
+        }
+    }
+    for (command, mut seconds) in seconds {
+        seconds.sort_by(f64::total_cmp);
+        let [median, most] = [seconds.len() / 2, seconds.len() - 1].map(|at| 1e3 * seconds[at]);
+        println!("3,000 commits, {command}: {median:.0} ms, and at most {most:.0} ms");
+    }
+}
+
+/// The seconds that a script takes, and the megabytes of its largest process.
+fn measure(sandbox: &Sandbox, script: &str) -> (f64, u64) {
+    let mut shell = sandbox.command("sh");
+    shell.args(["-ec", script]).stdout(Stdio::null()).stderr(Stdio::null());
+    let started = Instant::now();
+    let ended = shell.spawn().unwrap().wait4().unwrap();
+    assert!(ended.status.success(), "{script}");
+    (started.elapsed().as_secs_f64(), ended.rusage.maxrss / 1_000_000)
 }
 
 /// How long the first probe among a million candidates takes to choose, start-up included.

@@ -72,7 +72,7 @@ fn undo_takes_back_one_step_at_a_time() {
 
 #[test]
 fn a_verdict_replaces_a_skip() {
-    let sandbox = started("--range 0..3");
+    let sandbox = started("--range 0..3 --no-check-ends");
     assert_eq!(state(&sandbox, "skip 1 2")["candidates"], json!([1, 2, 3]));
     sandbox.sh("costsect good 1");
     assert_eq!(state(&sandbox, "bad 2")["first_bad"], 2);
