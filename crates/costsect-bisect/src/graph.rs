@@ -49,6 +49,22 @@ impl Graph {
         Ok(())
     }
 
+    /// Marks each commit at which the good commits' history parts from the bad ones', unless it is
+    /// good itself. Call it once those ends are marked.
+    pub fn mark_merge_bases(&mut self) {
+        let marked = |role| self.ends.iter().filter(move |end| end.role == role);
+        let [good, bad] = [Role::Good, Role::Bad]
+            .map(|role| self.ancestors(marked(role).map(|end| end.candidate)));
+        let shared = || (0..self.len()).filter(|&commit| good[commit] && bad[commit]);
+        let mut is_base = vec![true; self.len()];
+        shared().flat_map(|it| self.parents(it)).for_each(|&older| is_base[older as usize] = false);
+        self.ends.iter().for_each(|end| is_base[end.candidate.index()] = false);
+        let bases = shared().filter(|&commit| is_base[commit]);
+        let bases = Vec::from_iter(bases.map(|commit| Candidate::new(commit as u64)));
+        self.ends
+            .extend(bases.into_iter().map(|candidate| End { candidate, role: Role::MergeBase }));
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.offsets.len()
     }

@@ -1,10 +1,11 @@
 //! A saved journal gives back the search that wrote it.
 
-use costsect_bisect::journal::{Contents, Journal, Record};
+use costsect_bisect::journal::{Contents, Journal, Names, Record};
 use costsect_bisect::{
-    Candidate, CandidateSet, Candidates, Error, Event, Noise, Observation, Reading, Session, Spec,
-    Timing, Worker,
+    Candidate, CandidateSet, Candidates, Error, Event, Noise, Observation, Reading, Series,
+    Session, Spec, Timing, Worker,
 };
+use serde_json::{Value, json};
 
 fn range(bad: u64) -> Spec {
     Spec::new(Candidates::Range { good: 0, bad })
@@ -88,4 +89,35 @@ fn only_what_the_first_version_had_counts_as_that_version() {
     ] {
         assert_eq!(Record::of(&event, &journal).unwrap().version(), version, "{event:?}");
     }
+}
+
+fn header(journal: &Journal) -> Value {
+    serde_json::from_str(&journal.header().unwrap()).unwrap()
+}
+
+#[test]
+fn numbered_rows_are_a_range_whose_costs_are_a_formula_of_their_names() {
+    let spec = Spec::new(Candidates::List { len: 5 }).costs(Series::linear(100, 25));
+    let journal = Journal::numbered(spec, 2, false).unwrap().with_decimals(2);
+    assert_eq!(journal.name(Candidate::new(4)), "-1");
+    assert_eq!(journal.find("-1"), Some(Candidate::new(4)));
+    let header = header(&journal);
+    assert_eq!(header["candidates"], json!({ "kind": "scale", "good": "3", "bad": "-2" }));
+    assert_eq!(header["prices"]["cost"], "1.75 + (-0.25) * x");
+}
+
+#[test]
+fn settings_are_amended_only_when_they_change() {
+    let spec = Spec::new(Candidates::List { len: 2 });
+    let plain = Journal::new(spec.clone());
+    let priced = Journal::new(spec.costs(Series::list(Candidate::new(1), [3u8, 4])));
+    let amend = |journal: &Journal, saved: &str| {
+        journal.amendment(&Contents::parse(saved.as_bytes()).unwrap()).unwrap()
+    };
+    let saved = plain.header().unwrap();
+    assert_eq!(amend(&plain, &saved), "");
+    let line = amend(&priced, &saved);
+    let fields: Value = serde_json::from_str(&line).unwrap();
+    assert_eq!(fields["candidates"]["amounts"], json!({ "cost": ["3", "4"] }));
+    assert_eq!(amend(&priced, &(saved + &line)), "");
 }

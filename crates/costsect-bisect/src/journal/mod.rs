@@ -12,7 +12,7 @@ use std::collections::HashMap;
 pub use contents::Contents;
 pub use record::Record;
 
-use crate::{Candidate, Error, Event, Result, Session, Spec};
+use crate::{Candidate, Candidates, Error, Event, Result, Session, Spec};
 
 /// The `format` of every header.
 pub const FORMAT: &str = "costsect-journal";
@@ -35,12 +35,29 @@ pub struct Journal {
     /// From the lowest candidate on. Empty if they go by their numbers.
     labels: Vec<String>,
     candidates: HashMap<String, Candidate>,
+    /// Without labels, the name of candidate 0, and the step of 1 or -1 to each next name.
+    numbering: (i128, i128),
+    decimals: i32,
 }
 
 impl Journal {
     /// A journal that names candidates by their numbers.
     pub fn new(spec: Spec) -> Journal {
-        Journal { spec, labels: Vec::new(), candidates: HashMap::new() }
+        let (labels, candidates) = Default::default();
+        Journal { spec, labels, candidates, numbering: (0, 1), decimals: 0 }
+    }
+
+    /// A journal that names the rows of a list by consecutive numbers, however many they are.
+    ///
+    /// # Errors
+    ///
+    /// If the candidates are not a list.
+    pub fn numbered(spec: Spec, first: i64, is_rising: bool) -> Result<Journal> {
+        if !matches!(spec.candidates, Candidates::List { .. }) {
+            return Err(Error::OutOfRange { setting: "numbered candidates", allowed: "a list" });
+        }
+        let step = if is_rising { 1 } else { -1 };
+        Ok(Journal { numbering: (i128::from(first) - step, step), ..Journal::new(spec) })
     }
 
     /// A journal that names candidates by `labels`: one for each, ends included, lowest first.
@@ -56,7 +73,14 @@ impl Journal {
             let allowed = "one for each candidate, each different and none empty";
             return Err(Error::OutOfRange { setting: "the labels", allowed });
         }
-        Ok(Journal { spec, labels, candidates })
+        Ok(Journal { labels, candidates, ..Journal::new(spec) })
+    }
+
+    /// Says that costs count tenths of the user's unit if `decimals` is 1, hundredths if it is 2,
+    /// and so on.
+    #[must_use]
+    pub fn with_decimals(self, decimals: i32) -> Journal {
+        Journal { decimals, ..self }
     }
 
     /// The first line of a new journal, with its line break.
@@ -94,12 +118,16 @@ impl Journal {
 impl Names for Journal {
     fn name(&self, candidate: Candidate) -> String {
         let row = candidate.get().wrapping_sub(*self.spec.candidates.numbers().start());
-        self.labels.get(row as usize).cloned().unwrap_or_else(|| candidate.to_string())
+        let (origin, step) = self.numbering;
+        let number = || (origin + step * i128::from(candidate.get())).to_string();
+        self.labels.get(row as usize).cloned().unwrap_or_else(number)
     }
 
     fn find(&self, name: &str) -> Option<Candidate> {
         if self.labels.is_empty() {
-            name.parse().ok().map(Candidate::new)
+            let (origin, step) = self.numbering;
+            let number = (i128::from(name.parse::<i64>().ok()?) - origin) * step;
+            number.try_into().ok().map(Candidate::new)
         } else {
             self.candidates.get(name).copied()
         }

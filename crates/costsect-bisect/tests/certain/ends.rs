@@ -100,3 +100,19 @@ fn an_answer_that_nothing_is_known_to_precede_draws_a_warning() {
     assert_eq!(played.finding, Finding::Found(at(2)));
     assert_eq!(played.session.report().unwrap().warnings(), [Warning::RootCulprit(at(2))]);
 }
+
+#[test]
+fn merge_bases_are_the_latest_commits_that_both_ends_contain() {
+    // The good 4 and the bad 5 both merge 1 and 2. The good 3 is an ancestor of 5.
+    let mut graph = Graph::new();
+    for parents in [&[][..], &[0], &[0], &[0], &[1, 2], &[1, 2, 3]] {
+        graph.add(&Vec::from_iter(parents.iter().copied().map(at))).unwrap();
+    }
+    for (commit, role) in [(3, Role::Good), (4, Role::Good), (5, Role::Bad)] {
+        graph.mark(at(commit), role).unwrap();
+    }
+    graph.mark_merge_bases();
+    let ends = Candidates::Graph(graph).ends();
+    let bases = ends.iter().filter(|end| end.role() == Role::MergeBase);
+    assert_eq!(Vec::from_iter(bases.map(|end| end.candidate().get())), [1, 2]);
+}

@@ -26,6 +26,7 @@ pub fn price(spec: Spec, header: &Header, catalog: &Catalog) -> Result<(Spec, Op
     let rows = match &header.candidates {
         store::Candidates::List { amounts, .. } => amounts,
         store::Candidates::Git(commits) => &commits.amounts,
+        store::Candidates::Graph(graph) => &graph.amounts,
         _ => &no_rows,
     };
     let (mut formulas, setup) = (header.prices.clone(), header.options.setup_cost.as_ref());
@@ -39,6 +40,10 @@ pub fn price(spec: Spec, header: &Header, catalog: &Catalog) -> Result<(Spec, Op
     let Costs { mut runs, setup, weights, unit } = match (catalog.naming(), header.commits()) {
         (Naming::Commits(history), Some(commits)) => {
             pricing.of_commits(history.listing(), commits)?
+        }
+        (Naming::Graph(graph), _) => {
+            let all = 0..=graph.labels.len() as u64 - 1;
+            pricing.count(all.clone(), all, &|row| Some(row as usize), None)?
         }
         (Naming::Scale(scale), _) if scale.is_numeric() => {
             let scale = scale.clone();

@@ -138,7 +138,7 @@ fn spec(header: &Header, catalog: &Catalog) -> Spec {
     };
     let spec = Spec::new(catalog.candidates().clone())
         .objective(header.objective.into())
-        .check_ends(header.rules.check_ends)
+        .check_ends(header.rules.check_ends && !options.trust_ends)
         .noise(noise)
         .confirm(options.confirm);
     let spec = options.confidence.into_iter().fold(spec, Spec::confidence);

@@ -34,6 +34,9 @@ pub struct Options {
     pub noise: Option<Noise>,
     pub confidence: Option<f64>,
     pub confirm: u32,
+    /// How a program, whose journal has no rules, says that the ends are not to be checked.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub trust_ends: bool,
     pub setup_cost: Option<Formula>,
     pub max_failures: Option<u32>,
     pub max_probes: Option<u64>,
@@ -65,6 +68,19 @@ pub enum Candidates {
         amounts: Amounts,
     },
     Git(Commits),
+    Graph(Graph),
+}
+
+/// A history that a program has listed, with no repository behind it.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Graph {
+    pub good: Vec<String>,
+    pub bad: Vec<String>,
+    pub merge_bases: Vec<String>,
+    pub labels: Labels,
+    /// For each label, the rows of its parents, from 0.
+    pub parents: Vec<Vec<u64>>,
+    pub amounts: Amounts,
 }
 
 /// A range that is open, or is of negative numbers, real numbers or dates, as it was typed.
@@ -81,7 +97,7 @@ impl Header {
     /// The oldest version of the format that can hold it.
     pub fn version(&self) -> u64 {
         let has_new_candidates = match &self.candidates {
-            Candidates::Scale(_) => true,
+            Candidates::Scale(_) | Candidates::Graph(_) => true,
             Candidates::Git(commits) => commits.needs_version_2(),
             Candidates::Range { .. } | Candidates::List { .. } => false,
         };

@@ -7,6 +7,6 @@ mod journal;
 mod state;
 
 pub use entry::{Entry, Notes, Probe, Verdict};
-pub use header::{Candidates, Ends, Header, Noise, Options};
+pub use header::{Candidates, Ends, Graph, Header, Noise, Options};
 pub use journal::{Access, Journal, is_journal, resume_command};
 pub use state::{journals, new_id, new_worktree};

@@ -12,7 +12,7 @@ use crate::render::search::{Status, json, progress, text};
 use crate::runner::{self, Runner};
 use crate::search::driver::Driver;
 use crate::search::{Search, workers};
-use crate::store::{self, Candidates, Entry, Header, Verdict};
+use crate::store::{self, Candidates, Entry, Graph, Header, Verdict};
 use crate::{interrupt, terminal};
 
 /// Refuses what cannot be run, before anything is written.
@@ -24,7 +24,7 @@ pub fn check(header: &Header, output: &OutputArgs) -> Result<()> {
         return Err(CliError::input("this search takes measurements: give --metric with its test"));
     }
     match &header.candidates {
-        Candidates::List { labels, .. } => {
+        Candidates::List { labels, .. } | Candidates::Graph(Graph { labels, .. }) => {
             runner::check_labels(&header.rules.command, labels.iter())
         }
         _ => Ok(()),

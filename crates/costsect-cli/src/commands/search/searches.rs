@@ -78,6 +78,7 @@ fn ends(candidates: &Candidates) -> String {
         Candidates::Range { good, bad } => format!("{good}..{bad}"),
         Candidates::Scale(ends) => format!("{}..{}", ends.good, ends.bad.as_deref().unwrap_or("")),
         Candidates::List { bad, .. } => format!("a list up to {bad}"),
+        Candidates::Graph(graph) => format!("a graph up to {}", graph.bad.join(", ")),
         Candidates::Git(commits) => format!("commits {:.12}..{:.12}", commits.good[0], commits.bad),
     }
 }

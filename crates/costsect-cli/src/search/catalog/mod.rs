@@ -4,7 +4,7 @@ mod scale;
 
 use costsect::Problem;
 use costsect_bisect::journal::Names;
-use costsect_bisect::{Candidate, CandidateSet, Candidates};
+use costsect_bisect::{Candidate, CandidateSet, Candidates, Graph, Role};
 use serde_json::Value;
 
 pub use scale::Scale;
@@ -26,6 +26,8 @@ pub enum Naming<'a> {
     Scale(Scale),
     Labels(&'a Labels),
     Commits(Box<History>),
+    /// By labels too, but its candidates count from 0.
+    Graph(&'a store::Graph),
 }
 
 impl<'a> Catalog<'a> {
@@ -39,7 +41,27 @@ impl<'a> Catalog<'a> {
                 Catalog::of_rows(labels, amounts, good.as_deref(), bad)
             }
             store::Candidates::Git(commits) => Ok(History::new(commits)?.into()),
+            store::Candidates::Graph(graph) => Catalog::of_graph(graph),
         }
+    }
+
+    fn of_graph(stored: &'a store::Graph) -> Result<Catalog<'a>> {
+        let store::Graph { good, bad, merge_bases, labels, parents, .. } = stored;
+        let damaged = || CliError::input("the journal's graph does not match its labels: fix it");
+        labels.check()?;
+        if labels.is_empty() || labels.len() != parents.len() {
+            return Err(damaged());
+        }
+        let mut graph = Graph::new();
+        for parents in parents {
+            graph.add(&Vec::from_iter(parents.iter().copied().map(Candidate::new)))?;
+        }
+        for (ends, role) in [(good, Role::Good), (bad, Role::Bad), (merge_bases, Role::MergeBase)] {
+            for end in ends {
+                graph.mark(Candidate::new(labels.find(end).ok_or_else(damaged)? - 1), role)?;
+            }
+        }
+        Ok(Catalog { candidates: Candidates::Graph(graph), naming: Naming::Graph(stored) })
     }
 
     fn of_scale(ends: &Ends) -> Result<Catalog<'a>> {
@@ -102,6 +124,7 @@ impl<'a> Catalog<'a> {
             Naming::Numbers => parse_position(text).ok(),
             Naming::Scale(scale) => scale.locate(text).and_then(|(step, is)| is.then_some(step)),
             Naming::Labels(labels) => labels.recognise(text)?,
+            Naming::Graph(graph) => graph.labels.recognise(text)?.map(|row| row - 1),
             Naming::Commits(history) => {
                 return Ok(history.resolve(text)?.and_then(|hash| self.find(&hash)));
             }
@@ -142,9 +165,10 @@ impl<'a> Catalog<'a> {
 
     /// The reverse of [`Catalog::stretch`].
     pub fn spell_stretch(&self, first: Candidate, last: Candidate) -> Option<String> {
-        match self.history() {
-            Some(history) => history.spell_stretch(first, last),
-            None => Some(format!("{}..{}", self.name(first), self.name(last))),
+        match &self.naming {
+            Naming::Commits(history) => history.spell_stretch(first, last),
+            Naming::Graph(_) => None,
+            _ => Some(format!("{}..{}", self.name(first), self.name(last))),
         }
     }
 
@@ -166,7 +190,9 @@ impl<'a> Catalog<'a> {
         match &self.naming {
             Naming::Numbers => json_whole(candidate.get()),
             Naming::Scale(scale) => scale.json(candidate.get()),
-            Naming::Labels(_) | Naming::Commits(_) => self.name(candidate).into(),
+            Naming::Labels(_) | Naming::Commits(_) | Naming::Graph(_) => {
+                self.name(candidate).into()
+            }
         }
     }
 
@@ -183,9 +209,13 @@ impl<'a> Catalog<'a> {
 
     /// The one candidate just before this one, if there is one.
     pub fn predecessor(&self, candidate: Candidate) -> Option<Candidate> {
-        match self.history() {
-            Some(history) => history.listing().only_parent(candidate),
-            None => self.within(candidate.get().checked_add_signed(-self.direction())),
+        match &self.naming {
+            Naming::Commits(history) => history.listing().only_parent(candidate),
+            Naming::Graph(graph) => match graph.parents[candidate.get() as usize][..] {
+                [parent] => Some(Candidate::new(parent)),
+                _ => None,
+            },
+            _ => self.within(candidate.get().checked_add_signed(-self.direction())),
         }
     }
 
@@ -196,7 +226,7 @@ impl<'a> Catalog<'a> {
 
     /// The first and last member and the length of each unbroken run in `set`, in that order too.
     pub fn runs(&self, set: &CandidateSet) -> Vec<(Candidate, Candidate, u64)> {
-        if self.history().is_none() {
+        if !matches!(self.candidates, Candidates::Graph(_)) {
             let ends = set.ranges().map(|range| range.into_inner());
             let runs = ends.map(|(low, high)| (low, high, high.get() - low.get() + 1));
             let turned = |(low, high, len)| (high, low, len);
@@ -236,6 +266,7 @@ impl<'a> Catalog<'a> {
             Naming::Scale(scale) => scale.locate(text),
             Naming::Labels(labels) => Some((labels.recognise(text).ok()??, true)),
             Naming::Numbers | Naming::Commits(_) => Some((parse_position(text).ok()?, true)),
+            Naming::Graph(_) => None,
         }
     }
 
@@ -259,6 +290,9 @@ impl Names for Catalog<'_> {
             Naming::Scale(scale) => scale.name(candidate.get()),
             Naming::Labels(labels) => labels.get(candidate.get()).unwrap_or_default().into(),
             Naming::Commits(history) => history.listing().hash(candidate).into(),
+            Naming::Graph(graph) => {
+                graph.labels.get(candidate.get() + 1).unwrap_or_default().into()
+            }
         }
     }
 
@@ -266,6 +300,7 @@ impl Names for Catalog<'_> {
         match &self.naming {
             Naming::Labels(labels) => self.within(labels.find(name)),
             Naming::Commits(history) => history.listing().find(name),
+            Naming::Graph(graph) => graph.labels.find(name).map(|row| Candidate::new(row - 1)),
             Naming::Numbers | Naming::Scale(_) => self.recognise(name).ok()?,
         }
     }

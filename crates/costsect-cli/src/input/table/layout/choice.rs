@@ -90,7 +90,8 @@ impl Choice {
             ));
         }
         // What is the same in every row may yet be a part of the label that a test needs.
-        let is_missed = |&column: &usize| reading.role == Role::Labels || columns.is_telling(column);
+        let is_missed =
+            |&column: &usize| reading.role == Role::Labels || columns.is_telling(column);
         let column = columns.unread().into_iter().find(is_missed)?;
         let (number, cell) = (column + 1, quoted(columns.cells(column).next()?));
         reading.options.named_columns().next().is_none().then(|| {
