@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use costsect::{Feedback, Verdict};
 
-use crate::input::{self, Amount, Amounts, Formulas, Order, Priced, Role, TableOptions};
+use crate::input::{self, Amount, Amounts, Formulas, Order, Role, TableOptions};
 
 /// An amount survives being stored, and a range is never empty.
 pub fn number(text: &str) {
@@ -57,8 +57,9 @@ fn price(
     rows: &Amounts,
 ) -> Option<(f64, f64)> {
     let first = *candidates.start();
-    let Priced { builder, unit } = formulas.price(candidates, Feedback::PayHit, rows).ok()?;
-    let price = builder.build().ok()?.price(first, Verdict::Hit).ok()?;
+    let priced = formulas.price(candidates, Feedback::PayHit, rows).ok()?;
+    let (price, unit) =
+        (priced.builder.build().ok()?.price(first, Verdict::Hit).ok()?, priced.unit);
     assert!(!unit.text(price).is_empty() && !unit.json(price).is_null());
     Some((unit.to_f64(price), unit.precision().unwrap_or(0.0)))
 }

@@ -22,6 +22,10 @@ pub struct ProblemArgs {
     #[arg(long, value_name = "FILE")]
     costs: Option<PathBuf>,
 
+    /// In place of a range: a file with a label on each line, or a JSON array of labels
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["costs", "range"])]
+    list: Option<PathBuf>,
+
     #[command(flatten)]
     pub formulas: FormulaArgs,
 
@@ -63,9 +67,9 @@ impl clap::ValueEnum for Goal {
 }
 
 impl ProblemArgs {
-    /// The file given with `--costs`, if any.
+    /// The file given with `--costs` or `--list`, if any.
     pub fn costs_file(&self) -> Option<&Path> {
-        self.costs.as_deref()
+        self.costs.as_deref().or(self.list.as_deref())
     }
 
     /// Reads the problem, and prints its warnings.
@@ -78,10 +82,11 @@ impl ProblemArgs {
 
     fn read(&self, warnings: &mut Vec<String>) -> Result<ProblemInput> {
         let (feedback, formulas) = (self.feedback()?, self.formulas.formulas());
-        let candidates = match (&self.range, &self.costs) {
+        let candidates = match (&self.range, self.costs_file()) {
             (Some(range), None) => self.table.forbid().map(|()| Candidates::Range(range.clone())),
             (None, Some(path)) => {
-                let table = self.table.read(path, Role::Prices, &formulas, warnings)?;
+                let role = if self.list.is_some() { Role::List } else { Role::Prices };
+                let table = self.table.read(path, role, &formulas, warnings)?;
                 Ok(Candidates::Table(Box::new(table)))
             }
             (Some(_), Some(_)) => Err(CliError::input(

@@ -95,18 +95,6 @@ impl ListArgs {
     pub fn read(&self, formulas: &Formulas, warnings: &mut Vec<String>) -> Result<Option<Table>> {
         let Some(path) = self.file() else { return self.table.forbid().map(|()| None) };
         let role = if self.list.is_some() { Role::List } else { Role::Labels };
-        let layout = TableOptions { order: None, keeps_footer: false, ..self.table.options() };
-        if role == Role::List
-            && layout
-                != (TableOptions {
-                    has_header: layout.has_header.filter(|&has| !has),
-                    ..TableOptions::default()
-                })
-        {
-            return Err(CliError::input(
-                "--list reads each line whole, with no header or columns: give a table with --costs",
-            ));
-        }
         let table = self.table.read(path, role, formulas, warnings)?;
         warnings.extend(formulas.unused(&table.amounts));
         Ok(Some(table))
@@ -151,7 +139,17 @@ impl TableArgs {
         formulas: &Formulas,
         warnings: &mut Vec<String>,
     ) -> Result<Table> {
-        let read = |warnings| self.options().read(path, role, formulas, warnings);
+        let options = self.options();
+        let has_header = options.has_header.filter(|&has| !has);
+        let for_lists = TableOptions { has_header, order: self.order, ..TableOptions::default() };
+        if role == Role::List
+            && (TableOptions { keeps_footer: false, ..self.options() }) != for_lists
+        {
+            return Err(CliError::input(
+                "--list reads each line whole, with no header or columns: give a table with --costs",
+            ));
+        }
+        let read = |warnings| options.read(path, role, formulas, warnings);
         if path == "-" && io::stdin().is_terminal() {
             terminal::note("type or paste the table, and end it with Ctrl-D");
             return read(warnings);

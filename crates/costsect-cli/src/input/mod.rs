@@ -12,9 +12,9 @@ mod table;
 
 pub use self::{
     formula::{Formula, Purpose},
-    labels::Labels,
+    labels::{Labels, hash},
     number::{Amount, Notation, parse_duration, parse_position, parse_range},
-    pricing::{Counted, Formulas, Priced, Series, rounding_note},
+    pricing::{Counted, Formulas, Series, rounding_note},
     problem::{Candidates, Goal, ProblemInput},
     quantity::{Amounts, Quantity},
     table::{Order, Role, Separator, Table, TableOptions},

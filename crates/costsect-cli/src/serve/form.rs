@@ -44,7 +44,7 @@ impl Form {
         } else if form.get("range").is_none() {
             form.set("range", "10");
         }
-        form.0.remove("costs");
+        form.0.retain(|name, _| name != "costs" && name != "list");
         Ok(form)
     }
 

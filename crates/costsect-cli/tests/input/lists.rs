@@ -1,7 +1,7 @@
 //! The candidates of a search, and the guesses that must not be made in silence.
 
 use crate::support::{self, Run};
-use crate::{assert_read, assert_read_with_warning, read, solve_table};
+use crate::{assert_read, assert_read_with_warning, read, solve_table, solve_with_input};
 
 /// A search in which the labels in `good` pass.
 fn search(flags: &str, list: &str, good: &[&str]) -> Run {
@@ -31,11 +31,24 @@ fn a_list_is_taken_as_it_is() {
         assert_rows("--list -", "[\n\"name\", 1.10,\n\"a,b\"]", &["name", "1.10", "a,b"]),
         ""
     );
+    assert_eq!(assert_rows("--list -", "{\"a\":1}\n{}\n", &["{\"a\":1}", "{}"]), "");
     assert_eq!(assert_rows("--list -", "[1]\n[2]\n", &["[1]", "[2]"]), "");
     search("--list -", "\n", &[]).assert_refused(&["no rows"]);
     search("--list -", "[{\"name\":\"a\",\"id\":1}]", &[]).assert_refused(&["line 1", "--costs"]);
     search("--list -", "[\n'a', 'b'\n]", &[]).assert_refused(&["line 2", "not valid JSON"]);
+    for table in ["{\n\"a\": 1,\n\"b\": 2\n}", "<testsuite>\n<testcase name=\"a\"/>\n</testsuite>"]
+    {
+        search("--list -", table, &[]).assert_refused(&["not a list", "--costs"]);
+    }
     search("--list - --header", "a\nb\n", &[]).assert_refused(&["--list", "--costs"]);
+}
+
+#[test]
+fn a_plan_takes_a_list_too() {
+    let solve = |flags| solve_with_input(&format!("--list - {flags}"), "v1.10\nv1.2\nv1.9\n");
+    assert_eq!(solve("--cost 1").json()["first_probe_label"], "v1.2");
+    assert_eq!(solve("--cost 1 --order version").json()["first_probe_label"], "v1.9");
+    solve("--header").assert_refused(&["--list", "--costs"]);
 }
 
 #[test]
@@ -60,6 +73,8 @@ fn no_cell_is_ignored_in_silence() {
         ("1.0.0, 1.0.1\n1.1.0, 1.1.1\n", ["1.0.0", "1.1.0"], "\"1.0.1\", is not read"),
         ("1.0.0 1.0.1\n1.1.0 1.1.1\n", ["1.0.0 1.0.1", "1.1.0 1.1.1"], "as one label"),
         ("t[a;0]\nt[a;1]\n", ["0]", "1]"], "\"t[a\", is not read"),
+        ("1.8,1.9\n1.10,1.11\n", ["1.8", "1.10"], "\"1.9\" is read as a price"),
+        ("job,version\nx,1.0.0\ny,1.0.1\n", ["x", "y"], "and not 2 (\"version\"): --label-column"),
         ("5,a\n7,b\n", ["5", "7"], "\"a\", is not read"),
         ("step 1\nstep 2\n", ["step 1", "step 2"], "as one label"),
         ("Chrome 120\nFirefox 119\n", ["Chrome", "Firefox"], "--list"),
@@ -100,6 +115,11 @@ fn versions_are_sorted_on_request_and_text_order_is_pointed_out() {
         assert_eq!(assert_rows(&format!("{flag} --order version"), tags, &sorted), "");
         assert_eq!(assert_rows(flag, &sorted.join("\n"), &sorted), "");
     }
+    assert_read_with_warning(
+        "v1 a,1\nv10 b,2\nv2 c,3\n",
+        "v1 a=1 v10 b=2 v2 c=3",
+        "sorted as text",
+    );
     let versions = "0.9 1.0.dev1 1.0a1 1.0-beta 1.0-rc2 1.0rc10 v1.0 1.0a 1.0.post1 1.0.1 1.02 1.10 \
                     20240101000000000000000";
     let rows: Vec<_> =
@@ -112,7 +132,7 @@ fn versions_are_sorted_on_request_and_text_order_is_pointed_out() {
 
 #[test]
 fn summaries_are_no_candidates() {
-    let table = "a,1\nb,2\nc,4\nTotal,7\nAverage:,2.3\nMax,4\n";
+    let table = "a,1\nb,2\nc,4\nTotal,7\nAverage:,2.3\nMax,4\nStd dev,1.5\n";
     assert_read_with_warning(table, "a=1 b=2 c=4", "line 5 is skipped");
     assert_read_with_warning("a,1\nb,2\nmax,4\nsum,7\n", "a=1 b=2 max=4", "--no-footer keeps it");
     assert_read_with_warning("a,1\nb,2\nmean,9\n", "a=1 b=2 mean=9", "is read as a candidate");

@@ -87,11 +87,23 @@ fn junit_gives_each_test_of_nested_suites() {
     assert_eq!(read(&["--label-column", "name"], JUNIT).0, "z[a<b]=1.234 y=1200.5 x=0");
     let twins = JUNIT.replace("m.B", "m.A").replace("z[a&lt;b]", "y");
     assert_read(twins, "outer.m.A.y=1.234 outer.inner.m.A.y=1200.5 outer.x=0");
+    let declared = JUNIT.replace("utf-8", "ISO-8859-15").replace("\"x\"", "\"€\"");
+    assert_read(encoding_rs::ISO_8859_15.encode(&declared).0, "m.A.z[a<b]=1.234 m.B.y=1200.5 €=0");
     assert_read_with_warning(
         JUNIT.replace("time=", "took="),
         "m.A.z[a<b]=1 m.B.y=2 x=3",
         "no prices",
     );
+}
+
+#[test]
+fn tests_of_one_name_are_told_apart_however_far_apart_they_are() {
+    let tests: String = (0..300).map(|n| format!(r#"<testcase name="t{n}" time="1"/>"#)).collect();
+    let xml = format!(
+        r#"<testsuite name="a">{tests}</testsuite><testsuite name="b">{tests}</testsuite>"#
+    );
+    let label = solve_table("", xml).json()["first_probe_label"].to_string();
+    assert!(label.contains("a.t") || label.contains("b.t"), "{label}");
 }
 
 #[test]

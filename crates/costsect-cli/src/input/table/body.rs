@@ -13,6 +13,9 @@ use super::{Table, footer, marks};
 use crate::input::number::{Amount, AmountError, CURRENCIES, Notation, PackedDecimal, TimeUnit};
 use crate::input::quantity::Quantity;
 
+/// So many pieces are read side by side and then joined, which keeps a second copy of the table small.
+const BATCH: usize = 32;
+
 pub fn read(rows: &dyn Rows, layout: &Layout, reading: &mut Reading) -> Read<Table> {
     let notation = marks::detect(rows, layout, reading)?;
     let starts = rows.piece_starts(layout.start);
@@ -20,30 +23,26 @@ pub fn read(rows: &dyn Rows, layout: &Layout, reading: &mut Reading) -> Read<Tab
         let mut body = Body { rows, layout, reading, notation, piece: Piece::default() };
         body.read(starts[index], starts.get(index + 1).copied()).map(|()| body.piece)
     };
-    let pieces: Vec<_> = match starts.len() {
-        1 => vec![read_piece(0)],
-        count => (0..count).into_par_iter().map(read_piece).collect(),
-    };
-    let Piece { mut table, signs, first_gap, last_rows } = pieces
-        .into_iter()
-        .reduce(|whole, later| whole?.followed_by(later?))
-        .unwrap_or_else(|| Ok(Piece::default()))?;
+    let mut whole = read_piece(0)?;
+    for first in (1..starts.len()).step_by(BATCH) {
+        let batch = (first..starts.len().min(first + BATCH)).into_par_iter().map(read_piece);
+        batch.collect::<Vec<_>>().into_iter().try_for_each(|later| whole.append(later?, rows))?;
+    }
+    let Piece { mut table, signs, first_gap, last_rows } = whole;
     if let Some(offset) = first_gap.filter(|_| layout.width == 1 && layout.label.is_none()) {
         let advice = "holds no price and is skipped: if one is missing there, fill it in";
         reading.warnings.push(format!("{} {advice}", rows.place(offset)));
     }
     for (sign, quantities) in signs.iter().zip([&Quantity::PRICES[..], &[Quantity::Weight]]) {
-        let Some(Sign { symbol, first, count }) = sign else { continue };
+        let Some(sign) = sign else { continue };
         let columns = || quantities.iter().map(|&quantity| &table.amounts[quantity]);
         let filled = columns().flat_map(|column| column.iter().flatten());
+        let above_zero = filled.filter(|amount| amount.size.sign().is_gt());
         if columns().any(|column| column.is_time()) {
-            return Err(format!("{first} does not mix with durations: use one unit throughout"));
-        } else if *symbol == '%'
-            && filled.filter(|amount| amount.size.sign().is_gt()).count() > *count
-        {
-            reading
-                .warnings
-                .push(format!("{first} counts as hundredths, and other cells have no %"));
+            return Err(sign.clash("durations", rows));
+        } else if sign.symbol == '%' && above_zero.count() > sign.count {
+            let doubt = "counts as hundredths, and other cells have no %";
+            reading.warnings.push(format!("{} {doubt}", sign.describe(rows)));
         }
     }
     if !reading.options.keeps_footer {
@@ -75,7 +74,7 @@ struct Piece {
 }
 
 impl Piece {
-    fn followed_by(mut self, later: Piece) -> Read<Piece> {
+    fn append(&mut self, later: Piece, rows: &dyn Rows) -> Read<()> {
         self.table.row_count += later.table.row_count;
         if self.table.row_count > MAX_ROWS {
             return Err(TOO_MANY_ROWS.into());
@@ -85,35 +84,39 @@ impl Piece {
             self.table.amounts[quantity].append(&later.table.amounts[quantity]);
         }
         for (sign, later) in self.signs.iter_mut().zip(later.signs) {
-            later.map_or(Ok(()), |later| later.add_to(sign))?;
+            later.map_or(Ok(()), |later| later.add_to(sign, rows))?;
         }
         self.last_rows.extend(later.last_rows);
-        Ok(Piece { first_gap: self.first_gap.or(later.first_gap), ..self })
+        self.first_gap = self.first_gap.or(later.first_gap);
+        Ok(())
     }
 }
 
 /// A currency, or the percent sign.
 struct Sign {
     symbol: char,
-    /// The first cell that has it, with its place.
-    first: String,
+    /// The first cell that has it, and the offset of its row.
+    first: (String, usize),
     /// How many amounts above zero have it.
     count: usize,
 }
 
 impl Sign {
-    fn add_to(self, others: &mut Option<Sign>) -> Read<()> {
+    fn add_to(self, others: &mut Option<Sign>, rows: &dyn Rows) -> Read<()> {
         match others {
-            Some(Sign { symbol, count, .. }) if *symbol == self.symbol => *count += self.count,
-            Some(Sign { first, .. }) => {
-                return Err(format!(
-                    "{} does not mix with {first}: use one unit throughout",
-                    self.first
-                ));
-            }
+            Some(other) if other.symbol == self.symbol => other.count += self.count,
+            Some(other) => return Err(self.clash(&other.describe(rows), rows)),
             None => *others = Some(self),
         }
         Ok(())
+    }
+
+    fn describe(&self, rows: &dyn Rows) -> String {
+        format!("{} in {}", quoted(&self.first.0), rows.place(self.first.1))
+    }
+
+    fn clash(&self, other: &str, rows: &dyn Rows) -> String {
+        format!("{} does not mix with {other}: use one unit throughout", self.describe(rows))
     }
 }
 
@@ -207,13 +210,9 @@ impl Body<'_> {
             Err(error) => return Err(self.explain(cell, field.quantity, error)),
         };
         if let Some(symbol) = cell.chars().find(|c| *c == '%' || CURRENCIES.contains(c)) {
-            let sign = &mut self.piece.signs[usize::from(is_weight)];
-            // Finding a line takes a pass over the text, so it is done only for a new symbol.
-            let is_new = sign.as_ref().is_none_or(|sign| sign.symbol != symbol);
-            let first =
-                is_new.then(|| format!("{} in {}", quoted(cell), self.rows.place(row.offset)));
-            let count = usize::from(amount.size.sign().is_gt());
-            Sign { symbol, first: first.unwrap_or_default(), count }.add_to(sign)?;
+            let (first, count) = ((cell.into(), row.offset), amount.size.sign().is_gt().into());
+            let others = &mut self.piece.signs[usize::from(is_weight)];
+            Sign { symbol, first, count }.add_to(others, self.rows)?;
         }
         let unit = match self.layout.units.map(|column| row.cell(column)) {
             Some(name) if !name.is_empty() && !is_weight => {

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use costsect::Problem;
-use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use super::options::{Read, Reading};
 
@@ -71,9 +71,10 @@ pub fn decode(bytes: Vec<u8>, reading: &mut Reading) -> Read<String> {
         Ok(text) if wide.is_none() => text,
         other => {
             let bytes = other.map_or_else(|error| error.into_bytes(), String::into_bytes);
-            let (text, used, is_damaged) = wide.unwrap_or_else(|| legacy(&bytes)).decode(&bytes);
+            let known = wide.or_else(|| declared(&bytes));
+            let (text, used, is_damaged) = known.unwrap_or_else(|| legacy(&bytes)).decode(&bytes);
             let name = used.name();
-            if ![UTF_8, UTF_16LE, UTF_16BE].contains(&used) {
+            if known.is_none() && ![UTF_8, UTF_16LE, UTF_16BE].contains(&used) {
                 reading.warnings.push(format!(
                     "this is not UTF-8, so it is read as {name}: if labels look wrong, save it as UTF-8"
                 ));
@@ -96,8 +97,15 @@ pub fn decode(bytes: Vec<u8>, reading: &mut Reading) -> Read<String> {
     if text.len() > MAX_BYTES { Err(TOO_LARGE.into()) } else { Ok(text) }
 }
 
+/// The legacy encoding that XML names in its first line.
+fn declared(bytes: &[u8]) -> Option<&'static Encoding> {
+    let declaration = bytes.strip_prefix(b"<?xml")?.split(|&byte| byte == b'>').next()?;
+    let name = declaration.split(|byte| b"\"'".contains(byte)).nth(3)?;
+    Encoding::for_label(name).filter(|named| named.output_encoding() != UTF_8)
+}
+
 /// The detector is slow, so it gets only some of the lines that can tell it anything.
-fn legacy(bytes: &[u8]) -> &'static encoding_rs::Encoding {
+fn legacy(bytes: &[u8]) -> &'static Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     let lines = bytes.split_inclusive(|&byte| byte == b'\n').filter(|line| !line.is_ascii());
     lines.take(5_000).for_each(|line| _ = detector.feed(line, false));

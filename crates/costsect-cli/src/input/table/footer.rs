@@ -16,6 +16,7 @@ fn bounds(label: &str) -> Option<fn([f64; 3]) -> [f64; 2]> {
         "average" | "avg" | "mean" | "median" | "mittelwert" | "durchschnitt" | "moyenne" => {
             |[least, most, _]| [least, most]
         }
+        "std dev" | "stdev" | "stddev" | "standard deviation" => |[_, most, _]| [0.0, most],
         "min" | "minimum" => |[least, ..]| [least, least],
         "max" | "maximum" => |[_, most, _]| [most, most],
         _ => return None,

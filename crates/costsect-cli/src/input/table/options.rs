@@ -43,7 +43,7 @@ pub enum Role {
     Prices,
     /// A row for each candidate of a search. The first or only column holds labels.
     Labels,
-    /// A line for each candidate of a search, which is its label.
+    /// A line for each candidate, which is its label.
     List,
     /// Rows of `commit,cost` for any of the candidates, or for none.
     Commits,

@@ -1,11 +1,14 @@
 //! Labels in the order of their versions.
 //!
-//! Semantic versioning will not do: tags such as `v1.10` and `1.0rc1` are outside it, and it puts
-//! `rc10` before `rc2`.
+//! The `semver` crate refuses tags such as `v1.10`. The `versions` crate puts `v1.2-rc1` after
+//! `v1.2`, and its order has circles (`0.9` < `1.02` < `v1.0` < `0.9`), on which a sort may panic.
+
+use std::cmp::Ordering;
 
 use super::Table;
 use super::options::{Order, Read, Reading, Role};
 use super::row::quoted;
+use crate::input::labels::hash;
 
 /// How many rows are looked at to tell whether they were sorted as text.
 const SAMPLED_ROWS: usize = 10_000;
@@ -36,9 +39,17 @@ pub fn is_version(label: &str) -> bool {
     rest.len() < number.len() && (is_dotted || rest.is_empty()) && !label.contains([' ', ':'])
 }
 
+/// Whether the texts are versions that rise, or fall, from each to the next.
+pub fn is_series(texts: &[&str]) -> bool {
+    let runs = |way| texts.is_sorted_by(|a, b| parts(a).cmp(parts(b)) == way);
+    texts.iter().all(|text| is_version(text)) && (runs(Ordering::Less) || runs(Ordering::Greater))
+}
+
 fn text_order(table: &Table) -> Option<String> {
     let sample = table.labels.iter().take(SAMPLED_ROWS);
-    let versions: Vec<_> = sample.clone().filter(|label| is_version(label)).collect();
+    // `git tag -n` puts a message after each tag.
+    let words = sample.clone().filter_map(|label| label.split(' ').next());
+    let versions: Vec<_> = words.filter(|word| is_version(word) && hash(word).is_none()).collect();
     let pairs = || versions.windows(2).map(|pair| (pair[0], pair[1]));
     let is_rising = 2 * pairs().filter(|(a, b)| a < b).count() >= pairs().len();
     let against_text = pairs().filter(|(a, b)| (a < b) != is_rising).count();

@@ -117,7 +117,8 @@ pub fn trimmed(text: &str) -> &str {
 
 /// The line, from 1, that follows a text. A lone carriage return ends a line too.
 pub fn line_after(text: &str) -> usize {
-    1 + text.matches(['\n', '\r']).count() - text.matches("\r\n").count()
+    let breaks = memchr::memchr2_iter(b'\n', b'\r', text.as_bytes());
+    1 + breaks.filter(|&at| !text.as_bytes()[at..].starts_with(b"\r\n")).count()
 }
 
 /// A user's text in quotes, cut short if it is long.

@@ -96,24 +96,6 @@ fn pieces_are_joined_as_if_one_thread_had_read_them() {
     }
 }
 
-#[test]
-fn a_hash_names_a_row_of_a_log() {
-    let labels: Labels =
-        ["abc1234 One", "abc1299 Two", "1234567 Three", "7654321"].iter().collect();
-    for (typed, row) in [
-        ("abc1234", Some(1)),
-        (" ABC129", Some(2)),
-        ("12345678abcdef", Some(3)),
-        ("7654", None),
-        ("abc", None),
-    ] {
-        assert_eq!(labels.recognise(typed).unwrap(), row, "{typed}");
-    }
-    assert!(labels.recognise("abc12").unwrap_err().to_string().contains("row 1 or row 2"));
-    let stored = serde_json::to_string(&labels).unwrap();
-    assert_eq!(serde_json::from_str::<Labels>(&stored).unwrap(), labels);
-}
-
 proptest! {
     #![proptest_config(seeded(1_000))]
 

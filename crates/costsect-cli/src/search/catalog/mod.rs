@@ -1,5 +1,6 @@
 //! The engine's candidates, and what people and programs call them.
 
+mod rows;
 mod scale;
 
 use costsect::Problem;
@@ -7,6 +8,7 @@ use costsect_bisect::journal::Names;
 use costsect_bisect::{Candidate, CandidateSet, Candidates, Graph, Role};
 use serde_json::Value;
 
+use rows::Rows;
 pub use scale::Scale;
 
 use crate::amount::json_whole;
@@ -24,7 +26,7 @@ pub struct Catalog<'a> {
 pub enum Naming<'a> {
     Numbers,
     Scale(Scale),
-    Labels(&'a Labels),
+    Labels(Rows<'a>),
     Commits(Box<History>),
     /// By labels too, but its candidates count from 0.
     Graph(&'a store::Graph),
@@ -89,8 +91,8 @@ impl<'a> Catalog<'a> {
     ) -> Result<Catalog<'a>> {
         let priced = Quantity::ALL.map(|quantity| amounts[quantity].iter().count());
         let rows = priced.into_iter().fold(labels.len(), usize::max) as u64;
-        labels.check()?;
-        let naming = if labels.is_empty() { Naming::Numbers } else { Naming::Labels(labels) };
+        let naming =
+            if labels.is_empty() { Naming::Numbers } else { Naming::Labels(Rows::new(labels)?) };
         let len = if rows == 0 { Problem::MAX_POSITION } else { rows };
         let whole = Catalog { candidates: Candidates::List { len }, naming };
         let row = |flag, label| match whole.recognise(label)? {

@@ -4,8 +4,8 @@ use crate::input::table::file::{MAX_LINE, TOO_LONG};
 use crate::input::table::options::{Read, Separator};
 use crate::input::table::row::{Form, Row, Rows, is_padding, line_after};
 
-/// Fewer bytes than this are not worth a thread.
-const LEAST_PIECE: usize = if cfg!(test) { 16 } else { 1 << 18 };
+/// About how many bytes a thread reads at a time.
+const PIECE: usize = if cfg!(test) { 16 } else { 1 << 18 };
 
 pub struct Delimited {
     text: String,
@@ -84,7 +84,7 @@ impl Rows for Delimited {
         let (bytes, mut row) = (self.text.as_bytes(), Row { end: from, ..Row::default() });
         let mut reader = csv::ReaderBuilder::new();
         reader.has_headers(false).flexible(true).delimiter(self.delimiter());
-        let mut reader = reader.from_reader(&bytes[from..]);
+        let (mut reader, mut words) = (reader.from_reader(&bytes[from..]), row.record.clone());
         while reader.read_record(&mut row.record).map_err(|error| error.to_string())? {
             let blank = bytes[row.end..].iter().take_while(|&&byte| byte == b'\n' || byte == b'\r');
             row.offset = row.end + blank.count();
@@ -96,7 +96,9 @@ impl Rows for Delimited {
             } else if row.end - row.offset > MAX_LINE + 1 {
                 return Err(format!("{}: {TOO_LONG}", self.place(row.offset)));
             } else if self.separator == Separator::Spaces {
-                row.record = row.cells().filter(|cell| !cell.is_empty()).collect();
+                words.clear();
+                words.extend(row.cells().filter(|cell| !cell.is_empty()));
+                std::mem::swap(&mut row.record, &mut words);
             }
             // `#12` is a label. In a lone column, `""` is how a missing value is written.
             let (first, is_quoted) = (row.cell(0), bytes[row.offset] == b'"');
@@ -114,13 +116,12 @@ impl Rows for Delimited {
     }
 
     fn piece_starts(&self, from: usize) -> Vec<usize> {
-        let (rest, mut starts) = (&self.text.as_bytes()[from..], vec![from]);
-        if rest.len() >= 2 * LEAST_PIECE && !self.has_multiline_cells {
-            let length = LEAST_PIECE.max(rest.len() / rayon::current_num_threads() + 1);
-            let next_line = |at| Some(from + at + memchr::memchr(b'\n', &rest[at..])? + 1);
-            starts.extend((length..rest.len()).step_by(length).filter_map(next_line));
-        }
-        starts
+        let next = |&start: &usize| {
+            let rest = self.text.as_bytes().get(start + PIECE..)?;
+            Some(start + PIECE + memchr::memchr(b'\n', rest)? + 1)
+        };
+        let most = if self.has_multiline_cells { 1 } else { usize::MAX };
+        std::iter::successors(Some(from), next).take(most).collect()
     }
 
     fn form(&self) -> Form<'_> {

@@ -35,6 +35,10 @@ pub fn opens_array(text: &str) -> bool {
     opens(text) && !text.starts_with('{') && values().count() < 2
 }
 
+pub fn is_object(text: &str) -> bool {
+    text.starts_with('{') && serde_json::from_str::<IgnoredAny>(text).is_ok()
+}
+
 /// A row for each item of an array, each member of an object, or each of several values.
 pub fn read(text: &str, line: usize, role: Role) -> Read<Sheet> {
     let (sheet, headings) = (Sheet::of("item"), IndexSet::new());

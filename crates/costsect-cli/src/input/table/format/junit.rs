@@ -1,5 +1,7 @@
 //! JUnit XML: a row for each test case. Only XML's own five entities are ever expanded.
 
+use std::collections::HashSet;
+
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
@@ -7,8 +9,6 @@ use super::sheet::Sheet;
 use crate::input::table::options::Read;
 use crate::input::table::row::line_after;
 
-/// The first label that tells the tests apart is taken.
-const HEADINGS: [&str; 4] = ["test", "full name", "name", "seconds"];
 /// Every test repeats the names of the suites around it.
 const MAX_SUITE_NAMES: usize = 1 << 12;
 
@@ -55,8 +55,12 @@ pub fn read(text: &str, first_line: usize) -> Read<Sheet> {
             cells.iter().enumerate().try_for_each(|(column, cell)| sheet.put(column, cell))?;
         }
     }
-    let headings = &HEADINGS[..HEADINGS.len() - usize::from(!has_times)];
-    sheet.headings = Some(headings.into());
+    // The names of the suites are left out of the label, unless it needs them.
+    let mut seen = HashSet::with_capacity(sheet.len());
+    let has_twins = !sheet.cells.iter().step_by(4).all(|test| seen.insert(test));
+    let [short, long] = if has_twins { ["test", "label"] } else { ["label", "full name"] };
+    let headings = [short, long, "name", "seconds"];
+    sheet.headings = Some(headings[..if has_times { 4 } else { 3 }].into());
     Ok(sheet)
 }
 

@@ -39,7 +39,9 @@ pub fn open(bytes: Vec<u8>, reading: &mut Reading) -> Read<Box<dyn Rows>> {
 /// Each line that is not blank, or the items of a JSON array.
 pub fn list(text: &str) -> Read<Labels> {
     let (line, inner) = unwrapped(text);
-    if json::opens_array(inner) {
+    if junit::opens(inner) || json::is_object(inner) {
+        return Err("this is XML or a JSON object, not a list: give it with --costs".into());
+    } else if json::opens_array(inner) {
         return Ok(json::read(inner, line, Role::List)?.cells);
     }
     let mut labels = Labels::default();

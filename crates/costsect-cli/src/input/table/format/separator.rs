@@ -1,4 +1,7 @@
 //! What separates the cells of a row.
+//!
+//! Counting marks is not enough: a table may have titles, no header, decimal commas, or only spaces
+//! between its columns. So the rule looks for the mark that sets an amount apart.
 
 use super::delimited::Delimited;
 use super::sheet::Sheet;

@@ -17,7 +17,9 @@ use crate::input::table::row::{Form, Row, Rows};
 pub struct Sheet {
     /// What the user calls a row.
     noun: &'static str,
+    /// Only those that were filled, and the column of each.
     pub cells: Labels,
+    columns: Vec<u16>,
     /// Each row's first cell, and its line if it has one.
     rows: Vec<(u32, u32)>,
     size: usize,
@@ -44,7 +46,8 @@ impl Sheet {
 
     /// Fills a cell of the last row, to the right of those that it has.
     pub fn put(&mut self, column: usize, text: &str) -> Read<()> {
-        let filled = self.cells.len() - self.rows.last().map_or(0, |row| row.0 as usize);
+        let in_row = &self.columns[self.rows.last().map_or(0, |row| row.0 as usize)..];
+        let filled = in_row.last().map_or(0, |&last| usize::from(last) + 1);
         let gap = column.checked_sub(filled).ok_or_else(|| self.error("a cell is given twice"))?;
         self.size += text.len() + size_of::<u32>() * (gap + 1);
         match () {
@@ -52,7 +55,8 @@ impl Sheet {
             () if text.len() > MAX_LINE => Err(self.error(TOO_LONG)),
             () if self.size > MAX_BYTES => Err(self.error(TOO_LARGE)),
             () => {
-                repeat_n("", gap).chain([text]).for_each(|cell| self.cells.push(cell));
+                self.cells.push(text);
+                self.columns.push(column as u16);
                 Ok(())
             }
         }
@@ -71,7 +75,10 @@ impl Rows for Sheet {
             let end = self.rows.get(index + 1).map_or(self.cells.len() as u32, |next| next.0);
             (row.offset, row.end) = (index, index + 1);
             row.record.clear();
-            row.record.extend((first + 1..=end).map(|cell| self.cells.at(cell)));
+            for cell in first..end {
+                let gap = usize::from(self.columns[cell as usize]) - row.width();
+                row.record.extend(repeat_n("", gap).chain([self.cells.at(cell + 1)]));
+            }
             let is_blank = self.headings.is_none() && row.cells().all(str::is_empty);
             if !is_blank && !visit(&row)? {
                 break;

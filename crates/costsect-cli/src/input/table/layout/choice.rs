@@ -4,7 +4,7 @@ use super::columns::Columns;
 use crate::input::labels::hash;
 use crate::input::quantity::Quantity;
 use crate::input::table::options::{Read, Reading, Role};
-use crate::input::table::order::is_version;
+use crate::input::table::order::{is_series, is_version};
 use crate::input::table::row::quoted;
 
 #[derive(Default)]
@@ -80,7 +80,29 @@ impl Choice {
             })
     }
 
-    /// What to tell the user about a column whose meaning was guessed.
+    /// What to tell the user about a label that could have been another cell.
+    pub fn label_doubt(&self, columns: &Columns, reading: &Reading) -> Option<String> {
+        let label = self.label.filter(|_| reading.options.label_column.is_none())?;
+        if let Some(rival) = columns.rival_of(label) {
+            let (label, rival) = (columns.describe(label), columns.describe(rival));
+            return Some(format!(
+                "column {label} is read as the label, and not {rival}: --label-column chooses"
+            ));
+        }
+        let price =
+            self.unheaded.filter(|_| reading.role == Role::Labels && !columns.has_header())?;
+        let pairs = columns.cells(label).zip(columns.cells(price));
+        let cells: Vec<_> = pairs.flat_map(<[&str; 2]>::from).collect();
+        (cells.len() > 2 && is_series(&cells)).then(|| {
+            format!(
+                "{} is read as a price: give each candidate a line of its own, or confirm that \
+                 with --cost-column",
+                quoted(cells[1])
+            )
+        })
+    }
+
+    /// What to tell the user about another column whose meaning was guessed.
     pub fn doubt(&self, columns: &Columns, reading: &Reading) -> Option<String> {
         if columns.has_header() {
             let verb = if self.unheaded == self.amounts[0] { "is" } else { "is not" };

@@ -100,19 +100,29 @@ impl<'a> Columns<'a> {
 
     /// The likeliest column of labels: by its heading, and then one of text that never repeats.
     pub fn of_labels(&self) -> Option<usize> {
-        let likelihood = |&column: &usize| {
-            let (heading, wants_commits) = (&self.headings[column], self.role == Role::Commits);
-            let names_commits =
-                heading.is_label() && heading.has("commit sha oid hash rev revision");
-            let is_commit = (wants_commits && names_commits, self.has_commits(column));
-            (heading.is("label"), is_commit, heading.is_label(), !self.has_amounts(column))
-        };
         let could_be = |&column: &usize| {
             let varies = self.headings[column].is("label") || !self.is_constant(column);
-            varies && (likelihood(&column) > Default::default() || counts_up(self.data, column))
+            varies && (self.likelihood(column).0.contains(&true) || counts_up(self.data, column))
         };
         let found = self.unread().into_iter().rev().filter(could_be);
-        found.max_by_key(|column| (likelihood(column), is_distinct(self.data, *column)))
+        found.max_by_key(|&column| self.likelihood(column))
+    }
+
+    /// A free column whose heading and cells make it as good a label as `label`.
+    pub fn rival_of(&self, label: usize) -> Option<usize> {
+        let is_equal = |&other: &usize| self.likelihood(other) == self.likelihood(label);
+        self.of_labels().filter(is_equal).filter(|&other| self.headings[other].is_label())
+    }
+
+    /// The signs that a column holds labels, strongest first, and whether they all differ.
+    fn likelihood(&self, column: usize) -> ([bool; 5], bool) {
+        let heading = &self.headings[column];
+        let names_commits = self.role == Role::Commits
+            && heading.is_label()
+            && heading.has("commit sha oid hash rev revision");
+        let (has_commits, is_text) = (self.has_commits(column), !self.has_amounts(column));
+        let signs = [heading.is("label"), names_commits, has_commits, heading.is_label(), is_text];
+        (signs, is_distinct(self.data, column))
     }
 
     /// The labels of a search, which may be numbers: without a header, they come first.

@@ -83,6 +83,7 @@ impl Layout {
                 "{place} ({text}) is read as the header: --no-header keeps it as a row, and --header confirms it"
             ));
         }
+        reading.warnings.extend(choice.label_doubt(&columns, reading));
         reading.warnings.extend(choice.doubt(&columns, reading));
 
         let field = |quantity: Quantity| {
