@@ -6,14 +6,15 @@ use crate::Candidate;
 /// So many failures where the test had passed are worth a warning.
 const SUSPICIOUS_RELAPSES: usize = 3;
 /// So many end the search.
-const CONCLUSIVE_RELAPSES: usize = 10;
+const CONCLUSIVE_RELAPSES: usize = 8;
 /// After so many failures in a row, a candidate that passed is tried again.
 const SUSPICIOUS_FAILURES: usize = 12;
 
 /// Something passed, and then every run failed. No answer can be trusted until one passes again.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Breakage {
-    /// Of the candidates that passed, the one that is furthest on the good side.
+    /// What to probe to find out: by turns, a candidate that passed and the good end. The first
+    /// may have passed by luck.
     pub witness: Candidate,
     failures: usize,
     /// The failures of candidates that had passed.
@@ -27,10 +28,13 @@ impl Breakage {
         if failures.iter().any(|run| run.value == 0.0) {
             return None;
         }
-        let witness = passes.iter().min_by_key(|run| sample.partition.depth(run.site))?;
+        let passed = passes.iter().min_by_key(|run| sample.partition.depth(run.site))?;
+        let [good_end, _] = sample.partition.extremes(sample.skips())?;
+        let witnesses = [sample.sites[passed.site].candidate, good_end].into_iter();
+        let failures_of = |witness: &Candidate| sample.site(*witness).map_or(0, |it| it.failures);
         let sites = failures.iter().map(|run| sample.sites[run.site]);
         Some(Breakage {
-            witness: sample.sites[witness.site].candidate,
+            witness: witnesses.min_by_key(failures_of)?,
             failures: failures.len(),
             relapses: sites.filter(|site| site.failures < site.runs).count(),
         })

@@ -29,9 +29,8 @@ pub(crate) fn belief(spec: &Spec) -> Result<Box<dyn Belief>> {
     })
 }
 
-macro_rules! knob {
-    ($name:literal, $default:expr) => {
-        $default as f64
-    };
-}
+macro_rules! knob { ($name:literal, $default:expr) => {{
+    static V: std::sync::OnceLock<f64> = std::sync::OnceLock::new();
+    *V.get_or_init(|| std::env::var($name).map_or($default, |v| v.parse().unwrap()))
+}}}
 pub(crate) use knob;

@@ -53,7 +53,7 @@ impl Search {
     pub fn new(spec: &Spec, noise: Noise) -> Result<Search> {
         let flaky = match noise {
             Noise::Flaky { before, after } => {
-                Some(Flaky::new(before, after, has_good_end(&spec.candidates)))
+                Some(Flaky::new(before, after, has_good_end(&spec.candidates), 1.0 - spec.confidence))
             }
             _ => None,
         };

@@ -6,7 +6,7 @@ use costsect_bisect::{
 use fastrand::Rng;
 
 /// No simulated search needs so many runs.
-const MAX_RUNS: u64 = 30_000;
+const MAX_RUNS: u64 = 6_000;
 
 /// One run of a simulated test.
 pub struct Run<'a> {

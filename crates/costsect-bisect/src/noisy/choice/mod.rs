@@ -55,7 +55,8 @@ impl<'a> Choice<'a> {
     ) -> Result<Choice<'a>> {
         let (question, costs) = (Question::new(posterior), CostModel::new(spec, evidence));
         let workers = (idle.len() + evidence.running().len()).max(1);
-        let mut candidates = options::options(spec, sample, &question.masses, &costs, workers)?;
+        let hazards = Hazards::new(sample);
+        let mut candidates = options::options(spec, sample, &question.masses, &hazards, &costs, workers)?;
         let options = candidates.len();
         let positions = idle.iter().filter_map(|&worker| evidence.position(worker));
         for held in evidence.running().iter().map(|probe| probe.candidate).chain(positions) {
@@ -71,10 +72,11 @@ impl<'a> Choice<'a> {
             let (pass, fail) =
                 (costs.run(candidate, Reading::Pass)?, costs.run(candidate, Reading::Fail)?);
             let (setup, run) = (costs.setup(candidate)?, pass + worth.failure * (fail - pass));
+            let (setup, run) = (setup * growth(spec, candidate), run * growth(spec, candidate));
             let runs = sample.site(candidate).map_or(0, |site| site.runs);
             offers.push(Offer { candidate, worth, setup, run, rate: 0.0, runs, running: 0 });
         }
-        let (overhead, hazards) = (overhead(spec, &offers), Hazards::new(sample));
+        let overhead = overhead(spec, &offers);
         for offer in &mut offers {
             offer.run += overhead;
             offer.rate = offer.worth.rate(offer.setup, offer.run) * hazards.chance(offer.candidate);
@@ -82,7 +84,7 @@ impl<'a> Choice<'a> {
 
         let splits = offers[..options].iter().map(|offer| offer.worth.split).collect();
         let overlap = Overlap::new(splits, posterior.capacity() / LN_2);
-        let best_rate = offers.iter().map(|offer| offer.rate).fold(0.0, f64::max);
+        let best_rate = offers[..options].iter().map(|offer| offer.rate).fold(0.0, f64::max);
         let mut choice = Choice { evidence, offers, options, overlap, best_rate };
         if !idle.is_empty() {
             evidence.running().iter().for_each(|probe| choice.take(probe.candidate));
@@ -121,6 +123,15 @@ impl<'a> Choice<'a> {
             offer.running += 1;
             self.overlap.add(offer.worth.split);
         }
+    }
+}
+
+/// In an open range with no prices, a probe is taken to cost in proportion to how far it reaches,
+/// so that the search does not leap to sizes at which the test may never end.
+fn growth(spec: &Spec, candidate: Candidate) -> f64 {
+    match spec.candidates {
+        Candidates::Open { good, .. } if !spec.has_costs() => (candidate.get() - good + 1) as f64,
+        _ => 1.0,
     }
 }
 

@@ -1,5 +1,6 @@
 //! The few candidates that are weighed as the next probe.
 
+use super::skips::Hazards;
 use crate::cost_model::CostModel;
 use crate::noisy::likelihood::argmax;
 use crate::noisy::partition::{Partition, around_skips};
@@ -20,6 +21,7 @@ pub(super) fn options(
     spec: &Spec,
     sample: &Sample,
     masses: &[f64],
+    hazards: &Hazards,
     costs: &CostModel,
     workers: usize,
 ) -> Result<Vec<Candidate>> {
@@ -47,7 +49,7 @@ pub(super) fn options(
         let further = [reach + 1, reach + reach / 2, 2 * reach + 2, 4 * reach + 4];
         options.extend(further.map(|rank| Candidate::new(good + rank)));
     }
-    options.extend(super::skips::gaps(sample));
+    options.extend(hazards.gaps());
     let mut options = open_ones(spec, sample, options);
     let given = [&spec.costs, &spec.pass_costs, &spec.fail_costs, &spec.setup_costs];
     if given.into_iter().flatten().any(|costs| Series::as_linear(costs).is_none()) {

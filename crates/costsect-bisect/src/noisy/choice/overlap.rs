@@ -47,7 +47,7 @@ impl Overlap {
     /// The share of its worth that `option` keeps.
     pub fn novelty(&self, option: usize) -> f64 {
         let variance = self.covariances.get(option * self.splits.len() + option);
-        variance.map_or(1.0, |variance| variance / self.prior(option, option))
+        variance.map_or(1.0, |variance| variance.max(OWN_VARIANCE) / self.prior(option, option))
     }
 
     fn prior(&self, a: usize, b: usize) -> f64 {

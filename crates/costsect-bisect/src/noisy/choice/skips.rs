@@ -69,7 +69,3 @@ impl Hazards {
         gaps.map(Candidate::new)
     }
 }
-
-pub(super) fn gaps(sample: &Sample) -> Vec<Candidate> {
-    Hazards::new(sample).gaps().collect()
-}

@@ -12,8 +12,8 @@ use super::sample::Sample;
 
 /// The least change that is worth a search, as an angle: from 0 to 2%, or from 30% to 43%.
 const NOTABLE_GAP: f64 = 0.14;
-/// Whatever is less likely than the best by this many nats is left out of sums.
-const NEGLIGIBLE: f64 = 30.0;
+/// What is less likely than the accepted risk by this many nats is left out of sums.
+const NEGLIGIBLE: f64 = 8.0;
 
 pub(super) struct Flaky {
     before: Grid,
@@ -24,6 +24,8 @@ pub(super) struct Flaky {
     first_notable: Vec<usize>,
     /// The rates that may hold everywhere, with their priors.
     unchanged: Vec<(Grid, Row)>,
+    /// Whatever is less likely than the best by this many nats is left out.
+    depth: f64,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -48,11 +50,11 @@ struct Curve {
 }
 
 impl Curve {
-    fn new(grid: &Grid, tally: Tally) -> Curve {
+    fn new(grid: &Grid, tally: Tally, depth: f64) -> Curve {
         let log_scale = peak(grid, tally);
         let (mut shares, mut first, mut end) = ([0.0; RATES], RATES, 0);
         for (step, log) in grid.logs(tally.failures, tally.passes).enumerate() {
-            if log > log_scale - NEGLIGIBLE {
+            if log > log_scale - depth {
                 shares[step] = libm::exp(log - log_scale);
                 (first, end) = (first.min(step), step + 1);
             }
@@ -64,7 +66,7 @@ impl Curve {
 impl Flaky {
     /// Without `has_good_end`, a test that fails everywhere as it should after the answer is no
     /// sign that nothing changes: the first candidate may be the answer.
-    pub fn new(before: Option<f64>, after: Option<f64>, has_good_end: bool) -> Flaky {
+    pub fn new(before: Option<f64>, after: Option<f64>, has_good_end: bool, risk: f64) -> Flaky {
         let (low, high) = (before.unwrap_or(0.0), after.unwrap_or(1.0));
         let grid = |rate: Option<f64>| Grid::new(rate.unwrap_or(low), rate.unwrap_or(high));
         let (before_grid, after_grid) = (grid(before), grid(after));
@@ -88,7 +90,8 @@ impl Flaky {
             (grid, prior)
         });
         let unchanged = unchanged.collect();
-        Flaky { before: before_grid, after: after_grid, prior, first_notable, unchanged }
+        let depth = NEGLIGIBLE - libm::log(risk);
+        Flaky { before: before_grid, after: after_grid, prior, first_notable, unchanged, depth }
     }
 
     pub fn likelihoods(&self, sample: &Sample) -> Likelihoods {
@@ -101,11 +104,11 @@ impl Flaky {
         let bounds: Vec<f64> = sides.iter().map(bound).collect();
         let log_priors: Vec<f64> = groups.iter().map(|group| libm::log(group.prior)).collect();
         let best = argmax(bounds.iter().zip(&log_priors).map(|(bound, prior)| bound + prior));
-        let least = self.step(sides[best]).log + log_priors[best] - NEGLIGIBLE;
+        let top = self.step(sides[best]).log + log_priors[best];
         let weigh = |group: usize| {
             // To show that nothing changes, even the least probable group must be ruled out.
-            let matters =
-                bounds[group] + log_priors[group] > least || bounds[group] > null.log - 10.0;
+            let challenges_null = null.log > top - 1.0 && bounds[group] > null.log - self.depth;
+            let matters = bounds[group] + log_priors[group] > top - self.depth || challenges_null;
             if matters { self.step(sides[group]) } else { Hypothesis::IMPOSSIBLE }
         };
         let groups = (0..groups.len()).map(weigh).collect();
@@ -124,15 +127,22 @@ impl Flaky {
 
     /// The hypothesis that these are the verdicts before the answer, and from it on.
     fn step(&self, [before, after]: [Tally; 2]) -> Hypothesis {
-        let (before, after) = (Curve::new(&self.before, before), Curve::new(&self.after, after));
+        let before = Curve::new(&self.before, before, self.depth);
+        let after = Curve::new(&self.after, after, self.depth);
         let (mut rows, mut columns, mut notable) = ([0.0; RATES], [0.0; RATES], 0.0);
+        let Range { start, end } = after.support;
         for row in before.support {
-            for column in after.support.clone() {
-                let joint = self.prior[row][column] * before.shares[row] * after.shares[column];
-                rows[row] += joint;
-                columns[column] += joint;
-                notable += if column >= self.first_notable[row] { joint } else { 0.0 };
-            }
+            let mut add = |range: Range<usize>| {
+                let cells = self.prior[row][range.clone()].iter().zip(&after.shares[range.clone()]);
+                let joints = cells.map(|(prior, share)| prior * share * before.shares[row]);
+                columns[range].iter_mut().zip(joints).fold(0.0, |sum, (column, joint)| {
+                    *column += joint;
+                    sum + joint
+                })
+            };
+            let split = self.first_notable[row].clamp(start, end);
+            let (small, large) = (add(start..split), add(split..end));
+            (rows[row], notable) = (small + large, notable + large);
         }
         let total: f64 = rows.iter().sum();
         if total == 0.0 {
@@ -149,7 +159,7 @@ impl Flaky {
     fn null(&self, tally: Tally) -> Hypothesis {
         let (mut logs, mut predictions) = (Vec::new(), Vec::new());
         for (grid, prior) in &self.unchanged {
-            let curve = Curve::new(grid, tally);
+            let curve = Curve::new(grid, tally, f64::INFINITY);
             let joint: Row = std::array::from_fn(|step| prior[step] * curve.shares[step]);
             logs.push(curve.log_scale + libm::log(joint.iter().sum()));
             predictions.push(predict(grid, &joint));

@@ -3,6 +3,7 @@
 //! `scale` prepares the values, `regression` weighs a step against warm-up, drift and a slope, and
 //! `robust` allows for outliers. This file looks for further steps, and keeps to the largest.
 
+mod moments;
 mod regression;
 mod robust;
 mod scale;

@@ -7,7 +7,8 @@
 
 use std::f64::consts::PI;
 
-use super::regression::{Moments, Regression, STEP, Summary, VALUE, Variables};
+use super::moments::{Moments, STEP, VALUE, Variables};
+use super::regression::{Regression, Summary};
 use super::scale::{Scaled, quantile};
 use crate::noisy::knob;
 use crate::noisy::likelihood::argmax;

@@ -1,6 +1,8 @@
 //! Putting measurements on a scale on which their noise is nearly the same everywhere.
 
-use super::regression::{DRIFT, LEVEL, POSITION, VALUE, Variables, WARM_UP};
+use std::f64::consts::FRAC_PI_2;
+
+use super::moments::{DRIFT, LEVEL, POSITION, VALUE, Variables, WARM_UP};
 use crate::noisy::knob;
 use crate::noisy::sample::Sample;
 
@@ -21,7 +23,7 @@ impl Scaled {
         let runs = &sample.runs;
         // Timings vary, drift and differ between hosts by factors, which logarithms make equal.
         let is_positive = runs.iter().all(|run| run.value > 0.0);
-        let transform = |value: f64| if is_positive { libm::log(value) } else { value / 4.0 };
+        let transform = |value: f64| if is_positive { log_ratio(value, runs[0].value) } else { value / 4.0 };
         let mut values: Vec<f64> = runs.iter().map(|run| transform(run.value)).collect();
 
         let mut order: Vec<usize> = (0..runs.len()).collect();
@@ -60,14 +62,24 @@ impl Scaled {
     }
 }
 
+/// It keeps the difference between two large values that are close, as their logarithms would not.
+fn log_ratio(value: f64, reference: f64) -> f64 {
+    let rise = (value - reference) / reference;
+    if rise.abs() < 0.5 { libm::log1p(rise) } else { libm::log(value) - libm::log(reference) }
+}
+
 /// `time` runs from -1 to 1 over the search so far.
 fn variables(time: f64, is_move: bool) -> Variables {
     let mut variables = Variables::default();
     variables[LEVEL] = 1.0;
     variables[WARM_UP] = f64::from(is_move);
-    variables[DRIFT[0]] = time;
-    variables[DRIFT[1]] = 1.5 * time * time - 0.5;
-    variables[DRIFT[2]] = (2.5 * time * time - 1.5) * time;
+    variables[DRIFT] = time;
+    let first = libm::cos(FRAC_PI_2 * (time + 1.0));
+    let (mut longer, mut wave) = (1.0, first);
+    for variable in &mut variables[DRIFT + 1..POSITION] {
+        (longer, wave) = (wave, 2.0 * first * wave - longer);
+        *variable = wave;
+    }
     variables
 }
 

@@ -1,0 +1,111 @@
+//! The probabilities against Bayes' rule, applied to one candidate at a time, and advice against
+//! that of a session that is built anew.
+
+use costsect_bisect::{
+    Candidate, CandidateSet, Candidates, Event, Noise, Observation, Reading, Series, Session, Spec,
+    Worker,
+};
+use fastrand::Rng;
+
+use crate::{History, LEARNED, given, range};
+
+/// The probability of each of `suspects`, where `likelihood` weighs the readings for a culprit.
+fn naive(suspects: &[u64], weights: &[u64], likelihood: impl Fn(u64) -> f64) -> Vec<f64> {
+    let total: u64 = suspects.iter().map(|&it| weights[it as usize]).sum();
+    let prior = |it: u64| 0.9 * weights[it as usize] as f64 / total as f64 + 0.1 / suspects.len() as f64;
+    suspects.iter().map(|&it| prior(it) * likelihood(it)).collect()
+}
+
+#[test]
+fn the_odds_of_any_two_groups_follow_from_bayes_rule() {
+    let mut compared = 0;
+    for seed in 0..300 {
+        let mut rng = Rng::with_seed(seed);
+        let (last, history) = (39, History::new(40, &mut rng));
+        let (candidates, suspects, is_bad): (_, _, &dyn Fn(u64, u64) -> bool) = match seed % 3 {
+            0 => (Candidates::Range { good: 0, bad: last }, 1..=last, &|probe, culprit| probe >= culprit),
+            1 => (Candidates::Range { good: last, bad: 0 }, 0..=last - 1, &|probe, culprit| probe <= culprit),
+            _ => (Candidates::Graph(history.graph.clone()), 1..=last, &|probe, culprit| history.is_bad(probe, culprit)),
+        };
+        let weights = Vec::from_iter((0..=last).map(|_| rng.u64(0..4)));
+        let (before, after) = (0.05 + 0.3 * rng.f64(), 0.4 + 0.5 * rng.f64());
+        let spec = Spec::new(candidates).noise(given(before, after));
+        let mut session = Session::new(spec.weights(Series::list(Candidate::new(0), weights.clone()))).unwrap();
+        let readings = Vec::from_iter((0..rng.usize(..25)).map(|_| (rng.u64(0..=last), rng.bool())));
+        for &(probe, fails) in &readings {
+            let reading = if fails { Reading::Fail } else { Reading::Pass };
+            session.apply(Observation::new(Candidate::new(probe), reading)).unwrap();
+        }
+
+        let suspects = Vec::from_iter(suspects);
+        let masses = naive(&suspects, &weights, |culprit| {
+            let chance = |&(probe, fails): &(u64, bool)| {
+                let rate = if is_bad(probe, culprit) { after } else { before };
+                if fails { rate } else { 1.0 - rate }
+            };
+            readings.iter().map(chance).product()
+        });
+        let report = session.report().unwrap();
+        let groups = Vec::from_iter(report.estimate().unwrap().distribution());
+        assert_eq!(groups.iter().map(|it| it.0.len()).sum::<u64>(), last, "seed {seed}");
+        let ratio = |&(group, probability): &(&CandidateSet, f64)| {
+            let members = suspects.iter().zip(&masses).filter(|it| group.contains(Candidate::new(*it.0)));
+            probability / members.map(|it| it.1).sum::<f64>()
+        };
+        // A leader's probability is lowered for caution, and a negligible one is rounded to zero.
+        let ratios = Vec::from_iter(groups.iter().filter(|it| it.1 > 0.0 && it.1 < 0.5).map(ratio));
+        for pair in ratios.windows(2) {
+            assert!((pair[0] / pair[1] - 1.0).abs() < 1e-9, "seed {seed}: {ratios:?}");
+            compared += 1;
+        }
+        for group in groups.iter().filter(|it| it.1 == 0.0) {
+            assert!(ratio(&(group.0, 1e-4)) > ratios.first().copied().unwrap_or(0.0), "seed {seed}");
+        }
+    }
+    assert!(compared > 2000);
+}
+
+#[test]
+fn a_session_that_is_built_anew_gives_the_same_advice() {
+    for seed in 0..12 {
+        let mut rng = Rng::with_seed(seed);
+        let (history, noise) = (History::new(100, &mut rng), [LEARNED, Noise::Measured][seed as usize % 2]);
+        let spec = if seed % 4 < 2 { history.spec(noise) } else { range(99, noise) };
+        let (mut session, mut events) = (Session::new(spec.clone()).unwrap(), Vec::<Event>::new());
+        for _ in 0..40 {
+            let advice = session.advise(&[Worker::new(0)]).unwrap();
+            let mut anew = Session::new(spec.clone()).unwrap();
+            events.iter().for_each(|event| _ = anew.apply(event.clone()).unwrap());
+            assert_eq!(anew.advise(&[Worker::new(0)]).unwrap(), advice, "seed {seed}");
+            assert_eq!(anew.forecast(2).unwrap(), session.forecast(2).unwrap(), "seed {seed}");
+
+            let Some(probe) = advice.start().first().map(|probe| probe.candidate()) else { break };
+            let chance = rng.f64() + f64::from(probe.get() >= 60) / 2.0;
+            let reading = match noise {
+                Noise::Measured => Reading::Value(chance),
+                _ if chance > 0.9 => Reading::Fail,
+                _ => Reading::Pass,
+            };
+            let earlier = session.observations().first().map(Observation::candidate);
+            events.push(match (rng.u8(..16), earlier) {
+                (0, Some(_)) => Event::Undone,
+                (1, Some(earlier)) => Event::Withdrawn(earlier),
+                (2, Some(earlier)) => Event::Skipped((earlier..=earlier).into()),
+                (3, _) => Observation::new(probe, Reading::Skip).into(),
+                _ => Observation::new(probe, reading).into(),
+            });
+            session.apply(events[events.len() - 1].clone()).unwrap();
+        }
+    }
+}
+
+#[test]
+fn what_remains_is_the_fewest_that_hold_the_answer() {
+    let mut session = Session::new(range(100, given(0.0, 0.5)).confidence(0.9)).unwrap();
+    assert_eq!(session.report().unwrap().remaining().len(), 90);
+    session.apply(Observation::new(Candidate::new(10), Reading::Fail)).unwrap();
+    let report = session.report().unwrap();
+    assert_eq!(report.remaining().len(), 9);
+    assert!(report.remaining().iter().all(|it| it.get() <= 10));
+    assert_eq!(report.estimate().unwrap().suspects().len(), 5);
+}
