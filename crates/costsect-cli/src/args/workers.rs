@@ -136,8 +136,21 @@ fn parse_sbatch_words(text: &str) -> std::result::Result<Words, String> {
         let mut rests = words.0.iter().filter_map(|word| word.strip_prefix(**flag));
         rests.any(|rest| is_short || rest.is_empty() || rest.starts_with('='))
     };
-    match UNFOLLOWABLE.iter().find(has) {
-        Some(flag) => Err(format!("each probe is one job on the default cluster, so drop {flag}")),
+    if let Some(flag) = UNFOLLOWABLE.iter().find(has) {
+        return Err(format!("each probe is one job on the default cluster, so drop {flag}"));
+    }
+    // `sbatch` would take a word that follows no flag for the script.
+    let before = std::iter::once("").chain(words.0.iter().map(String::as_str));
+    let takes_value = |word: &str| word.starts_with('-') && !word.contains('=');
+    match words
+        .0
+        .iter()
+        .zip(before)
+        .find(|(word, before)| !word.starts_with('-') && !takes_value(before))
+    {
+        Some((word, _)) => {
+            Err(format!("`{word}` follows no flag: give options only, as in '-p short'"))
+        }
         None => Ok(words),
     }
 }

@@ -6,13 +6,14 @@
 use std::ffi::OsString;
 use std::fs;
 use std::io::{self, Cursor, Read};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
 use etcetera::BaseStrategy;
 use etcetera::base_strategy::Xdg;
 
 use super::checkout::scripts::Scripts;
+use super::checkout::submodules::{self, Original};
 use super::command::{Git, LOCATION_VARIABLES, lines};
 use super::commits::{Checkout, Commits};
 use crate::error::{CliError, Result};
@@ -27,7 +28,8 @@ pub struct Shipper {
 #[derive(Clone)]
 struct Repository {
     git_dir: PathBuf,
-    top: Option<PathBuf>,
+    /// The same, as the source of the user's choices. A bare repository has none.
+    original: Option<Original>,
     /// From the top of the outermost.
     path: PathBuf,
 }
@@ -51,7 +53,8 @@ pub fn carried(
 impl Shipper {
     pub fn new(commits: &Commits) -> Shipper {
         let (git_dir, top) = (commits.git_dir.clone(), commits.top.clone());
-        let root = Repository { git_dir, top, path: PathBuf::new() };
+        let original = top.is_some().then(|| Original { git_dir: git_dir.clone(), top });
+        let root = Repository { git_dir, original, path: PathBuf::new() };
         Shipper { root, bad: commits.bad.clone(), has_submodules: !commits.contents.no_submodules }
     }
 
@@ -172,45 +175,30 @@ impl Repository {
         )))
     }
 
-    /// At every depth, those of which the user has a copy, with their commits.
+    /// At every depth, those that a worktree here would have, with their commits.
     fn add_submodules(&self, commit: &str, trees: &mut Vec<(Repository, String)>) -> Result<()> {
-        let (git, blob) = (self.git(), format!("{commit}:.gitmodules"));
-        let list = ["config", "-z", "--blob", &blob, "--get-regexp", r"^submodule\..*\.path$"];
-        for entry in git.ask(&list)?.unwrap_or_default().split_terminator('\0') {
-            let Some((key, path)) = entry.split_once('\n') else { continue };
-            let name = &key["submodule.".len()..key.len() - ".path".len()];
-            let is_plain = |text: &str| {
-                let mut steps = Path::new(text).components();
-                !text.contains('\n') && steps.all(|step| matches!(step, Component::Normal(_)))
+        for submodule in submodules::wanted(&self.git_dir, commit, self.original.as_ref())? {
+            let (path, commit) = (self.path.join(&submodule.path), submodule.commit);
+            let refuse = |cause: String| {
+                CliError::unfinished(format!(
+                    "the submodule {} cannot be sent, since {cause}. If the test does not need \
+                     it, resume with --no-submodules",
+                    path.display()
+                ))
             };
-            if path.is_empty() || !is_plain(name) || !is_plain(path) {
-                continue;
+            let Some(git_dir) = submodule.original.as_ref().map(|it| it.git_dir.clone()) else {
+                return Err(refuse(
+                    "you have no copy of it: search in a clone that has one".into(),
+                ));
+            };
+            let inner = Repository { git_dir, original: submodule.original, path: path.clone() };
+            if inner.git().resolve_all(&[&commit])?[0].is_none() {
+                return Err(refuse(format!("your copy lacks its commit {commit:.12}: fetch that")));
             }
-            let listed = git.read(&["--literal-pathspecs", "ls-tree", commit, "--", path])?;
-            let link = listed.strip_prefix("160000 commit ").and_then(|rest| rest.split_once('\t'));
-            let (Some((hash, _)), Some(inner)) = (link, self.inner(name, path)?) else { continue };
-            if inner.git().resolve_all(&[hash])?[0].is_none() {
-                return Err(CliError::unfinished(format!(
-                    "your copy of the submodule {} lacks its commit {hash:.12}, so that cannot be \
-                     sent: fetch it, or resume with --no-submodules",
-                    inner.path.display()
-                )));
-            }
-            trees.push((inner.clone(), hash.into()));
-            inner.add_submodules(hash, trees)?;
+            trees.push((inner.clone(), commit.clone()));
+            inner.add_submodules(&commit, trees)?;
         }
         Ok(())
-    }
-
-    fn inner(&self, name: &str, path: &str) -> Result<Option<Repository>> {
-        let top =
-            self.top.as_ref().map(|top| top.join(path)).filter(|top| top.join(".git").exists());
-        let git_dir = match &top {
-            Some(top) => Git::within(top).read_path(&["rev-parse", "--absolute-git-dir"])?,
-            None => self.git_dir.join("modules").join(name),
-        };
-        let path = self.path.join(path);
-        Ok(git_dir.join("HEAD").is_file().then_some(Repository { git_dir, top, path }))
     }
 }
 

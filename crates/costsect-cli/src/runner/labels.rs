@@ -3,8 +3,21 @@
 use crate::error::{CliError, Result};
 use crate::terminal::printable;
 
-const SHELLS: &[&str] =
-    &["sh", "bash", "dash", "ash", "zsh", "ksh", "mksh", "csh", "tcsh", "fish", "su", "flock"];
+const SHELLS: &[&str] = &[
+    "sh",
+    "bash",
+    "dash",
+    "ash",
+    "zsh",
+    "ksh",
+    "mksh",
+    "csh",
+    "tcsh",
+    "fish",
+    "su",
+    "flock",
+    "nix-shell",
+];
 /// They take a program after `-c` or `-e`, and quote in ways of their own.
 const INTERPRETERS: &[&str] =
     &["python", "pypy", "perl", "ruby", "node", "php", "lua", "julia", "Rscript", "pwsh"];
@@ -57,7 +70,7 @@ fn special_characters(command: &[String]) -> String {
 fn is_after_flag(before: &[String], letters: &[char]) -> bool {
     let mut flags = before.iter().rev().take_while(|word| word.starts_with('-'));
     flags.any(|flag| match flag.strip_prefix("--") {
-        Some(name) => matches!(name, "command" | "eval"),
+        Some(name) => matches!(name, "command" | "eval" | "run"),
         None => flag.contains(letters),
     })
 }
@@ -117,6 +130,7 @@ mod tests {
             (r#"sh -c 'echo "$(cat {})"'"#, "a;b"),
             (r#"sh -c 'eval "echo {}"'"#, "a;b"),
             (r#"sh -c 'echo "${}"'"#, "(x)"),
+            ("nix-shell --run 'make {}'", "a&b"),
             ("ssh host ./test {}", "a|b"),
             (r#"python3 -c "print('{}')""#, "'+x+'"),
         ] {

@@ -76,6 +76,9 @@ fn last_number(line: &str) -> Option<Result<(f64, bool), MeasurementError>> {
     let line = JOINT.replace_all(line, "$1 $2");
     let line = JOINT.replace_all(&line, "$1 $2");
     let number = NUMBER.captures_iter(&line).last()?;
+    if let Some(word @ ("nan" | "inf" | "infinity")) = number.name("unit").map(|it| it.as_str()) {
+        return Some(Err(MeasurementError::NotANumber(word.into())));
+    }
     let whole = number.get(0)?;
     let value = value_of(&number, &line[..whole.start()]).filter(|(value, _)| value.is_finite());
     Some(value.ok_or_else(|| MeasurementError::NotANumber(whole.as_str().into())))
@@ -166,6 +169,7 @@ mod tests {
             let refusal = MeasurementError::NotANumber(last.into());
             assert_eq!(measure(&format!("run 1\nloss {last}\n"), None), Err(refusal));
         }
+        assert_eq!(measure("epoch 3 inf", None), Err(MeasurementError::NotANumber("inf".into())));
         assert_eq!(measure("done", None), Err(MeasurementError::NoNumber));
     }
 

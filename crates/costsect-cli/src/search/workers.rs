@@ -10,9 +10,10 @@ use crate::git::ship::{self, Shipper};
 use crate::git::{self, Checkout, Commits};
 use crate::runner::local::{self, Local};
 use crate::runner::rules::Place;
-use crate::runner::slurm::Slurm;
+use crate::runner::slurm::{self, Slurm};
 use crate::runner::ssh::{self, Host, Payload, Ssh};
 use crate::runner::{Engine, Note, Notes, Outcome, Pool, Rules, Runner};
+use crate::terminal;
 use crate::workspace::{Fixed, Workspace};
 
 /// By their numbers.
@@ -51,7 +52,7 @@ pub fn open(search: Search<'_>) -> Result<(Box<dyn Runner>, Vec<Outcome>)> {
     let places = rules.workers.places();
     let mut pool = Pool::new(rules, journal, search.recorded_logs, search.show_output);
     let mut hosts = Hosts::new();
-    let (adopted, readings) = search.recover(&mut pool, &mut hosts)?;
+    let (adopted, readings) = search.recover(&mut pool, &mut hosts, true)?;
 
     let count = places.iter().filter(|place| !is_host(place)).count();
     let workspaces = (0..count.max(1)).map(|index| search.workspace(index, count.max(1)));
@@ -71,11 +72,19 @@ pub fn open(search: Search<'_>) -> Result<(Box<dyn Runner>, Vec<Outcome>)> {
     }
     // What earlier runs left here, or on hosts that are no longer used, is tidied up too.
     workspaces.for_each(|workspace| pool.add_spare(Box::new(Local::new(workspace, directory))));
-    for place in rules.workers.all_hosts().filter(|place| Host::was_used(journal, place)) {
-        pool.add_spare(Box::new(Ssh::new(search.host(&mut hosts, &place)?, Arc::default())));
-    }
+    search.add_used_hosts(&mut pool, hosts)?;
     adopted.into_iter().for_each(|note| pool.adopt(note));
     Ok((Box::new(pool), readings))
+}
+
+/// Ends what an interrupted or killed run of a search left running, and clears its hosts.
+pub fn abandon(search: Search<'_>) -> Result<()> {
+    let mut pool = Pool::new(search.rules, search.journal, search.recorded_logs, false);
+    let mut hosts = Hosts::new();
+    search.recover(&mut pool, &mut hosts, false)?;
+    search.add_used_hosts(&mut pool, hosts)?;
+    Box::new(pool).close(true).into_iter().for_each(terminal::warn);
+    Ok(())
 }
 
 /// The probes of a search that are running now. This changes nothing, and needs no lock.
@@ -94,7 +103,12 @@ pub fn running(journal: &Path) -> Vec<RunningProbe> {
 
 impl Search<'_> {
     /// Ends the jobs of a killed run, but for those that can be adopted, whose notes it gives.
-    fn recover(&self, pool: &mut Pool, hosts: &mut Hosts) -> Result<(Vec<Note>, Vec<Outcome>)> {
+    fn recover(
+        &self,
+        pool: &mut Pool,
+        hosts: &mut Hosts,
+        adopts: bool,
+    ) -> Result<(Vec<Note>, Vec<Outcome>)> {
         let notes = Notes::beside(self.journal);
         let is_over =
             |note: &Note| note.place() == Place::Local || self.recorded_logs.contains(&note.log);
@@ -105,8 +119,9 @@ impl Search<'_> {
 
         // Opening a checkout of the user's puts it back, under the feet of any job there.
         let is_lent = self.commits.is_some_and(|it| !matches!(it.checkout, Checkout::Own { .. }));
-        let can_adopt =
-            |note: &Note| note.rules == *self.rules && (is_host(&note.place()) || !is_lent);
+        let can_adopt = |note: &Note| {
+            adopts && note.rules == *self.rules && (is_host(&note.place()) || !is_lent)
+        };
         let (adopted, others): (Vec<Note>, Vec<Note>) = remote.into_iter().partition(can_adopt);
         let mut jobs = Vec::new();
         for note in others {
@@ -119,7 +134,17 @@ impl Search<'_> {
             };
             jobs.push((note, engine));
         }
-        Ok((adopted, pool.end(jobs)))
+        let readings = pool.end(jobs);
+        let slots: Vec<usize> = adopted.iter().map(|note| note.slot).collect();
+        slurm::end_strays(self.journal, &slots).unwrap_or_else(terminal::warn);
+        Ok((adopted, readings))
+    }
+
+    fn add_used_hosts(&self, pool: &mut Pool, mut hosts: Hosts) -> Result<()> {
+        for place in self.rules.workers.all_hosts().filter(|it| Host::was_used(self.journal, it)) {
+            pool.add_spare(Box::new(Ssh::new(self.host(&mut hosts, &place)?, Arc::default())));
+        }
+        Ok(())
     }
 
     fn host(&self, hosts: &mut Hosts, place: &Place) -> Result<Arc<Host>> {

@@ -1,16 +1,16 @@
 //! A sign of life on standard error, for work that turns out to be long: a spinner, or a bar once
-//! the work says how far it has come.
+//! the work says how far it has come. Jobs that run side by side have a line each.
 //!
 //! Quick work builds neither, and so pays next to nothing for them.
 
 use std::io::{self, IsTerminal};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 use std::{fs, thread};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
 
 const DELAY: Duration = Duration::from_millis(500);
 const REDRAW: Duration = Duration::from_millis(100);
@@ -18,6 +18,8 @@ const TICKS: u64 = 1000;
 
 /// There is one terminal, so there is one bar on show.
 static BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
+/// The lines of the running jobs, once there has been one.
+static JOBS: OnceLock<MultiProgress> = OnceLock::new();
 /// Whether the work under way has begun to print, so that a bar would land among its lines.
 static IS_PRINTING: AtomicBool = AtomicBool::new(false);
 
@@ -54,11 +56,25 @@ pub fn report(fraction: f64) {
     }
 }
 
-/// Takes the bar off the screen while `write` prints whole lines.
-pub(super) fn aside(write: impl FnOnce()) {
-    match bar().as_ref() {
-        Some(bar) => bar.suspend(write),
-        None => write(),
+/// On a terminal, a line for a running job, which stays below all that is said until it is dropped.
+pub fn job_line(text: String) -> Option<ProgressBar> {
+    io::stderr().is_terminal().then(|| {
+        let line = ProgressBar::no_length()
+            .with_style(style("{spinner} {elapsed:>4} {wide_msg}"))
+            .with_message(text)
+            .with_finish(ProgressFinish::AndClear);
+        let line = JOBS.get_or_init(MultiProgress::new).add(line);
+        line.enable_steady_tick(REDRAW * 2);
+        line
+    })
+}
+
+/// Takes the bar and the jobs off the screen while `write` prints whole lines.
+pub fn aside(write: impl FnOnce()) {
+    match (bar().as_ref(), JOBS.get()) {
+        (Some(bar), _) => bar.suspend(write),
+        (None, Some(jobs)) => jobs.suspend(write),
+        (None, None) => write(),
     }
 }
 

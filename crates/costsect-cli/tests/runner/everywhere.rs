@@ -36,14 +36,24 @@ fn a_probe_that_can_teach_nothing_is_cancelled(site: Site) {
     site.assert_nothing_is_left();
 }
 
+on!(all, a_cancelled_probe_is_ended_beyond_its_process_group);
+fn a_cancelled_probe_is_ended_beyond_its_process_group(site: Site) {
+    site.script("hold", &format!("trap '' TERM; {HOLD}"));
+    let test = "[ $1 != 1 ] || timeout 600 ./hold; until [ -s $SANDBOX/held ]; do sleep 0.05; done";
+    site.script("test", test);
+    let flags = "-j 2 --no-check-ends --kill-after 0.2s --copy hold";
+    site.search(&format!("run --good 0 --bad 3 {flags} ENGINE -- ./test {{}}")).assert_found(3);
+    eventually(|| !site.is_alive("../held"));
+}
+
 on!(all, labels_and_arguments_stay_text);
 fn labels_and_arguments_stay_text(site: Site) {
     let label = r#"$(touch x) `y`; 'a' "b" \ * ! é %j"#;
     site.write("list", format!("first\n{label}\n"));
     let test = r#"[ "$1" != first ] || exit 0; printf '%s|' "$@" "$COSTSECT_PROBE" > $SANDBOX/seen; exit 1"#;
     site.script("test", test);
-    site.search("run --list list ENGINE -- ./test {} '' 'a  $b\n~'").assert_found(label);
-    assert_eq!(site.read("../seen"), format!("{label}||a  $b\n~|{label}|"));
+    site.search("run --list list ENGINE -- ./test {} '' 'a  $b\r\n~'").assert_found(label);
+    assert_eq!(site.read("../seen"), format!("{label}||a  $b\r\n~|{label}|"));
 }
 
 on!(all, the_prefix_is_in_a_file);
@@ -105,7 +115,6 @@ on!(all, ctrl_c_ends_the_probe_and_a_second_one_ends_it_at_once);
 fn ctrl_c_ends_the_probe_and_a_second_one_ends_it_at_once(site: Site) {
     site.script("test", &format!("trap 'touch $SANDBOX/asked' TERM; {HOLD}"));
     let search = site.start_until_held("run --good 0 --bad 4 --kill-after 1d ENGINE -- ./test");
-    assert!(site.search("status --journal ../j").assert_status(0).stdout.contains("Running"));
     search.signal(Signal::INT);
     eventually(|| site.path("../asked").exists());
     assert!(site.is_alive("../held"));
@@ -125,6 +134,22 @@ fn resuming_with_another_test_ends_what_a_killed_search_left(site: Site) {
         "! ps -o stat= -p $(cat $SANDBOX/held) | grep -v Z || exit 200; [ $1 -lt 2 ]",
     );
     site.search("resume ../j --json -- ./next {}").assert_found(2);
+    site.assert_nothing_is_left();
+}
+
+on!(all, status_shows_what_runs_and_reset_ends_it);
+fn status_shows_what_runs_and_reset_ends_it(site: Site) {
+    let hashes = site.history(4);
+    site.script("test", HOLD);
+    let search = site.start_until_held(&format!("git --good {} ENGINE -- ./test", hashes[0]));
+    let running = || site.search("status --journal ../j --json").json()["running"].clone();
+    assert_eq!(running()[0]["candidate"], *hashes[2]);
+    assert!(site.search("status --journal ../j").text().contains("Running"));
+    search.end_with(Signal::KILL);
+    assert!(site.is_alive("../held"));
+    site.search("reset --journal ../j").assert_status(0);
+    assert!(!site.is_alive("../held"));
+    assert!(running()[0].is_null());
     site.assert_nothing_is_left();
 }
 

@@ -2,11 +2,22 @@
 
 use crate::outcome::eventually;
 use crate::site::{HOLD, Site, on};
+use crate::support;
+
+/// Defines `login`, which names the server's process for the connection that a process came through.
+const LOGIN: &str = r#"login() {
+    case $(ps -o comm= -p $1) in sshd*) echo $1;; *) login $(ps -o ppid= -p $1);; esac
+}"#;
 
 on!(hosts, the_search_goes_on_while_any_host_is_left);
 fn the_search_goes_on_while_any_host_is_left(site: Site) {
-    let run = site.search("run --good 0 --bad 20 --ssh 2/down --ssh : ENGINE -- test {} -lt 7");
-    run.assert_found(7);
+    // No verdict comes until the host that is down has been given up.
+    site.script(
+        "test",
+        "until grep -q 'given up' $SANDBOX/stderr; do sleep 0.1; done; [ $1 -lt 7 ]",
+    );
+    let search = site.start("run --good 0 --bad 20 --ssh 2/down --ssh : ENGINE -- ./test {}");
+    search.finish().assert_found(7).assert_says(&["ssh to down failed"]);
     site.assert_nothing_is_left();
 }
 
@@ -15,6 +26,8 @@ fn with_no_host_left_the_search_stops_and_can_be_resumed(site: Site) {
     let flags = format!("--ssh down {} --journal ../j --json", site.ssh_command());
     let run = site.search(&format!("run --good 0 --bad 8 {flags} -- test {{}} -lt 7"));
     assert!(run.assert_status(1).assert_says(&["down", "Connection refused"]).probes().is_empty());
+    let count = |phrase| run.stderr.matches(phrase).count();
+    assert_eq!((count("The probe goes back"), count("is given up")), (2, 1), "{}", run.stderr);
     site.search("resume ../j --json --ssh one").assert_found(7);
     site.assert_nothing_is_left();
 }
@@ -35,6 +48,84 @@ fn a_job_outlives_a_dropped_connection(site: Site) {
     assert_eq!(site.read("../runs"), "run\n");
     assert!(site.read("../j.logs/001.log").ends_with("before\nafter\n"));
     site.assert_nothing_is_left();
+}
+
+on!([sshd], a_job_outlives_the_servers_end_of_its_connection);
+fn a_job_outlives_the_servers_end_of_its_connection(site: Site) {
+    site.script("test", &format!("echo run >> $SANDBOX/runs; {HOLD}; exit 1"));
+    let search = site.start_until_held("run --good 0 --bad 2 --no-check-ends ENGINE -- ./test");
+    site.sh(&format!("{LOGIN}; kill -KILL $(login $(cat ../held))"));
+    site.release();
+    search.finish().assert_found(1);
+    assert_eq!(site.read("../runs"), "run\n");
+    site.assert_nothing_is_left();
+}
+
+on!([sshd], probes_share_a_login_which_ends_with_the_search);
+fn probes_share_a_login_which_ends_with_the_search(site: Site) {
+    site.script(
+        "test",
+        &format!("{LOGIN}; login $$ | tee -a $SANDBOX/logins > $SANDBOX/last; [ $1 -lt 9 ]"),
+    );
+    site.search("run --good 0 --bad 30 -j 2 ENGINE -- ./test {}").assert_found(9);
+    assert_eq!(site.sh("sort -u ../logins | tee ../last | wc -l"), "1");
+    eventually(|| !site.is_alive("../last"));
+}
+
+on!([sshd], a_login_of_the_users_is_used_and_left_open);
+fn a_login_of_the_users_is_used_and_left_open(site: Site) {
+    let (shared, socket) =
+        (std::env::var("COSTSECT_TEST_SSH_CONFIG").unwrap(), site.path("../socket"));
+    site.write("../config", format!("ControlPath {}\nInclude {shared}\n", socket.display()));
+    let ssh = "ssh -F ../config";
+    let run = |line: &str| support::run(site.program("sh").args(["-c", line]), "");
+    run(&format!("{ssh} -o ControlPersist=600 -M one true < /dev/null > /dev/null 2>&1"))
+        .assert_status(0);
+    // No new login can be made.
+    let flags = format!("--ssh one --ssh-command '{ssh} -o PubkeyAuthentication=no'");
+    run(&format!("costsect run --good 0 --bad 4 {flags} --json -- test {{}} -lt 3"))
+        .assert_found(3);
+    run(&format!("{ssh} -O exit one")).assert_status(0);
+}
+
+on!([sshd], an_unknown_host_key_is_refused);
+fn an_unknown_host_key_is_refused(site: Site) {
+    let run = site.search(&format!(
+        "run --good 0 --bad 4 --ssh stranger {} --json -- true",
+        site.ssh_command()
+    ));
+    assert!(
+        run.assert_status(1).assert_says(&["Host key verification failed"]).probes().is_empty()
+    );
+}
+
+on!(hosts, a_host_that_goes_away_in_a_probe_is_tidied_up_when_it_is_back);
+fn a_host_that_goes_away_in_a_probe_is_tidied_up_when_it_is_back(site: Site) {
+    site.sh("mv ../ssh ../reachable");
+    site.script("../ssh", r#"[ ! -e ../away ] || exit 255; exec ../reachable "$@""#);
+    site.script("test", &format!("if mkdir $SANDBOX/once; then {HOLD}; fi; [ $1 -lt 3 ]"));
+    let search = site.start_until_held("run --good 0 --bad 4 ENGINE -- ./test {}");
+    site.sh(&format!("touch ../away; kill -KILL $(pgrep -P {})", search.pid()));
+    let run = search.finish();
+    assert!(run.assert_status(1).assert_says(&["no worker is left"]).probes().is_empty());
+    assert!(site.is_alive("../held"));
+    site.sh("rm ../away");
+    site.search("resume ../j --json --ssh :").assert_found(3);
+    assert!(!site.is_alive("../held"));
+    site.assert_nothing_is_left();
+}
+
+on!(hosts, a_checkout_that_fails_there_gives_no_verdict);
+fn a_checkout_that_fails_there_gives_no_verdict(site: Site) {
+    let hashes = site.history(8);
+    site.script(
+        "test",
+        r#"[ $(git rev-parse HEAD) = $COSTSECT_PROBE ] || touch $SANDBOX/misled
+        rm -f $XDG_CACHE_HOME/costsect/*/objects.git/objects/pack/*"#,
+    );
+    let run = site.search(&format!("git --good {} ENGINE -- ./test", hashes[0]));
+    assert!(!site.path("../misled").exists());
+    assert_eq!(run.assert_status(1).assert_says(&["could not be prepared"]).probes().len(), 1);
 }
 
 on!(hosts, files_that_are_named_are_sent);
@@ -77,6 +168,18 @@ fn submodules_are_sent(site: Site) {
     let test = r#"sh -c 'n=$(cat "the lib/n") || exit 200; [ $n -lt 2 ]'"#;
     site.search(&format!("git --good v0 ENGINE -- {test}"))
         .assert_found(site.sh("git rev-parse v2"));
+
+    // Those that a worktree here would leave empty are empty there.
+    for setting in ["config 'submodule.the lib.update' none", "submodule deinit -f --all"] {
+        site.sh(&format!("rm -r ../j ../j.logs; git config --unset 'submodule.the lib.update' || :; git {setting}"));
+        let test = r#"sh -c '[ ! -e "the lib/n" ] || exit 200; [ $(git describe --tags) = v0 ]'"#;
+        site.search(&format!("git --good v0 ENGINE -- {test}"))
+            .assert_found(site.sh("git rev-parse v1"));
+    }
+    site.sh("rm -r ../j ../j.logs .git/modules; git submodule init -q");
+    site.search("git --good v0 ENGINE -- true")
+        .assert_status(1)
+        .assert_says(&["no copy", "--no-submodules"]);
 }
 
 on!([shell], shallow_and_partial_clones_can_be_sent);

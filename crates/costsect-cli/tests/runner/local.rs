@@ -163,6 +163,7 @@ fn flags_that_cannot_work_are_refused() {
         ("--ssh-command ssh", "a host in --ssh"),
         ("--slurm-args -pshort", "needs --slurm"),
         ("--slurm --slurm-args --array=1-4", "drop --array"),
+        ("--slurm --slurm-args '-p short job.sh'", "`job.sh` follows no flag"),
         ("--metric time --metric-regex x", "drop --metric time"),
         ("--metric-regex (", "no regular expression"),
         ("--setup-timeout 1s", "needs a --setup"),

@@ -10,6 +10,7 @@ mod local;
 #[path = "../bisect/outcome.rs"]
 mod outcome;
 mod processes;
+mod recipes;
 mod remote;
 #[path = "../bisect/repository.rs"]
 mod repository;
@@ -20,3 +21,4 @@ mod slurm;
 mod statuses;
 #[path = "../support/mod.rs"]
 mod support;
+mod whole_searches;

@@ -17,10 +17,8 @@ fn killed_while_probing(site: &Site) {
 on!(remote, a_job_that_still_runs_is_adopted);
 fn a_job_that_still_runs_is_adopted(site: Site) {
     killed_while_probing(&site);
-    let note = || site.sh("cat ../j.logs/*.running");
-    let abandoned = note();
     let search = site.start_until_held("resume ../j --json");
-    eventually(|| note() != abandoned);
+    eventually(|| site.read("../stderr").contains("begun before"));
     site.release();
     assert_eq!(search.finish().assert_found(2).probed(), [2, 1]);
     assert_eq!(site.read("../runs"), "2\n1\n");
@@ -45,6 +43,16 @@ fn a_job_that_is_killed_gives_no_verdict(site: Site) {
         .assert_found(3)
         .assert_says(&["result"]);
     assert!(site.read("../held").is_empty() || !site.is_alive("../held"));
+    site.assert_nothing_is_left();
+}
+
+on!(remote, a_probe_that_is_always_lost_is_tried_three_times);
+fn a_probe_that_is_always_lost_is_tried_three_times(site: Site) {
+    site.script("test", "echo run >> $SANDBOX/runs; kill -KILL $PPID");
+    let run = site.search("run --good 0 --bad 4 ENGINE -- ./test");
+    assert!(run.assert_status(1).assert_says(&["no worker is left"]).probes().is_empty());
+    assert_eq!(site.read("../runs"), "run\n".repeat(3));
+    site.search("resume ../j --json -- test {} -lt 3").assert_found(3);
     site.assert_nothing_is_left();
 }
 

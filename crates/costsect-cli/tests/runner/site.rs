@@ -52,7 +52,7 @@ pub const HOLD: &str =
 const STAND_IN: &str = r#"
 while [ "$1" = -o ]; do shift 2; done
 [ "$1" != down ] || { echo "ssh: connect to host down: Connection refused" >&2; exit 255; }
-echo "Welcome, 42"; cd /; HOST=$1 sh -c "$2""#;
+echo "Welcome, 42"; cd /; sh -c "$2""#;
 
 pub struct Site {
     pub engine: Engine,
@@ -98,12 +98,16 @@ impl Site {
         run
     }
 
-    /// Starts a search, and returns once its test has come to [`HOLD`].
-    pub fn start_until_held(&self, line: &str) -> Search<'_> {
+    pub fn start(&self, line: &str) -> Search<'_> {
         let file = |name| File::create(self.path(name)).unwrap();
         let mut command = self.prepare(line);
         command.stdin(Stdio::null()).stdout(file("../stdout")).stderr(file("../stderr"));
-        let search = Search { site: self, child: command.spawn().unwrap() };
+        Search { site: self, child: command.spawn().unwrap() }
+    }
+
+    /// Starts a search, and returns once its test has come to [`HOLD`].
+    pub fn start_until_held(&self, line: &str) -> Search<'_> {
+        let search = self.start(line);
         eventually(|| self.read("../held").ends_with('\n'));
         search
     }
@@ -125,6 +129,7 @@ impl Site {
             "ls -A ../cache/costsect 2>/dev/null || :; ls ../j.logs | grep -v '[.]log$' || :";
         assert_eq!(self.sh(left), "");
         assert_eq!(self.slurm_jobs(), "");
+        assert_eq!(self.sh("find .. -name .git -type f -path '*/costsect/*'"), "");
     }
 
     /// The numbers of this site's jobs that have not ended.
@@ -141,19 +146,30 @@ impl Site {
         self.sh(&format!("export SLURM_CONF={config}; {script}"))
     }
 
-    fn prepare(&self, line: &str) -> Command {
-        let flags = match self.engine {
+    pub fn flags(&self) -> String {
+        match self.engine {
             Engine::Local => String::new(),
             Engine::Shell | Engine::Sshd => format!("--ssh one {}", self.ssh_command()),
             Engine::Slurm => "--slurm".into(),
-        };
-        let line = line.replace("ENGINE", &format!("{flags} --journal ../j --json"));
+        }
+    }
+
+    /// A program that can reach the engine. It finds the programs in `../bin` before any others.
+    pub fn program(&self, name: &str) -> Command {
         let root = self.path("..").canonicalize().unwrap();
-        let mut command = self.command(env!("CARGO_BIN_EXE_costsect"));
+        let mut command = self.command(name);
+        let path = command.get_envs().find_map(|(name, value)| value.filter(|_| name == "PATH"));
+        command.env("PATH", format!("{}/bin:{}", root.display(), path.unwrap().display()));
         command.env("SANDBOX", &root).env("XDG_CACHE_HOME", root.join("cache"));
         if self.engine == Engine::Slurm {
             command.env("SLURM_CONF", std::env::var("SLURM_CONF").expect("run .ci/engines"));
         }
+        command
+    }
+
+    fn prepare(&self, line: &str) -> Command {
+        let line = line.replace("ENGINE", &format!("{} --journal ../j --json", self.flags()));
+        let mut command = self.program(env!("CARGO_BIN_EXE_costsect"));
         command.args(shlex::split(&line).unwrap());
         command
     }

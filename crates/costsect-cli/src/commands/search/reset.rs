@@ -4,6 +4,7 @@ use super::step::StepArgs;
 use crate::error::Result;
 use crate::git::checkout::step;
 use crate::render::search::text;
+use crate::search::workers;
 use crate::store::{Access, Header, Journal, current};
 use crate::terminal::{self, printable};
 
@@ -26,6 +27,15 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 pub(super) fn put_back(header: &Header, journal: &Journal) -> Result<()> {
+    workers::abandon(workers::Search {
+        id: &header.id,
+        journal: journal.path(),
+        directory: &header.directory,
+        rules: &header.rules,
+        commits: header.commits(),
+        show_output: false,
+        recorded_logs: &journal.logs(),
+    })?;
     if let Some(commits) = header.commits() {
         step::put_back(&header.id, &header.directory, commits)?;
     }

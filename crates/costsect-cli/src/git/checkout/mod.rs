@@ -19,7 +19,7 @@ mod record;
 mod repository;
 pub(super) mod scripts;
 pub mod step;
-mod submodules;
+pub(super) mod submodules;
 mod switch;
 mod worktree;
 

@@ -69,6 +69,11 @@ impl Repository {
         Ok(Repository::new(git_dir, top.into(), PathBuf::new(), None))
     }
 
+    /// For its commits and settings alone.
+    pub fn without_files(git_dir: &Path) -> Repository {
+        Repository::new(git_dir.into(), git_dir.into(), PathBuf::new(), None)
+    }
+
     pub fn holding(self, lock: Arc<File>) -> Repository {
         Repository::new(self.git_dir, self.top, self.path, Some(lock))
     }

@@ -6,8 +6,9 @@ use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use costsect_bisect::{Forecast, Probe, Reading};
-use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
+use costsect_bisect::journal::Names;
+use costsect_bisect::{Candidate, Forecast, Probe, Reading};
+use indicatif::ProgressBar;
 
 use super::text::{self, verdict_style};
 use super::words::{self, count, duration};
@@ -27,9 +28,7 @@ const FORECAST_LIFE: Duration = Duration::from_secs(1);
 pub struct Progress {
     /// The name of each slot's machine, if there are several slots.
     machines: HashMap<usize, String>,
-    /// A line for each running job, on a terminal with several.
-    board: Option<MultiProgress>,
-    /// The number of each slot's probe, and its line.
+    /// The number of each slot's probe, and its line on a terminal with several jobs.
     running: HashMap<usize, (u64, Option<ProgressBar>)>,
     started: u64,
     forecast: Option<(Instant, Option<Forecast>)>,
@@ -39,20 +38,30 @@ impl Progress {
     pub fn new(search: &Search, workers: &[runner::Worker]) -> Progress {
         let is_parallel = workers.len() > 1;
         let machines = workers.iter().filter(|_| is_parallel).map(|it| (it.slot, it.name.clone()));
-        Progress {
+        let mut progress = Progress {
             machines: machines.collect(),
-            board: (is_parallel && io::stderr().is_terminal()).then(MultiProgress::new),
             running: HashMap::new(),
             started: search.session.observations().len() as u64,
             forecast: None,
+        };
+        for runner::Worker { slot, probing, .. } in workers {
+            if let Some(candidate) = probing.as_ref().and_then(|name| search.catalog.find(name)) {
+                progress.announce(search, *slot, candidate, "begun before the search was resumed");
+            }
         }
+        progress
     }
 
-    fn say(&self, line: impl Display) {
-        match &self.board {
-            Some(board) => board.suspend(|| say(line)),
-            None => say(line),
-        }
+    fn announce(&mut self, search: &Search, slot: usize, candidate: Candidate, purpose: &str) {
+        let title = search.catalog.title(candidate);
+        let machine =
+            self.machines.get(&slot).map(|name| format!("job {slot} on {}", printable(name)));
+        let place = machine.as_ref().map(|machine| format!(", {machine}")).unwrap_or_default();
+        self.started += 1;
+        let number = self.started;
+        say(format_args!("Probe {number}{place}: {} ({purpose})", paint(style::PROBE, &title)));
+        let line = machine.and_then(|it| terminal::progress::job_line(format!("{it}: {title}")));
+        self.running.insert(slot, (number, line));
     }
 
     fn outlook(&mut self, search: &mut Search) -> Result<String> {
@@ -75,31 +84,13 @@ impl Watcher for Progress {
             Some(purpose) => purpose,
             None => self.outlook(search)?,
         };
-        let (slot, title) = (probe.worker().id() as usize, search.catalog.title(probe.candidate()));
-        let machine =
-            self.machines.get(&slot).map(|name| format!("job {slot} on {}", printable(name)));
-        let place = machine.as_ref().map(|machine| format!(", {machine}")).unwrap_or_default();
-        self.started += 1;
-        self.say(format_args!(
-            "Probe {}{place}: {} ({purpose})",
-            self.started,
-            paint(style::PROBE, &title)
-        ));
-        let line = self.board.as_ref().zip(machine).map(|(board, machine)| {
-            let look = ProgressStyle::with_template("{spinner} {elapsed:>4} {wide_msg}");
-            let line =
-                board.add(ProgressBar::no_length()).with_message(format!("{machine}: {title}"));
-            line.set_style(look.expect("the template is valid"));
-            line.enable_steady_tick(Duration::from_millis(200));
-            line
-        });
-        self.running.insert(slot, (self.started, line));
+        self.announce(search, probe.worker().id() as usize, probe.candidate(), &purpose);
         Ok(())
     }
 
     fn ended(&mut self, search: &Search, outcome: &Outcome, cost: Option<u128>) {
         let (number, line) = self.running.remove(&outcome.slot).unwrap_or_default();
-        line.inspect(ProgressBar::finish_and_clear);
+        drop(line);
         let word = |verdict| paint(verdict_style(verdict), verdict).to_string();
         let said = match &outcome.kind {
             OutcomeKind::Reading(runner::Reading::Good) => word(Verdict::Good),
@@ -114,9 +105,8 @@ impl Watcher for Progress {
             OutcomeKind::Cancelled if !self.machines.is_empty() => "cancelled".into(),
             OutcomeKind::Lost { cause, is_retired } => {
                 let fate =
-                    if *is_retired { "that worker is given up" } else { "the probe goes back" };
-                let warn = || terminal::warn(format!("{}, so {fate}", cause.trim_end_matches('.')));
-                return self.board.as_ref().map_or_else(warn, |board| board.suspend(warn));
+                    if *is_retired { "That worker is given up" } else { "The probe goes back" };
+                return terminal::warn(format!("{}. {fate}", cause.trim_end_matches('.')));
             }
             _ => return,
         };
@@ -139,11 +129,11 @@ impl Watcher for Progress {
         } else {
             format!("probe {number}: ")
         };
-        self.say(format_args!("    {which}{said} after {}{details}", duration(outcome.seconds)));
+        say(format_args!("    {which}{said} after {}{details}", duration(outcome.seconds)));
         if matches!(outcome.kind, OutcomeKind::Reading(_)) {
             let resume =
                 format!("stop, and go on with: {} --skip", resume_command(search.journal.path()));
-            skip_advice(search, &resume).inspect(|advice| self.say(advice));
+            skip_advice(search, &resume).inspect(|advice| say(advice));
         }
     }
 }
@@ -168,7 +158,7 @@ pub fn skip_advice(search: &Search, command: &str) -> Option<String> {
 
 /// The search goes on when nobody is watching any more.
 pub fn say(line: impl Display) {
-    let _ = writeln!(anstream::stderr(), "{line}");
+    terminal::progress::aside(|| drop(writeln!(anstream::stderr(), "{line}")));
 }
 
 pub fn place(what: &str, path: &Path) {

@@ -14,6 +14,7 @@ use rustix::process::{
     waitid,
 };
 
+use super::orphans;
 use crate::error::Result;
 use crate::interrupt;
 use crate::runner::engine::{NAP, Step, Task, cannot_run};
@@ -83,7 +84,7 @@ impl Process {
     pub fn wait(mut self, task: &mut Task, timeout: Option<f64>) -> Ended {
         let (ending, elapsed) = self.watch(task, timeout.map_or(Duration::MAX, duration));
         if ending.status().is_none() {
-            self.end_group(task);
+            self.end(task);
         }
         let step = Step { ending, seconds: elapsed.as_secs_f64() };
         let was_suspended = self.clock.has_stood_still();
@@ -128,22 +129,27 @@ impl Process {
         matches!(waitid(WaitId::Pid(self.group), options), Ok(Some(_)))
     }
 
-    /// Politely, and then by force. A signal fails only when the group is already gone.
-    fn end_group(&mut self, task: &mut Task) {
-        let (group, asked) = (self.group, Instant::now());
-        let is_there = || test_kill_process_group(group).is_ok();
-        let _ = kill_process_group(group, Signal::TERM);
+    /// Politely, and then by force. A signal fails only when its group is already gone.
+    fn end(&mut self, task: &mut Task) {
+        let mut groups = orphans::groups_of(&task.note.job);
+        groups.extend(Some(self.group).filter(|group| !groups.contains(group)));
+        let signal = |groups: &[Pid], signal| {
+            for &group in groups {
+                let _ = kill_process_group(group, signal);
+            }
+        };
+        signal(&groups, Signal::TERM);
         // A probe that tried to read the terminal is stopped, and would not notice.
-        let _ = kill_process_group(group, Signal::CONT);
-        while is_there() && asked.elapsed() < task.note.rules.grace() && !interrupt::is_urgent() {
+        signal(&groups, Signal::CONT);
+        let (asked, grace) = (Instant::now(), task.note.rules.grace());
+        while !groups.is_empty() && asked.elapsed() < grace && !interrupt::is_urgent() {
             self.relay(task, NAP / 4);
+            groups.retain(|&group| test_kill_process_group(group).is_ok());
         }
-        if is_there() {
-            let _ = kill_process_group(group, Signal::KILL);
-        }
+        signal(&groups, Signal::KILL);
         // The child itself may have left its group.
         if self.exit.is_none() && self.exits.recv_timeout(NAP).is_err() {
-            let _ = kill_process(group, Signal::KILL);
+            let _ = kill_process(self.group, Signal::KILL);
             let _ = self.exits.recv();
         }
     }

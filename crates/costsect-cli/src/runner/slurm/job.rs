@@ -3,13 +3,14 @@
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
+use std::sync::Once;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use super::queue::{self, State};
-use crate::interrupt;
 use crate::runner::engine::{Attempt, Failure, NAP, OUTPUT_KEPT, Run, Task};
 use crate::runner::wrapper;
+use crate::{interrupt, terminal};
 
 /// The queue is asked ever less often, to spare the controller. The folder tells of most ends.
 const SHORTEST_INTERVAL: Duration = Duration::from_millis(100);
@@ -57,10 +58,12 @@ impl Job<'_> {
                     stuck = Some(State::Stuck(reason));
                 }
                 Ok(state) => return Ok(stuck.unwrap_or(state)),
-                Err(error) if answered.elapsed() > PATIENCE || self.task.is_cancelled() => {
-                    return Err(error);
-                }
-                Err(_) => {}
+                Err(error) if self.task.is_cancelled() => return Err(error),
+                Err(_) if answered.elapsed() < PATIENCE => {}
+                // A job that has started does not need the controller.
+                Err(_) if self.has("result") => return Ok(State::Unknown),
+                Err(error) if self.has("pid") => warn_of_silence(&error),
+                Err(error) => return Err(error),
             }
             asked = Instant::now();
             interval = interval.mul_f64(1.3).clamp(SHORTEST_INTERVAL, LONGEST_INTERVAL);
@@ -120,7 +123,7 @@ impl Job<'_> {
             Instant::now()
         });
         if interrupt::is_urgent() {
-            let _ = File::create(self.folder.join("now"));
+            stop_at_once(&self.folder);
         }
         let allowed = self.task.note.rules.grace().saturating_add(TIME_TO_NOTICE);
         if !self.has("pid") || asked.elapsed() > allowed || interrupt::is_urgent() {
@@ -147,6 +150,20 @@ impl Job<'_> {
             self.relayed += length as u64;
         }
     }
+}
+
+/// Tells the job in `folder` to end its probe without grace, or never to start it.
+pub fn stop_at_once(folder: &Path) {
+    for flag in ["now", "cancel"] {
+        let _ = File::create(folder.join(flag));
+    }
+}
+
+fn warn_of_silence(error: &io::Error) {
+    static WARNING: Once = Once::new();
+    WARNING.call_once(|| {
+        terminal::warn(format!("Slurm does not answer ({error}): waiting for the jobs that run"));
+    });
 }
 
 /// Empty if there is no such file.

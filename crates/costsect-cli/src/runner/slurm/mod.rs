@@ -24,6 +24,8 @@ use queue::State;
 
 /// How long a cancelled job may take to go. By default Slurm kills it after 30 seconds.
 const LONGEST_DEATH: Duration = Duration::from_secs(120);
+/// That of a slot's folder of jobs.
+const EXTENSION: &str = "slurm";
 
 pub struct Slurm {
     workspace: Prepared,
@@ -41,28 +43,9 @@ impl Slurm {
         journal: &Path,
         slot: usize,
     ) -> Slurm {
-        let jobs = log_folder(journal).join(format!("{slot}.slurm"));
+        let jobs = log_folder(journal).join(format!("{slot}.{EXTENSION}"));
         let jobs = std::path::absolute(&jobs).unwrap_or(jobs);
         Slurm { workspace: Prepared::new(workspace, directory), jobs, ended: None }
-    }
-
-    /// Makes sure that no earlier job runs in the workspace, and removes their folders.
-    fn sweep(&self) -> io::Result<()> {
-        for folder in fs::read_dir(&self.jobs).into_iter().flatten().flatten() {
-            let job = folder.file_name().to_string_lossy().into_owned();
-            let began = Instant::now();
-            while self.ended.as_ref() != Some(&job)
-                && matches!(queue::state(&job)?, State::Active | State::Stuck(_))
-            {
-                queue::cancel(&job)?;
-                if began.elapsed() > LONGEST_DEATH || interrupt::is_urgent() {
-                    return Err(io::Error::other(format!("the job costsect-{job} has yet to end")));
-                }
-                thread::sleep((began.elapsed() / 2).max(NAP * 10));
-            }
-            let _ = fs::remove_dir_all(folder.path());
-        }
-        Ok(())
     }
 
     fn submit(&mut self, task: &Task, launch: &Launch) -> io::Result<()> {
@@ -71,9 +54,7 @@ impl Slurm {
         if let Some(prefix) = &task.prefix {
             fs::write(folder.join("prefix"), prefix)?;
         }
-        // Other shells drop the functions that bash exports, such as `module`.
-        let has_bash = Path::new("/bin/bash").exists();
-        let mut opening = Script::new(if has_bash { "#!/bin/bash\n" } else { "#!/bin/sh\n" });
+        let mut opening = Script::default();
         opening
             .set("job", &folder)
             .code("prepare() {\n")
@@ -86,20 +67,26 @@ impl Slurm {
             opening.export(variable, value);
         }
         opening.call("set --", &launch.words);
+        // `sbatch` refuses some text, such as a DOS line break, so the user's is not shown to it.
+        fs::write(folder.join("script"), wrapper::script(task, &opening).as_bytes())?;
+        // Other shells drop the functions that bash exports, such as `module`.
+        let has_bash = Path::new("/bin/bash").exists();
+        let mut batch = Script::new(if has_bash { "#!/bin/bash\n" } else { "#!/bin/sh\n" });
+        batch.call(".", &[folder.join("script")]);
         let arguments = task.note.rules.workers.slurm.as_deref().unwrap_or_default();
-        queue::submit(&task.note.job, arguments, &folder, &wrapper::script(task, &opening))
+        queue::submit(&task.note.job, arguments, &folder, &batch)
     }
 }
 
 impl Engine for Slurm {
     fn run(&mut self, task: &mut Task) -> Attempt {
-        self.sweep().map_err(lost)?;
+        sweep(&self.jobs, self.ended.as_deref()).map_err(lost)?;
         let launch = self.workspace.launch(task)?;
         if task.is_cancelled() {
             return Ok(Run::default());
         }
         if let Err(error) = self.submit(task, &launch) {
-            // Without `squeue`, `sbatch` can have submitted nothing either.
+            // After any other failure, the controller may have taken the job all the same.
             self.ended = (error.kind() == io::ErrorKind::NotFound).then(|| task.note.job.clone());
             return Err(lost(error));
         }
@@ -115,14 +102,53 @@ impl Engine for Slurm {
     }
 
     fn leave(self: Box<Self>, is_over: bool) -> Result<()> {
-        let swept = self.sweep().map_err(|error| {
-            CliError::unfinished(format!(
-                "a Slurm job may still be there ({error}): resume the search to end it"
-            ))
-        });
-        let _ = fs::remove_dir(&self.jobs);
+        let swept = sweep(&self.jobs, self.ended.as_deref()).map_err(unswept);
         self.workspace.leave(is_over && swept.is_ok()).and(swept)
     }
+}
+
+/// Ends the jobs that an earlier run lost track of, before their worktrees are used again. Those
+/// in the `adopted` slots are spared.
+pub fn end_strays(journal: &Path, adopted: &[usize]) -> Result<()> {
+    let is_stray = |path: &PathBuf| {
+        let slot = path.file_stem().and_then(|stem| stem.to_str()?.parse().ok());
+        path.extension().is_some_and(|ending| ending == EXTENSION)
+            && slot.is_some_and(|slot| !adopted.contains(&slot))
+    };
+    let slots: Vec<PathBuf> = entries(&log_folder(journal)).filter(is_stray).collect();
+    // This much works even if the controller does not answer.
+    slots.iter().flat_map(|slot| entries(slot)).for_each(|folder| job::stop_at_once(&folder));
+    slots.iter().try_for_each(|slot| sweep(slot, None)).map_err(unswept)
+}
+
+/// Makes sure that none of a slot's `jobs` runs, and removes their folders.
+fn sweep(jobs: &Path, ended: Option<&str>) -> io::Result<()> {
+    for folder in entries(jobs) {
+        let job = folder.file_name().unwrap_or_default().to_string_lossy();
+        let began = Instant::now();
+        job::stop_at_once(&folder);
+        while ended != Some(&job) && matches!(queue::state(&job)?, State::Active | State::Stuck(_))
+        {
+            queue::cancel(&job)?;
+            if began.elapsed() > LONGEST_DEATH || interrupt::is_urgent() {
+                return Err(io::Error::other(format!("the job costsect-{job} has yet to end")));
+            }
+            thread::sleep((began.elapsed() / 2).max(NAP * 10));
+        }
+        let _ = fs::remove_dir_all(&folder);
+    }
+    let _ = fs::remove_dir(jobs);
+    Ok(())
+}
+
+fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+fn unswept(error: io::Error) -> CliError {
+    CliError::unfinished(format!(
+        "a Slurm job may still be there ({error}): resume the search later to end it"
+    ))
 }
 
 fn lost(error: io::Error) -> Failure {

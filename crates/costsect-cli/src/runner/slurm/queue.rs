@@ -32,8 +32,8 @@ const HOPELESS_REASONS: &[&str] = &[
     "PartitionNodeLimit",
     "PartitionTimeLimit",
 ];
-/// Sets our line apart from any warning.
-const MARK: &str = "costsect-state ";
+/// With no limit on the width, and a sign after each field. That also sets a line apart from a warning.
+const FIELDS: &str = "--Format=State:0|,PreemptTime:0|,Reason:0|";
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum State {
@@ -57,15 +57,20 @@ pub fn submit(job: &str, arguments: &[String], folder: &Path, script: &Script) -
 
 pub fn state(job: &str) -> io::Result<State> {
     let mut squeue = command("squeue");
-    squeue.args(["--noheader", "--all", "--states=all", &format!("--format={MARK}%T %r")]);
+    squeue.args(["--noheader", "--all", "--states=all", FIELDS]);
     squeue.arg(format!("--name=costsect-{job}"));
     let listing = run(squeue, b"")?;
-    let Some(line) = listing.lines().find_map(|line| line.strip_prefix(MARK)) else {
+    let mut rows = listing.lines().map(|line| line.split('|').map(str::trim).collect::<Vec<_>>());
+    let Some([state, preempted_at, reason, _]) = rows.find_map(|row| <[_; 4]>::try_from(row).ok())
+    else {
         return Ok(State::Unknown);
     };
-    Ok(match line.split_once(' ').unwrap_or((line, "")) {
-        (state, _) if FINAL_STATES.contains(&state) => State::Ended(state.into()),
-        ("PENDING", reason) if HOPELESS_REASONS.contains(&reason) => State::Stuck(reason.into()),
+    // A job that is given time to stop may complete, though its test was signalled.
+    let was_preempted = preempted_at.contains(|c: char| c.is_ascii_digit());
+    Ok(match state {
+        _ if FINAL_STATES.contains(&state) && was_preempted => State::Ended("PREEMPTED".into()),
+        _ if FINAL_STATES.contains(&state) => State::Ended(state.into()),
+        "PENDING" if HOPELESS_REASONS.contains(&reason) => State::Stuck(reason.into()),
         _ => State::Active,
     })
 }

@@ -10,12 +10,10 @@ use std::sync::{Mutex, PoisonError};
 
 use crate::runner::client::{Client, when_urgent};
 use crate::shell::Script;
-use crate::terminal;
+use crate::{interrupt, terminal};
 
 /// The user's `--ssh-command` comes first, and ssh takes the first value that it is given.
-const OPTIONS: [&str; 7] = [
-    "ControlMaster=auto",
-    "ControlPersist=600",
+const OPTIONS: [&str; 5] = [
     "ConnectTimeout=15",
     "ServerAliveInterval=15",
     "RequestTTY=no",
@@ -28,19 +26,25 @@ pub struct Connection {
     /// The words that call ssh, with its options.
     ssh: Vec<String>,
     destination: String,
-    socket: PathBuf,
+    /// There is none if the login is the user's own.
+    socket: Option<PathBuf>,
     /// What every script starts with.
     library: Script,
 }
 
 impl Connection {
     /// `search` names the search's folder on the host.
-    pub fn new(ssh: &[String], destination: &str, socket: PathBuf, search: &str) -> Connection {
-        let mut ssh = if ssh.is_empty() { vec!["ssh".into()] } else { ssh.to_vec() };
-        let control_path = format!("ControlPath={}", socket.display());
-        for option in OPTIONS.into_iter().chain([control_path.as_str()]) {
-            ssh.extend(["-o".into(), option.into()]);
-        }
+    pub fn new(ssh: &[String], destination: &str, socket: Option<PathBuf>, search: &str) -> Self {
+        let sharing = match &socket {
+            Some(socket) => {
+                let path = format!("ControlPath={}", socket.display());
+                vec!["ControlMaster=auto".into(), "ControlPersist=600".into(), path]
+            }
+            None => vec!["ControlMaster=no".into()],
+        };
+        let options = OPTIONS.map(String::from).into_iter().chain(sharing);
+        let mut ssh = words(ssh);
+        ssh.extend(options.flat_map(|option| ["-o".into(), option]));
         let mut library = Script::default();
         library.set("search", search).code(include_str!("host.sh"));
         Connection { ssh, destination: destination.into(), socket, library }
@@ -91,10 +95,10 @@ impl Connection {
     }
 
     pub fn log_out(&self) {
-        if self.socket.exists() {
+        if let Some(socket) = self.socket.as_ref().filter(|socket| socket.exists()) {
             let command = self.command(&["-O", "exit", &self.destination]);
             let _ = Client::start(command, io::empty(), None).map(|ssh| ssh.finish(when_urgent()));
-            let _ = fs::remove_file(&self.socket);
+            let _ = fs::remove_file(socket);
         }
     }
 
@@ -103,6 +107,19 @@ impl Connection {
         command.args(&self.ssh[1..]).args(arguments);
         command
     }
+}
+
+/// Whether the user's configuration has left a login open, which may have taken a second factor.
+pub fn is_logged_in(ssh: &[String], destination: &str) -> bool {
+    let ssh = words(ssh);
+    let mut command = Command::new(&ssh[0]);
+    command.args(&ssh[1..]).args(["-O", "check", destination]);
+    let check = Client::start(command, io::empty(), None);
+    check.and_then(|ssh| ssh.finish(interrupt::is_raised)?.success()).is_ok()
+}
+
+fn words(ssh: &[String]) -> Vec<String> {
+    if ssh.is_empty() { vec!["ssh".into()] } else { ssh.to_vec() }
 }
 
 /// What a script replied under `key`.

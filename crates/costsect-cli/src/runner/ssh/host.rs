@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, TryLockError};
 use std::time::Instant;
 
-use super::connection::{Connection, reply, socket_folder};
+use super::connection::{Connection, is_logged_in, reply, socket_folder};
 use super::payload::Payload;
 use crate::error::{CliError, Result};
 use crate::runner::client::when_urgent;
@@ -46,8 +46,10 @@ impl Host {
         let search = format!("{id}-{}", place.host());
         let slots = rules.workers.places().iter().filter(|&other| other == place).count();
         let connect = |number: usize| {
-            let socket = sockets.join(number.to_string());
-            Connection::new(&rules.workers.ssh_command, place.name(), socket, &search)
+            let (ssh, name) = (&rules.workers.ssh_command, place.name());
+            let is_users = number == 0 && is_logged_in(ssh, name);
+            let socket = (!is_users).then(|| sockets.join(number.to_string()));
+            Connection::new(ssh, name, socket, &search)
         };
         let connections = (0..slots.div_ceil(SLOTS_PER_CONNECTION).max(1)).map(connect).collect();
         let (name, stock) = (place.name().into(), Mutex::default());

@@ -59,10 +59,19 @@ pub fn read_result(result: &str, task: &Task, stdout: Vec<u8>) -> Attempt {
             ["test", ending, start, end] => {
                 run.test = Some(step(ending, start, end).ok_or_else(garbled)?);
             }
+            ["suspended"] if rests_on_time(&run, task) => {
+                return Err(lost("the job was suspended, and its time says nothing"));
+            }
+            ["suspended"] => {}
             _ => return Err(garbled()),
         }
     }
     Ok(run)
+}
+
+fn rests_on_time(run: &Run, task: &Task) -> bool {
+    let mut steps = run.setup.iter().chain(&run.test);
+    steps.any(|step| step.ending == Ending::TimeOut) || is_timed(task) && run.test.is_some()
 }
 
 fn is_timed(task: &Task) -> bool {

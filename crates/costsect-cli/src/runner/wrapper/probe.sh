@@ -16,7 +16,24 @@ esac
 # Each step leads a process group of its own.
 if command -v setsid >/dev/null; then setsid=setsid; else setsid= && set -m 2>/dev/null; fi
 
-signal() { kill -s "$1" -- "-$leader" || kill -s "$1" "$leader"; }
+# The groups that the step's descendants have made, as `timeout` does.
+inner_groups() {
+  ps -A -o pid= -o ppid= -o pgid= | awk -v leader="$leader" '
+    { parent[$1] = $2; group[$1] = $3 }
+    END {
+      for (pid in group) if (group[pid] == pid && pid != leader)
+        for (above = parent[pid]; above > 1 && above in group; above = parent[above])
+          if (group[above] == leader) { print pid; break }
+    }'
+}
+
+# Succeeds if anything of the step is still there.
+signal() {
+  kill -s "$1" -- "-$leader" || kill -s "$1" "$leader"
+  is_gone=$?
+  for group in $groups; do ! kill -s "$1" -- "-$group" || is_gone=0; done
+  return $is_gone
+}
 
 # Ends the step if it is cancelled, if it outlasts the timer, or if this script is killed.
 watch() {
@@ -31,6 +48,7 @@ watch() {
   done
   until [ -s "$step.pid" ]; do sleep $tick && kill -0 $$ || return; done
   leader=$(cat "$step.pid")
+  groups=$(inner_groups)
   signal TERM
   signal CONT
   left=$((grace * ticks / 10))
@@ -87,8 +105,13 @@ mkfifo "$job/pipe" || exit 1
 } <"$job/pipe" >>"$job/log" 2>/dev/null &
 exec </dev/null >"$job/pipe" 2>&1
 
-result="node $(uname -n);"
-if ! prepare; then
+result="node $(uname -n);" suspended=
+# Within a condition, the shell would ignore its `set -e`, and a checkout could fail unnoticed.
+prepare
+is_prepared=$?
+# Slurm may suspend a job in favour of another, while the clock goes on.
+trap 'suspended="suspended;"' CONT
+if [ $is_prepared != 0 ]; then
   result="${result}unprepared;"
 elif [ -z "$setup" ] || run_step setup "$setup_timeout" /bin/sh -c "$setup"; then
   if [ -n "$keeps_stdout" ]; then
@@ -103,4 +126,4 @@ exec >/dev/null 2>&1
 left=$((2 * ticks))
 until [ -e "$job/flushed" ] || [ $((left -= 1)) -lt 0 ]; do sleep $blink; done
 # On a full disk the output may be cut short, and then this fails too.
-echo "${result}end" >"$job/draft" && mv "$job/draft" "$job/result"
+echo "$result${suspended}end" >"$job/draft" && mv "$job/draft" "$job/result"

@@ -58,7 +58,7 @@ pub fn list(
     let chosen = Settings::read(&git, &[], r"^(submodule\.|remote\.origin\.url$)")?;
     let activated = match chosen.0.get("submodule.active") {
         Some(pathspecs) => {
-            let command = ["ls-files", "-z", "--"].map(String::from);
+            let command = ["ls-files", "-z", "--with-tree", commit, "--"].map(String::from);
             repository.git.read_fields(&[&command[..], pathspecs].concat())?
         }
         None => Vec::new(),
@@ -99,6 +99,13 @@ pub fn list(
         let (is_active, is_updated) = (is_active || is_checked_out, update != Some("none"));
         submodules.push(Submodule { path, commit, is_active, is_updated, original: inner, url });
     }
+    Ok(submodules)
+}
+
+/// Those that a new checkout of `commit` would fill.
+pub fn wanted(git_dir: &Path, commit: &str, original: Option<&Original>) -> Result<Vec<Submodule>> {
+    let mut submodules = list(&Repository::without_files(git_dir), commit, original)?;
+    submodules.retain(|submodule| submodule.is_active && submodule.is_updated);
     Ok(submodules)
 }
 
