@@ -11,6 +11,7 @@ use crate::error::{CliError, Result};
 use crate::git::Commits;
 use crate::git::history::{History, costs};
 use crate::input::{Formula, Formulas, Goal, Role, parse_duration, parse_position};
+use crate::search::is_bare_date;
 use crate::store::{Candidates, Ends, Header, Noise};
 use crate::terminal;
 
@@ -154,7 +155,15 @@ impl ScaleArgs {
             ));
         }
         Ok(match (parse_position(good), bad.map(parse_position), self.is_used()) {
-            (Ok(good), Some(Ok(bad)), false) => Candidates::Range { good, bad },
+            (Ok(good), Some(Ok(bad)), false) => {
+                if [good, bad].iter().all(|end| is_bare_date(&end.to_string())) {
+                    terminal::warn(
+                        "the ends look like dates, but are searched as numbers: \
+                         give --step 1d to search dates",
+                    );
+                }
+                Candidates::Range { good, bad }
+            }
             _ => Candidates::Scale(Ends {
                 good: good.trim().into(),
                 bad: bad.map(|bad| bad.trim().into()),

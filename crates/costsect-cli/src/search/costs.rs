@@ -13,7 +13,6 @@ use crate::git::Commits;
 use crate::git::history::Listing;
 use crate::input::{self, Amounts, Counted, Formula, Formulas, Purpose};
 use crate::store::{self, Header};
-use crate::terminal;
 
 /// Real costs are counted in units so small that the highest has about this many digits.
 const DIGITS: i32 = 9;
@@ -63,7 +62,6 @@ pub fn price(spec: Spec, header: &Header, catalog: &Catalog) -> Result<(Spec, Op
             pricing.of_row(catalog, is_list)?
         }
     };
-    input::rounding_note(unit).inspect(|note| terminal::note(note));
     let spec = weights.into_iter().fold(spec, Spec::weights);
     let spec = setup.into_iter().fold(spec, Spec::setup_costs);
     let spec = match (runs.pop().filter(|_| is_given), runs.pop()) {

@@ -10,6 +10,6 @@ mod state;
 mod verdicts;
 pub mod workers;
 
-pub use catalog::Catalog;
+pub use catalog::{Catalog, Naming, is_bare_date};
 pub use state::Search;
 pub use verdicts::{draft_undo, draft_withdrawal};

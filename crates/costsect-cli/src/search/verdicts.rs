@@ -13,6 +13,9 @@ use crate::terminal::{self, printable};
 impl Search<'_> {
     /// Says whether the reading is news. In a plain search, a verdict replaces a skip.
     pub fn give(&mut self, candidate: Candidate, reading: Reading, notes: &Notes) -> Result<bool> {
+        if matches!(reading, Reading::Value(_)) {
+            self.check_unit(notes.is_seconds)?;
+        }
         if reading != Reading::Skip && self.readings(candidate).eq([Reading::Skip]) {
             self.tell(Event::Withdrawn(candidate), &Notes::default())?;
         }
@@ -53,6 +56,21 @@ impl Search<'_> {
             self.tell(Event::Skipped(one.clone()), &notes)
         }?;
         Ok(one)
+    }
+
+    /// After `12ms`, a bare `13` would be read as a thousand times as much.
+    fn check_unit(&self, is_seconds: bool) -> Result<()> {
+        let entries = self.journal.entries()?;
+        let earlier = entries.iter().filter_map(Entry::probe).find(|it| it.value.is_some());
+        match (earlier.map(|probe| probe.notes.is_seconds), is_seconds) {
+            (Some(true), false) => Err(CliError::input(
+                "the earlier measurements are durations, so give this one a unit, as in 12.1ms",
+            )),
+            (Some(false), true) => Err(CliError::input(
+                "the earlier measurements are bare numbers, so leave out the unit of this one",
+            )),
+            _ => Ok(()),
+        }
     }
 
     fn readings(&self, candidate: Candidate) -> impl Iterator<Item = Reading> {

@@ -109,7 +109,7 @@ fn confirming_catches_a_test_that_stays_broken() {
     sandbox.script("test", "[ $1 -ge 41 ] && touch broken; [ ! -e broken ]");
     let run = sandbox.costsect(&format!("{SEARCH} --confirm 2 -- ./test {{}}"));
     assert!(run.status != Some(0) && run.result()["first_bad"].is_null());
-    run.assert_says(&["leave something behind"]);
+    assert_eq!(run.assert_says(&["leave something behind"]).result()["reason"], "stays_broken");
 }
 
 #[test]

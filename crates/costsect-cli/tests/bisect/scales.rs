@@ -105,6 +105,18 @@ fn dates_are_passed_on_as_they_were_written() {
 }
 
 #[test]
+fn dates_in_bare_digits_are_numbers_unless_a_step_is_given() {
+    let (sandbox, search) = (Sandbox::new(), "run --good 20260101 --bad 20260630 --json");
+    let test = "-- test {} -lt 20260250";
+    sandbox
+        .costsect(&format!("{search} {test}"))
+        .assert_found(20260250)
+        .assert_says(&["--step 1d"]);
+    let run = sandbox.costsect(&format!("{search} --step 1d {test}"));
+    assert_eq!(run.assert_found("20260301").json()["last_good"], "20260228");
+}
+
+#[test]
 fn a_scale_can_be_skipped_stepped_and_resumed() {
     let sandbox = Sandbox::new();
     sandbox.sh("costsect start --range -1..1 --tolerance 0.1; costsect good -0.5; costsect skip 0.25..0.42");

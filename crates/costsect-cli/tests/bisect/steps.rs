@@ -79,6 +79,17 @@ fn a_verdict_replaces_a_skip() {
 }
 
 #[test]
+fn durations_and_bare_numbers_do_not_mix() {
+    for (first, second, advice) in
+        [("12ms", "13", "give this one a unit"), ("12", "13ms", "leave out")]
+    {
+        let sandbox = started("--range 0..9 --metric output");
+        sandbox.sh(&format!("costsect measured {first}"));
+        sandbox.costsect(&format!("measured {second}")).assert_refused(&[advice]);
+    }
+}
+
+#[test]
 fn several_candidates_can_be_tested_side_by_side() {
     let sandbox = started("--range 0..100 --cost 1");
     let mut next: Vec<u64> =

@@ -8,6 +8,7 @@ use crate::args::table::ListArgs;
 use crate::error::{CliError, Result};
 use crate::input::{Formulas, Goal};
 use crate::interrupt;
+use crate::render::search::progress;
 use crate::runner::Rules;
 use crate::search::{Catalog, Search};
 use crate::store::current::{self, Mode};
@@ -78,6 +79,7 @@ impl BeginArgs {
     /// The search, whose journal is not yet written.
     pub fn search<'a>(&self, header: &'a Header, catalog: Catalog<'a>) -> Result<Search<'a>> {
         let mut search = Search::new(header, catalog, Journal::default())?;
+        progress::rounding(&search);
         self.skip.iter().try_for_each(|text| search.skip(text, false).map(drop))?;
         Ok(search)
     }

@@ -159,6 +159,7 @@ impl Args {
             }
         }
         let mut search = Search::new(header, catalog, journal)?;
+        progress::rounding(&search);
         self.skip.iter().try_for_each(|text| search.skip(text, true).map(drop))?;
         for subject in withdrawn {
             progress::say(format_args!("Withdrew the verdict on {}.", printable(&subject)));

@@ -176,6 +176,8 @@ fn reason_name(reason: Undecided) -> &'static str {
         Undecided::TimeLimit => "max_time",
         Undecided::FailureLimit => "max_failures",
         Undecided::Reversed => "reversed",
+        Undecided::Gradual => "gradual",
+        Undecided::StaysBroken => "stays_broken",
         _ => "no_difference",
     }
 }

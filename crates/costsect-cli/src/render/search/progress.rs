@@ -13,6 +13,7 @@ use indicatif::ProgressBar;
 use super::text::{self, verdict_style};
 use super::words::{self, count, duration};
 use crate::error::Result;
+use crate::input::rounding_note;
 use crate::runner::{self, Outcome, OutcomeKind};
 use crate::search::Search;
 use crate::search::driver::Watcher;
@@ -163,6 +164,10 @@ pub fn say(line: impl Display) {
 
 pub fn place(what: &str, path: &Path) {
     say(paint(style::FAINT, format!("{what}: {}", printable(&path.to_string_lossy()))));
+}
+
+pub fn rounding(search: &Search) {
+    search.unit.and_then(rounding_note).inspect(|note| terminal::note(note));
 }
 
 pub fn opening(search: &Search) {

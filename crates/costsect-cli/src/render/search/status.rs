@@ -76,7 +76,8 @@ fn conclude(search: &Search, report: &Report, finding: Finding) -> Result<Status
         _ => {
             let limit = search.catalog.short_name(Candidate::new(search.catalog.extremes().1));
             Err(CliError::unfinished(format!(
-                "nothing fails up to the limit, {limit}: check the test, or raise --limit"
+                "nothing fails up to the limit, {limit}: check the test, or search again with a \
+                 higher --limit"
             )))
         }
     }

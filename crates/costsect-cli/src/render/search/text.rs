@@ -9,8 +9,8 @@ use super::plot;
 use super::status::{Outlook, Status};
 use super::words::{self, count};
 use crate::error::Result;
-use crate::search::Search;
 use crate::search::workers::RunningProbe;
+use crate::search::{Naming, Search};
 use crate::store::{Entry, Verdict, resume_command};
 use crate::terminal::style::{self, paint};
 use crate::terminal::{self, printable, printable_lines};
@@ -47,6 +47,8 @@ pub fn undecided(search: &Search, reason: Undecided) -> &'static str {
         Undecided::TimeLimit => "the search reached --max-time",
         Undecided::FailureLimit => "another probe could fail more often than --max-failures allows",
         Undecided::Reversed => "the ends differ the wrong way round: the good one fails more often",
+        Undecided::Gradual => "the measurements change gradually, and no step stands out",
+        Undecided::StaysBroken => "the test has failed ever since its first failure",
         _ if search.header.is_measured() => "the ends do not differ by enough to be measured",
         _ => "the ends do not differ in how often the test fails",
     }
@@ -173,8 +175,10 @@ pub fn verdict_style(verdict: Verdict) -> anstyle::Style {
 pub fn outlook(search: &Search, report: &Report, forecast: Option<Forecast>) -> String {
     let (remaining, limit) = (report.remaining(), Candidate::new(search.catalog.extremes().1));
     let is_open = matches!(search.catalog.candidates(), Candidates::Open { .. });
+    // Before any suspect stands out, the likeliest would only be the first few.
+    let leading = (1.5 / remaining.len() as f64).clamp(0.01, 0.5);
     let left = match report.estimate().map(|estimate| estimate.suspects()) {
-        Some(suspects) if suspects.first().is_some_and(|it| it.probability() >= 0.01) => {
+        Some(suspects) if suspects.first().is_some_and(|it| it.probability() >= leading) => {
             format!("likeliest: {}", words::suspects(search, &suspects[..suspects.len().min(3)]))
         }
         _ if is_open && remaining.contains(limit) => "no upper end yet".into(),
@@ -217,7 +221,8 @@ fn details(search: &Search, culprit: Candidate) -> Vec<String> {
 /// Each suspect, or where there are many, each run of them.
 fn listing(search: &Search, suspects: &CandidateSet) -> Vec<String> {
     let title = |candidate| search.catalog.title(candidate);
-    if suspects.len() <= LISTED as u64 {
+    let has_names = matches!(search.catalog.naming(), Naming::Labels(_) | Naming::Commits(_));
+    if suspects.len() <= if has_names { LISTED as u64 } else { 5 } {
         return search.catalog.in_order(suspects).map(title).collect();
     }
     let runs = search.catalog.runs(suspects);
@@ -233,8 +238,11 @@ fn listing(search: &Search, suspects: &CandidateSet) -> Vec<String> {
 /// What a noisy search has come to believe, or else what a plain one has left.
 fn beliefs(search: &Search, status: &Status, report: &Report) -> Vec<String> {
     let is_cut_short = match status {
-        Status::Undecided(Undecided::NoDifference | Undecided::Reversed) => return Vec::new(),
-        status => matches!(status, Status::Undecided(_)),
+        Status::Undecided(
+            Undecided::ProbeLimit | Undecided::TimeLimit | Undecided::FailureLimit,
+        ) => true,
+        Status::Undecided(_) => return Vec::new(),
+        _ => false,
     };
     let Some(estimate) = report.estimate() else {
         let left = ["The first bad one is among:".into()]
@@ -271,8 +279,10 @@ pub fn spent(search: &Search, report: &Report) -> String {
         let entries = search.journal.entries().unwrap_or_default();
         let cancelled =
             entries.iter().filter(|entry| matches!(entry, Entry::Cancel { .. })).count();
-        let clock = words::duration(spending.clock());
-        text += &format!(", with {cancelled} more cancelled, in {clock} on the clock");
+        if cancelled > 0 {
+            text += &format!(", with {cancelled} more cancelled");
+        }
+        text += &format!(", in {} on the clock", words::duration(spending.clock()));
     }
     text
 }

@@ -9,7 +9,7 @@ use costsect_bisect::{Candidate, CandidateSet, Candidates, Graph, Role};
 use serde_json::Value;
 
 use rows::Rows;
-pub use scale::Scale;
+pub use scale::{Scale, is_bare_date};
 
 use crate::amount::json_whole;
 use crate::error::{CliError, Result};

@@ -26,6 +26,9 @@ const DATE_FORMS: [&str; 8] = [
     "%Y-%m-%dT%H:%M:%SZ",
 ];
 
+/// A date that is a number too, and is read as one unless `--step` is given.
+const BARE_DATE: &str = "%Y%m%d";
+
 /// Step 0 is the good end, and step `last` the bad end or the limit.
 #[derive(Clone)]
 pub struct Scale {
@@ -64,7 +67,8 @@ impl Scale {
             Some(bad) => ("--bad", Some(bad.as_str())),
             None => ("--limit", ends.limit.as_deref()),
         };
-        let scale = match (date_form(&ends.good), &ends.tolerance) {
+        let bare = (ends.step.is_some() && is_bare_date(&ends.good)).then_some(BARE_DATE);
+        let scale = match (date_form(&ends.good).or(bare), &ends.tolerance) {
             (Some(form), None) => {
                 Scale::of_dates(&ends.good, flag, far, ends.step.as_deref(), form)?
             }
@@ -107,8 +111,8 @@ impl Scale {
             let far = far.filter(|far| far.signum() == good.signum() && *far != 0.0 && good != 0.0);
             let far = far.ok_or_else(|| {
                 CliError::input(
-                    "a tolerance in percent needs two ends on the same side of zero: \
-                     change the ends, or give one such as --tolerance 0.01",
+                    "a tolerance in percent needs --bad or --limit, on the same side of zero as \
+                     --good: change the ends, or give one such as --tolerance 0.01",
                 )
             })?;
             // Four fifths of the tolerance go to the steps, and the rest to rounding their ends.
@@ -299,10 +303,14 @@ fn two_digits(number: f64) -> (i64, i32) {
 }
 
 /// The form that `text` is shaped like, whether or not its day exists.
-pub fn date_form(text: &str) -> Option<&'static str> {
+fn date_form(text: &str) -> Option<&'static str> {
     let shape = |text: &str| text.replace(|c: char| c.is_ascii_digit(), "0");
     let example = |form: &str| DateTime::ZERO.strftime(form).to_string();
     DATE_FORMS.into_iter().find(|form| shape(&example(form)) == shape(text))
+}
+
+pub fn is_bare_date(text: &str) -> bool {
+    text.len() == 8 && date(text, BARE_DATE).is_some_and(|it| (1970..2100).contains(&it.year()))
 }
 
 fn date(text: &str, form: &str) -> Option<DateTime> {
