@@ -1,3 +1,5 @@
+use serde_json::{Value, json};
+
 use crate::sandbox::Sandbox;
 
 const VERSIONS: [&str; 6] = ["1.8", "1.9", "1.10", "2.0", "007", "3"];
@@ -90,4 +92,67 @@ fn a_list_that_cannot_be_searched_is_refused() {
         .costsect_with_input("run --costs - -- true", "a\nb\na\n")
         .assert_refused(&["rows 1 and 3"]);
     sandbox.costsect_with_input("run --costs -", "a\nb\n").assert_refused(&["standard input"]);
+}
+
+/// What `run` and then `start` find, when the labels in `bad` fail.
+fn found_both_ways(sandbox: &Sandbox, flags: &str, bad: &[&str]) -> [Value; 2] {
+    sandbox.write("broken", bad.join("\n"));
+    let run = sandbox.costsect(&format!("run {flags} --json -- ./test {{}}")).json();
+    let mut now = sandbox.costsect(&format!("start {flags} --json")).json();
+    while let Some(next) = now["next"][0].as_str() {
+        let verdict = if bad.contains(&next) { "bad" } else { "good" };
+        now = sandbox.costsect(&format!("{verdict} --json")).json();
+    }
+    sandbox.costsect("reset").text();
+    [run, now]
+}
+
+#[test]
+fn every_format_gives_the_same_plan_and_the_same_search() {
+    let sandbox = versions();
+    for table in [
+        "test,seconds\nd,1\nc,20\nb,300\na,4000\n",
+        r#"{"d": 1, "c": 20, "b": 300, "a": 4000}"#,
+        r#"[{"name": "d", "seconds": 1}, {"name": "c", "seconds": 20},
+            {"seconds": 300, "name": "b"}, {"name": "a", "seconds": 4000}]"#,
+        r#"{"name": "d", "ms": 1e3}
+           {"name": "c", "ms": 2e4}
+           {"name": "b", "ms": 3e5}
+           {"name": "a", "ms": 4e6}"#,
+        r#"<testsuites><testsuite name="s"><testcase name="d" time="1"/>
+           <testsuite name="t"><testcase name="c" time="20"/><testcase name="b" time="300"/></testsuite>
+           <testcase name="a" time="4000"/></testsuite></testsuites>"#,
+    ] {
+        sandbox.write("rows", table);
+        let plan = sandbox.costsect("solve --costs rows --feedback pass-fail --json").json();
+        assert_eq!((&plan["cost"], &plan["first_probe_label"]), (&json!(320), &json!("c")));
+        for result in found_both_ways(&sandbox, "--costs rows", &["b", "a"]) {
+            assert_eq!(
+                (&result["first_bad"], &result["spent"]["cost"]),
+                (&json!("b"), &json!(320))
+            );
+        }
+    }
+}
+
+#[test]
+fn what_git_and_npm_print_is_a_list() {
+    let sandbox = versions();
+    sandbox.sh("git init -q ../repo && cd ../repo
+        for v in 1.1 1.2 1.9 1.10 1.11; do git commit -q --allow-empty -m \"Bump to $v, at last\"; git tag v$v; done
+        git tag > ../work/tags && git log --oneline > ../work/log");
+    sandbox
+        .write("npm", "[\n  \"v1.1\",\n  \"v1.2\",\n  \"v1.9\",\n  \"v1.10\",\n  \"v1.11\"\n]\n");
+    let log = sandbox.read("log");
+    let lines: Vec<_> = log.lines().collect();
+    for flag in ["--list", "--costs"] {
+        for file in ["tags --order version", "npm"] {
+            let flags = format!("{flag} {file}");
+            let results = found_both_ways(&sandbox, &flags, &["v1.9", "v1.10", "v1.11"]);
+            assert_eq!(results.map(|it| it["first_bad"].clone()), ["v1.9"; 2], "{flags}");
+        }
+        let flags = format!("{flag} log --good {:.7} --bad {:.7}", lines[4], lines[0]);
+        let results = found_both_ways(&sandbox, &flags, &lines[..2]);
+        assert_eq!(results.map(|it| it["first_bad"].clone()), [lines[1]; 2], "{flags}");
+    }
 }
