@@ -40,7 +40,7 @@ pub fn price(spec: Spec, header: &Header, catalog: &Catalog) -> Result<(Spec, Op
         (Naming::Commits(history), Some(commits)) => {
             pricing.of_commits(history.listing(), commits)?
         }
-        (Naming::Graph(graph), _) => {
+        (Naming::Graph(graph, _), _) => {
             let all = 0..=graph.labels.len() as u64 - 1;
             pricing.count(all.clone(), all, &|row| Some(row as usize), None)?
         }

@@ -29,7 +29,7 @@ pub enum Naming<'a> {
     Labels(Rows<'a>),
     Commits(Box<History>),
     /// By labels too, but its candidates count from 0.
-    Graph(&'a store::Graph),
+    Graph(&'a store::Graph, Rows<'a>),
 }
 
 impl<'a> Catalog<'a> {
@@ -50,7 +50,7 @@ impl<'a> Catalog<'a> {
     fn of_graph(stored: &'a store::Graph) -> Result<Catalog<'a>> {
         let store::Graph { good, bad, merge_bases, labels, parents, .. } = stored;
         let damaged = || CliError::input("the journal's graph does not match its labels: fix it");
-        labels.check()?;
+        let rows = Rows::new(labels)?;
         if labels.is_empty() || labels.len() != parents.len() {
             return Err(damaged());
         }
@@ -60,10 +60,10 @@ impl<'a> Catalog<'a> {
         }
         for (ends, role) in [(good, Role::Good), (bad, Role::Bad), (merge_bases, Role::MergeBase)] {
             for end in ends {
-                graph.mark(Candidate::new(labels.find(end).ok_or_else(damaged)? - 1), role)?;
+                graph.mark(Candidate::new(rows.find(end).ok_or_else(damaged)? - 1), role)?;
             }
         }
-        Ok(Catalog { candidates: Candidates::Graph(graph), naming: Naming::Graph(stored) })
+        Ok(Catalog { candidates: Candidates::Graph(graph), naming: Naming::Graph(stored, rows) })
     }
 
     fn of_scale(ends: &Ends) -> Result<Catalog<'a>> {
@@ -126,7 +126,7 @@ impl<'a> Catalog<'a> {
             Naming::Numbers => parse_position(text).ok(),
             Naming::Scale(scale) => scale.locate(text).and_then(|(step, is)| is.then_some(step)),
             Naming::Labels(labels) => labels.recognise(text)?,
-            Naming::Graph(graph) => graph.labels.recognise(text)?.map(|row| row - 1),
+            Naming::Graph(_, rows) => rows.recognise(text)?.map(|row| row - 1),
             Naming::Commits(history) => {
                 return Ok(history.resolve(text)?.and_then(|hash| self.find(&hash)));
             }
@@ -169,7 +169,7 @@ impl<'a> Catalog<'a> {
     pub fn spell_stretch(&self, first: Candidate, last: Candidate) -> Option<String> {
         match &self.naming {
             Naming::Commits(history) => history.spell_stretch(first, last),
-            Naming::Graph(_) => None,
+            Naming::Graph(..) => None,
             _ => Some(format!("{}..{}", self.name(first), self.name(last))),
         }
     }
@@ -192,7 +192,7 @@ impl<'a> Catalog<'a> {
         match &self.naming {
             Naming::Numbers => json_whole(candidate.get()),
             Naming::Scale(scale) => scale.json(candidate.get()),
-            Naming::Labels(_) | Naming::Commits(_) | Naming::Graph(_) => {
+            Naming::Labels(_) | Naming::Commits(_) | Naming::Graph(..) => {
                 self.name(candidate).into()
             }
         }
@@ -213,7 +213,7 @@ impl<'a> Catalog<'a> {
     pub fn predecessor(&self, candidate: Candidate) -> Option<Candidate> {
         match &self.naming {
             Naming::Commits(history) => history.listing().only_parent(candidate),
-            Naming::Graph(graph) => match graph.parents[candidate.get() as usize][..] {
+            Naming::Graph(graph, _) => match graph.parents[candidate.get() as usize][..] {
                 [parent] => Some(Candidate::new(parent)),
                 _ => None,
             },
@@ -268,7 +268,7 @@ impl<'a> Catalog<'a> {
             Naming::Scale(scale) => scale.locate(text),
             Naming::Labels(labels) => Some((labels.recognise(text).ok()??, true)),
             Naming::Numbers | Naming::Commits(_) => Some((parse_position(text).ok()?, true)),
-            Naming::Graph(_) => None,
+            Naming::Graph(..) => None,
         }
     }
 
@@ -292,7 +292,7 @@ impl Names for Catalog<'_> {
             Naming::Scale(scale) => scale.name(candidate.get()),
             Naming::Labels(labels) => labels.get(candidate.get()).unwrap_or_default().into(),
             Naming::Commits(history) => history.listing().hash(candidate).into(),
-            Naming::Graph(graph) => {
+            Naming::Graph(graph, _) => {
                 graph.labels.get(candidate.get() + 1).unwrap_or_default().into()
             }
         }
@@ -302,7 +302,7 @@ impl Names for Catalog<'_> {
         match &self.naming {
             Naming::Labels(labels) => self.within(labels.find(name)),
             Naming::Commits(history) => history.listing().find(name),
-            Naming::Graph(graph) => graph.labels.find(name).map(|row| Candidate::new(row - 1)),
+            Naming::Graph(_, rows) => rows.find(name).map(|row| Candidate::new(row - 1)),
             Naming::Numbers | Naming::Scale(_) => self.recognise(name).ok()?,
         }
     }
