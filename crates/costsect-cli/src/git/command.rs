@@ -58,6 +58,14 @@ impl Git {
         git
     }
 
+    /// Takes each pathspec for a plain path, whatever the user's environment says.
+    pub fn with_literal_paths(&self) -> Git {
+        self.with_variable("GIT_LITERAL_PATHSPECS", "1")
+            .with_variable("GIT_GLOB_PATHSPECS", "0")
+            .with_variable("GIT_NOGLOB_PATHSPECS", "0")
+            .with_variable("GIT_ICASE_PATHSPECS", "0")
+    }
+
     /// Gives git the locked file as its input, so that a git which outlives us keeps the lock.
     pub fn holding(self, lock: Option<Arc<File>>) -> Git {
         Git { lock, ..self }
@@ -178,7 +186,9 @@ impl Git {
         command.envs(self.variables.iter().cloned());
         let lock = || Some(self.lock.as_ref()?.try_clone().ok()?.into());
         command.stdin(input.or_else(lock).unwrap_or_else(Stdio::null));
-        command.args(["-c", "i18n.logOutputEncoding=UTF-8"]).args(args);
+        // The second would mark each file that we check out as assume-unchanged.
+        command.args(["-c", "i18n.logOutputEncoding=UTF-8", "-c", "core.ignoreStat=false"]);
+        command.args(args);
         command.current_dir(&self.directory).output().map_err(|error| {
             CliError::unfinished(format!("cannot run git in {}: {error}", self.directory.display()))
         })

@@ -54,6 +54,16 @@ fn edits_made_after_a_crash_can_be_had_back() {
 }
 
 #[test]
+fn an_edit_that_was_hidden_from_git_after_a_crash_is_saved_too() {
+    let (sandbox, _) = killed_in_a_probe();
+    sandbox.sh("git update-index --skip-worktree n; echo mine > n");
+    let run = sandbox.costsect("reset --journal ../j");
+    assert_eq!(sandbox.sh(STATE), "## main\n4");
+    let advice = run.stderr.lines().find_map(|line| line.split_once("an edit, run ")).unwrap().1;
+    assert_eq!(sandbox.sh(&format!("{}; cat n", advice.replace("FILE", "n"))), "mine");
+}
+
+#[test]
 fn a_checkout_that_the_user_took_back_is_theirs_again() {
     let (sandbox, hashes) = killed_in_a_probe();
     sandbox.sh("git checkout -qb other main~1; echo mine > n");
@@ -136,7 +146,9 @@ fn a_commit_that_git_refuses_leaves_the_checkout_as_it_was() {
 fn reset_brings_back_a_submodule_that_was_set_aside() {
     let sandbox = awkward::project(true);
     let before = awkward::snapshot(&sandbox);
-    for meanwhile in ["true", "git checkout -q --force main"] {
+    // With an old time, git leaves the file with the line endings of the probed commit.
+    let by_hand = "touch -t 200001010000 f.txt; git add f.txt; git checkout -q --force main";
+    for meanwhile in ["true", by_hand] {
         let search = "git --good c0 --bad c2 --in-place --journal ../j -- sh -c 'kill -9 $SEARCH'";
         assert_eq!(
             sandbox.shell(&format!("export SEARCH=$$; exec costsect {search}")).status,

@@ -120,3 +120,35 @@ fn searches_with_no_checkout_never_share_bisect_head() {
     run.assert_found(&*hashes[6]);
     assert!(sandbox.read("../second").contains("another search is using"));
 }
+
+#[test]
+fn edits_that_git_is_told_to_overlook_end_with_their_probe() {
+    let (sandbox, _) = Sandbox::with_history(6);
+    sandbox.sh("echo fresh > same; git add same; git commit -qm same
+                for n in 7 8 9 10 11; do echo $n > n; git commit -qam $n; done");
+    let culprit = sandbox.sh("git rev-parse HEAD~2");
+    sandbox.sh("git config core.ignoreStat true");
+    sandbox.script(
+        "../test",
+        "[ $(cat same) = fresh ] || exit 255; n=$(cat n)
+         git update-index $1 same n; echo built | tee same > n; [ $n -lt 9 ]",
+    );
+    for mark in ["--assume-unchanged", "--skip-worktree"] {
+        for place in ["", "--in-place"] {
+            let search = format!("git --good HEAD~5 {place} --json -- ../test {mark}");
+            sandbox.costsect(&search).assert_found(&*culprit);
+            assert_eq!(sandbox.sh("git ls-files -v; cat n same"), "H n\nH same\n11\nfresh");
+        }
+    }
+}
+
+#[test]
+fn a_probe_may_remove_or_replace_the_git_file_of_a_new_worktree() {
+    let (sandbox, hashes) = Sandbox::with_history(6);
+    for harm in ["rm .git", "rm .git; git init -q"] {
+        let check = r#"[ "$(git rev-parse HEAD)" = $COSTSECT_PROBE ] || exit 255"#;
+        sandbox.script("../test", &format!("{check}; {harm}; [ $(cat n) -lt 3 ]"));
+        sandbox.costsect("git --good HEAD~6 --json -- ../test").assert_found(&*hashes[3]);
+        assert_eq!(sandbox.sh("git worktree list").lines().count(), 1, "{harm}");
+    }
+}

@@ -105,3 +105,25 @@ fn copies_go_into_each_worktree_and_leave_one_of_the_users() {
             .assert_refused(&[cause]);
     }
 }
+
+#[test]
+fn a_probe_cannot_write_through_a_large_copy() {
+    let (sandbox, hashes) = Sandbox::with_history(4);
+    sandbox.write("data.db", vec![0; 17 << 20]);
+    sandbox.script("../test", &format!("[ -s data.db ] || exit 255; : > data.db; {TEST}"));
+    sandbox
+        .costsect("git --good HEAD~4 --copy data.db --json -- ../test")
+        .assert_found(&*hashes[3]);
+    assert_eq!(sandbox.path("data.db").metadata().unwrap().len(), 17 << 20);
+}
+
+#[test]
+fn files_are_carried_however_the_user_has_git_read_pathspecs() {
+    let (sandbox, hashes) = Sandbox::with_history(4);
+    sandbox.write("limit[1]", "3");
+    sandbox.script("test", r#"[ -e "$1" ] || exit 255; [ $(cat n) -lt $(cat "$1") ]"#);
+    for mode in ["ICASE", "GLOB", "NOGLOB"] {
+        let search = "costsect git --good HEAD~4 --json -- ./test 'limit[1]'";
+        sandbox.shell(&format!("GIT_{mode}_PATHSPECS=1 {search}")).assert_found(&*hashes[3]);
+    }
+}

@@ -194,3 +194,12 @@ fn a_step_can_come_between_two_runs_of_a_command() {
         assert_eq!(sandbox.sh("git status -sb -uno; git worktree list | wc -l"), "## main\n1");
     }
 }
+
+/// A step has 100 ms, and starting git takes most of what a checkout costs.
+#[test]
+fn a_step_calls_git_a_dozen_times_at_most() {
+    let (sandbox, _) = Sandbox::with_history(300);
+    sandbox.sh("costsect start --good HEAD~300; GIT_TRACE=$HOME/trace costsect good");
+    let trace = sandbox.read("../trace");
+    assert!((1..=12).contains(&trace.matches("built-in: git").count()), "{trace}");
+}

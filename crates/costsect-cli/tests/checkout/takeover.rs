@@ -50,10 +50,12 @@ fn git_replays_the_exported_log_to_the_same_culprit() {
         &sandbox,
         &vec![vec![], vec![0], vec![1], vec![0], vec![3], vec![4], vec![2, 5], vec![6]],
     );
+    // Git 2.30 cannot replay a quote, even from a log of its own.
+    let odd = if sandbox.sh("git version").contains(" 2.30.") { "a b" } else { "it's" };
     for (culprit, hash) in hashes.iter().enumerate().skip(1) {
         let test = format!("sh -c '! git merge-base --is-ancestor {hash} HEAD'");
         let flags = format!(
-            "--good {} --path n --path \"it's\" --export-log ../log --journal ../j{culprit}",
+            "--good {} --path n --path \"{odd}\" --export-log ../log --journal ../j{culprit}",
             hashes[0]
         );
         sandbox.costsect(&format!("git {flags} --json -- {test}")).assert_found(&**hash);

@@ -47,6 +47,13 @@ impl Belongings {
         }
     }
 
+    /// The files whose edits git has been told to overlook since this list was made.
+    pub fn newly_hidden(&self, repository: &Repository) -> Result<Vec<PathBuf>> {
+        let known: BTreeSet<&PathBuf> = self.hidden.iter().collect();
+        let hidden = hidden_files(repository)?.into_iter().map(|(_, path)| path);
+        Ok(hidden.filter(|path| !known.contains(path)).collect())
+    }
+
     pub fn disown(&mut self, path: &Path) {
         self.untracked.retain(|own| own != path);
     }
@@ -119,12 +126,14 @@ pub fn check_disposable(repository: &Repository) -> Result<()> {
     }
 }
 
-/// The files that are there but marked assume-unchanged or skip-worktree, with git's letter.
+/// The files that are marked assume-unchanged, or are there though marked skip-worktree.
+///
+/// Each comes with git's letter for its marks.
 fn hidden_files(repository: &Repository) -> Result<Vec<(u8, PathBuf)>> {
     let hidden = |entry: &PathBuf| match entry.as_os_str().as_bytes() {
         [tag @ (b'h' | b'S' | b's'), b' ', path @ ..] => {
             let path = PathBuf::from(OsStr::from_bytes(path));
-            files::exists(&repository.top.join(&path)).then_some((*tag, path))
+            (*tag == b'h' || files::exists(&repository.top.join(&path))).then_some((*tag, path))
         }
         _ => None,
     };

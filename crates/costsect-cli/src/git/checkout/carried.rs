@@ -1,7 +1,7 @@
 //! A file of the user's that goes along to each commit: a test script, its data, or a `--copy`.
 
 use std::fs::{self, File, Metadata};
-use std::io::{self, Write};
+use std::io::{self, Read};
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -10,8 +10,8 @@ use super::files::{self, cannot};
 use crate::error::{CliError, Result};
 use crate::git::commits::Commits;
 
-/// The most bytes that are copied. A larger file is linked to.
-const LARGEST_COPY: u64 = 16 << 20;
+/// The most bytes of a file that are kept in memory.
+const LARGEST_READ: u64 = 16 << 20;
 
 pub struct Carried {
     /// From the top of the checkout.
@@ -22,17 +22,27 @@ pub struct Carried {
 }
 
 enum Source {
-    Copy(Vec<u8>, Metadata),
+    Memory(Vec<u8>, Metadata),
+    Disk(PathBuf, Metadata),
     Link(PathBuf),
 }
 
 impl Carried {
+    /// A file that the command names. A large one may be a whole data set, and is linked to.
+    pub fn named(top: &Path, path: &Path, yields_to_commit: bool) -> Result<Carried> {
+        let mut file = Carried::read(top, path, yields_to_commit)?;
+        if let Source::Disk(original, _) = file.source {
+            file.source = Source::Link(original);
+        }
+        Ok(file)
+    }
+
     /// Reads the file now, so that the user is free to switch branches during the search.
-    pub fn read(top: &Path, path: &Path, yields_to_commit: bool) -> Result<Carried> {
+    fn read(top: &Path, path: &Path, yields_to_commit: bool) -> Result<Carried> {
         let original = top.join(path);
         let source = fs::metadata(&original).and_then(|metadata| match metadata.len() {
-            ..=LARGEST_COPY => Ok(Source::Copy(fs::read(&original)?, metadata)),
-            _ => Ok(Source::Link(original.clone())),
+            ..=LARGEST_READ => Ok(Source::Memory(fs::read(&original)?, metadata)),
+            _ => Ok(Source::Disk(original.clone(), metadata)),
         });
         let source = source.map_err(|error| {
             CliError::input(format!("cannot read {}: {error}", original.display()))
@@ -52,7 +62,7 @@ impl Carried {
     /// The time that a copy gets.
     pub fn modified(&self) -> Option<SystemTime> {
         match &self.source {
-            Source::Copy(_, metadata) => metadata.modified().ok(),
+            Source::Memory(_, metadata) | Source::Disk(_, metadata) => metadata.modified().ok(),
             Source::Link(_) => None,
         }
     }
@@ -63,15 +73,18 @@ impl Carried {
         files::remove(&target)?;
         match &self.source {
             Source::Link(original) => symlink(original, &target),
-            Source::Copy(contents, metadata) => copy(contents, metadata, &target),
+            Source::Memory(contents, metadata) => copy(&contents[..], metadata, &target),
+            Source::Disk(original, metadata) => {
+                copy(File::open(original).map_err(cannot("read", original))?, metadata, &target)
+            }
         }
         .map_err(cannot("copy to", &target))
     }
 }
 
-fn copy(contents: &[u8], metadata: &Metadata, target: &Path) -> io::Result<()> {
+fn copy(mut contents: impl Read, metadata: &Metadata, target: &Path) -> io::Result<()> {
     let mut copy = File::create_new(target)?;
-    copy.write_all(contents)?;
+    io::copy(&mut contents, &mut copy)?;
     // Should this be the output of some build after all, it must not look up to date.
     copy.set_modified(metadata.modified()?)?;
     copy.set_permissions(metadata.permissions())?;

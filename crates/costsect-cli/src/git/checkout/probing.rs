@@ -87,6 +87,7 @@ struct InCheckout {
 
 impl Workspace for InCheckout {
     fn prepare(&mut self, commit: &str) -> std::result::Result<Launch, PrepareError> {
+        self.relink().map_err(PrepareError::Workspace)?;
         let mut checkout = self
             .checkout
             .take()
@@ -104,6 +105,7 @@ impl Workspace for InCheckout {
     }
 
     fn leave(self: Box<Self>, is_finished: bool) -> Result<()> {
+        self.relink()?;
         let is_own = self.is_own();
         match self.checkout {
             Some(mut checkout) if !is_own => return checkout.go_home(),
@@ -123,6 +125,11 @@ impl Workspace for InCheckout {
 impl InCheckout {
     fn is_own(&self) -> bool {
         !matches!(self.search.commits.checkout, Checkout::Borrowed { .. })
+    }
+
+    fn relink(&self) -> Result<()> {
+        let own = self.checkout.as_ref().filter(|_| self.is_own());
+        own.map_or(Ok(()), |checkout| worktree::relink(&checkout.root))
     }
 
     fn take(&self) -> Result<Managed> {

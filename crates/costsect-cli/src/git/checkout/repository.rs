@@ -195,7 +195,9 @@ impl Repository {
     }
 
     /// Saves the edits to tracked files as a commit on no branch, if there are any.
-    pub fn save_edits(&self) -> Result<Option<String>> {
+    ///
+    /// Of the files whose edits git was told to overlook, only those in `hidden` are saved.
+    pub fn save_edits(&self, hidden: &[PathBuf]) -> Result<Option<String>> {
         let folder =
             tempfile::tempdir().map_err(cannot("make a folder in", &std::env::temp_dir()))?;
         let (index, copy) = (self.git_dir.join("index"), folder.path().join("index"));
@@ -209,6 +211,7 @@ impl Repository {
         {
             git = git.with_variable(name, "costsect");
         }
+        unhide(&git, hidden)?;
         git.run(&["add", "--update"])?;
         let tree = git.read(&["write-tree"])?;
         if self.changes("HEAD", &tree)?.iter().all(|change| change.after == Kind::Submodule) {
@@ -230,9 +233,24 @@ impl Head {
 
 /// Whether `git ls-files` with these options has anything at `path`.
 pub fn lists(git: &Git, options: &[&str], path: &Path) -> Result<bool> {
-    let command = [&["--literal-pathspecs", "ls-files"], options, &["--"]].concat();
+    let command = [&["ls-files"], options, &["--"]].concat();
     let command: Vec<&Path> = command.into_iter().map(Path::new).chain([path]).collect();
-    Ok(git.ask(&command)?.is_some_and(|listed| !listed.is_empty()))
+    Ok(git.with_literal_paths().ask(&command)?.is_some_and(|listed| !listed.is_empty()))
+}
+
+/// Makes `top` the checkout of `git_dir`, by the file `.git`.
+pub fn link(top: &Path, git_dir: &Path) -> Result<()> {
+    let marker = [b"gitdir: ", git_dir.as_os_str().as_bytes(), b"\n"].concat();
+    fs::write(top.join(".git"), marker).map_err(cannot("write in", top))
+}
+
+/// Makes git see the edits to these files again.
+pub fn unhide(git: &Git, files: &[PathBuf]) -> Result<()> {
+    if !files.is_empty() {
+        git.feed(&["update-index", "--no-assume-unchanged", "-z", "--stdin"], files)?;
+        git.feed(&["update-index", "--no-skip-worktree", "-z", "--stdin"], files)?;
+    }
+    Ok(())
 }
 
 /// The git folder of the checkout whose top is exactly `top`.

@@ -91,10 +91,10 @@ impl Scripts {
         {
             return Ok(());
         }
-        let as_in_head = ["--literal-pathspecs", "diff", "--quiet", "HEAD", "--"].map(Path::new);
+        let as_in_head = ["diff", "--quiet", "HEAD", "--"].map(Path::new);
         let is_committed = lists(&git, &["--cached"], path)?
-            && git.ask(&[&as_in_head[..], &[path]].concat())?.is_some();
-        self.files.push(Carried::read(top, path, is_committed)?);
+            && git.with_literal_paths().ask(&[&as_in_head[..], &[path]].concat())?.is_some();
+        self.files.push(Carried::named(top, path, is_committed)?);
         self.names.push(word.into());
         Ok(())
     }

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use super::belongings::{self, Belongings};
 use super::record::{Addition, Entry, Intent, Record};
-use super::repository::{Change, Kind, Repository};
+use super::repository::{Change, Kind, Repository, unhide};
 use super::{attributes, clock, files, lock};
 use crate::error::{CliError, Result};
 use crate::terminal;
@@ -26,6 +26,8 @@ pub struct Switch<'a> {
     /// The folders that a shell may be in, from the top of this repository.
     occupied: Vec<&'a Path>,
     is_on_branch: bool,
+    /// Where we left the repository, if the user has moved it since.
+    left_at: Option<String>,
     /// By the file system's clock.
     started: Option<Duration>,
     edits: Vec<Change>,
@@ -48,6 +50,7 @@ impl<'a> Switch<'a> {
             to,
             occupied: inside.filter(|folder| *folder != "").collect(),
             is_on_branch: false,
+            left_at: None,
             started: clock::now(&repository.top),
             edits: Vec::new(),
             changes: Vec::new(),
@@ -70,11 +73,11 @@ impl<'a> Switch<'a> {
     pub fn carry_out(mut self, record: &mut Record) -> Result<()> {
         let (repository, from, to) = (self.repository, self.entry.at.clone(), self.to);
         let is_lent = self.entry.lent.is_some();
-        if !is_lent && from == to {
+        let mut reconverted = self.reconverted()?;
+        if !is_lent && from == to && reconverted.is_empty() {
             return self.write_down(record, None);
         }
         self.check_way_is_clear()?;
-        let mut reconverted = attributes::reconverted(repository, [&from, to], &self.changes)?;
         if !reconverted.is_empty() {
             let spared = self.files_with_users_edits()?;
             reconverted.retain(|file| !spared.contains(file));
@@ -107,6 +110,9 @@ impl<'a> Switch<'a> {
         repository.quit_operation()?;
         self.is_on_branch =
             is_users && repository.git.ask(&["symbolic-ref", "-q", "HEAD"])?.is_some();
+        if let Some(belongings) = &self.entry.lent {
+            unhide(&repository.git, &belongings.newly_hidden(repository)?)?;
+        }
         self.undo_intent(record)?;
         self.edits = repository.edits(&self.entry.at)?;
 
@@ -136,8 +142,26 @@ impl<'a> Switch<'a> {
                 repository.top.display()
             ));
         }
-        (self.entry.at, self.is_on_branch) = (head.commit, head.branch.is_some());
+        self.is_on_branch = head.branch.is_some();
+        let left_at = std::mem::replace(&mut self.entry.at, head.commit);
+        self.left_at = Some(left_at).filter(|commit| *commit != self.entry.at);
         Ok(())
+    }
+
+    /// The user's own `git checkout` has left such files as we wrote them, so both ways count.
+    fn reconverted(&self) -> Result<Vec<PathBuf>> {
+        let (repository, to) = (self.repository, self.to);
+        let mut files = attributes::reconverted(repository, [&self.entry.at, to], &self.changes)?;
+        // That commit may have been pruned since.
+        if let Some(left_at) = &self.left_at
+            && let Ok(changes) = repository.changes(left_at, to)
+        {
+            let mut all = BTreeSet::from_iter(files);
+            all.extend(attributes::reconverted(repository, [left_at, to], &changes)?);
+            self.changes.iter().for_each(|change| _ = all.remove(&change.path));
+            files = Vec::from_iter(all);
+        }
+        Ok(files)
     }
 
     /// Tells the index that the switch was finished, so that git knows every file that it may have

@@ -51,6 +51,16 @@ pub fn open(id: &str, commits: &Commits, path: &Path) -> Result<()> {
     })
 }
 
+/// Makes it a worktree again if a probe has removed its `.git`, as packaging scripts do.
+pub fn relink(Repository { top, git_dir, .. }: &Repository) -> Result<()> {
+    if top.join(".git").is_file() {
+        return Ok(());
+    }
+    files::remove(&top.join(".git"))?;
+    files::make_folder(top)?;
+    repository::link(top, git_dir)
+}
+
 /// Removes every worktree that the search has ever had, except those that a job still uses.
 pub fn remove_all(id: &str, commits: &Commits) -> Result<()> {
     let first = path(id, commits, 0);

@@ -58,13 +58,18 @@ impl Managed {
     /// Parents go first, so that each parked folder has its place to go back to.
     pub(super) fn bring_all_home(&mut self) -> Result<()> {
         while let Some(clone) = self.record.entries.iter().find(|entry| entry.home.is_none()) {
-            self.remove_clone(&clone.path.clone())?;
+            let path = clone.path.clone();
+            self.remove_clone(&path)?;
+            // If the user has moved on by themselves, git could not remove the folder then.
+            if let Some((parent, within)) = self.parent_of(&path)?
+                && !parent.is_tracked(within)?
+            {
+                let _ = fs::remove_dir(parent.top.join(within));
+            }
         }
         let mut next = Some(PathBuf::new());
         while let Some(path) = next {
-            let parent = path.ancestors().skip(1).find(|it| self.record.entry(it).is_some());
-            if let Some(parent) = parent.map_or(Ok(None), |parent| self.root.inner(parent))? {
-                let within = path.strip_prefix(&parent.path).unwrap_or(&path);
+            if let Some((parent, within)) = self.parent_of(&path)? {
                 // Git tracks no file in a submodule's folder, so any other folder is not ours to clear.
                 let is_free = files::is_absent_or_empty(&parent.top.join(within));
                 if is_free || parent.gitlinks("HEAD")?.contains_key(within) {
@@ -91,6 +96,13 @@ impl Managed {
         self.record.delete()
     }
 
+    /// The repository that has the submodule at `path`, and the way from there to it.
+    fn parent_of<'a>(&self, path: &'a Path) -> Result<Option<(Repository, &'a Path)>> {
+        let parent = path.ancestors().skip(1).find(|it| self.record.entry(it).is_some());
+        let Some(parent) = parent else { return Ok(None) };
+        Ok(self.root.inner(parent)?.zip(path.strip_prefix(parent).ok()))
+    }
+
     /// Makes way for a commit that does not have the submodule at `path`.
     pub(super) fn set_aside(&mut self, path: &Path) -> Result<()> {
         let (folder, place) = (self.root.top.join(path), self.store(PARKED, path));
@@ -106,12 +118,20 @@ impl Managed {
             self.record.save()?;
         }
         files::make_folder(&self.root.git_dir.join(PARKED))?;
-        fs::rename(&folder, place).map_err(|error| {
+        fs::rename(&folder, &place).map_err(|error| {
             CliError::unfinished(format!(
                 "cannot set the submodule {} aside: {error}\nTo leave it alone, resume with --no-submodules",
                 path.display()
             ))
-        })
+        })?;
+        if self.mentioned.insert(place.clone()) {
+            terminal::note(format!(
+                "this commit lacks your submodule {}, which waits in {} until it is put back",
+                path.display(),
+                place.display()
+            ));
+        }
+        Ok(())
     }
 
     fn unpark(&mut self, parent: &Repository, within: &Path) -> Result<()> {

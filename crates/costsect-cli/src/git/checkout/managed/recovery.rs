@@ -33,7 +33,7 @@ impl Managed {
                 entry = Entry { home: Some(head), intent: None, lent: None, ..entry };
             } else if entry.lent.is_none() && (head.branch.is_some() || head.commit != entry.at) {
                 entry.intent = None;
-            } else if let Some(saved) = repository.save_edits()? {
+            } else if let Some(saved) = save_edits(&repository, &entry)? {
                 terminal::warn(format!(
                     "the search was cut short, and {} has changes that may be its own. They \
                      are saved: if you miss an edit, run git restore --source {saved:.12} FILE",
@@ -51,6 +51,12 @@ impl Managed {
         }
         if was_lent { self.go_home() } else { Ok(()) }
     }
+}
+
+/// Saves all that putting the repository back would drop.
+fn save_edits(repository: &Repository, entry: &Entry) -> Result<Option<String>> {
+    let hidden = entry.lent.as_ref().map(|belongings| belongings.newly_hidden(repository));
+    repository.save_edits(&hidden.transpose()?.unwrap_or_default())
 }
 
 /// Refuses a checkout that another search has yet to give back.

@@ -2,13 +2,12 @@
 
 use std::ffi::OsStr;
 use std::fs;
-use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 use super::{Settings, Submodule, Url};
 use crate::error::{CliError, Result};
 use crate::git::checkout::files::{self, cannot};
-use crate::git::checkout::repository::Repository;
+use crate::git::checkout::repository::{self, Repository};
 use crate::git::command::Git;
 
 impl Submodule {
@@ -25,8 +24,7 @@ impl Submodule {
             fs::rename(draft.join(".git"), git_dir).map_err(cannot("make", git_dir))?;
         }
         files::remove(&git_dir.join("index"))?;
-        let marker = [b"gitdir: ", git_dir.as_os_str().as_bytes(), b"\n"].concat();
-        fs::write(folder.join(".git"), marker).map_err(cannot("write in", folder))
+        repository::link(folder, git_dir)
     }
 
     fn clone_as(&self, git: &Git, draft: &Path) -> Result<()> {
