@@ -104,6 +104,21 @@ impl Cost {
         Cost::average((value * PRECISION as f64).as_u256(), PRECISION).at_best(Precision::Estimate)
     }
 
+    /// The greatest cost up to `value` that has few binary places.
+    pub(crate) fn at_most(value: f64) -> Cost {
+        const PARTS: u128 = 1 << 32;
+        Cost::average((value * PARTS as f64).as_u256(), PARTS)
+    }
+
+    pub(crate) fn rounded_up(self) -> Cost {
+        Cost::whole(self.whole + u128::from(self.numerator > 0))
+    }
+
+    /// An upper bound that a `lower` one meets is exact.
+    pub(crate) fn pinned_by(self, lower: Cost) -> Cost {
+        if self == lower.at_best(Precision::UpperBound) { lower } else { self }
+    }
+
     /// The same amount, marked as no more precise than `precision`.
     pub(crate) fn at_best(self, precision: Precision) -> Cost {
         Cost { precision: self.precision.max(precision), ..self }

@@ -42,6 +42,10 @@ pub enum Error {
     #[error("every weight is zero: give at least one candidate a weight above zero")]
     NoWeight,
 
+    /// [Wide weights](crate::Weights::wide_list) are too large to add up, times these prices.
+    #[error("the weights are too large for these prices: divide them all by the same number")]
+    WeightsTooLarge,
+
     /// Prices for pass and fail were given with another feedback.
     #[error("prices that depend on the outcome need pass-fail feedback")]
     OutcomePricesNeedPassFail,

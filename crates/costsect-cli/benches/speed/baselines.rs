@@ -48,7 +48,7 @@ fn quadratic_table(n: usize) -> i64 {
     cost[1][n].into()
 }
 
-/// **B**: for each budget, how far a range reaches from each edge. Prices are 1 to 9.
+/// For each budget, how far a range reaches from each edge. Prices are 1 to 9.
 #[inline(always)]
 fn budget_table(prices: &[i64]) -> i64 {
     let last = prices.len();
@@ -94,7 +94,7 @@ fn triple_loop(prices: &[i64]) -> i64 {
     total[0][last]
 }
 
-/// **L**: as many additions and minima of doubles as that loop has, with nothing to wait for.
+/// As many additions and minima of doubles as that loop has, with nothing to wait for.
 #[inline(always)]
 fn arithmetic_limit(n: usize) -> i64 {
     const WIDTH: usize = 32;

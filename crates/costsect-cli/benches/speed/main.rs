@@ -1,8 +1,9 @@
 //! The whole program beside its baselines, with every answer checked.
 //!
-//! `cargo bench --bench speed -- [game] [worst] [average] [growth]`
+//! `cargo bench --bench speed -- [game] [worst] [average] [growth] [cliffs] [all-cliffs]`
 
 mod baselines;
+mod cliffs;
 mod prices;
 mod process;
 
@@ -21,10 +22,18 @@ fn main() {
     {
         return println!("{}", baselines::run(name, size.parse().unwrap()));
     }
-    let parts =
-        [("game", game as fn()), ("worst", worst), ("average", average), ("growth", growth)];
+    let parts = [
+        ("game", game as fn()),
+        ("worst", worst),
+        ("average", average),
+        ("growth", growth),
+        ("cliffs", cliffs::in_turn),
+        ("all-cliffs", cliffs::in_full),
+    ];
     for (name, part) in parts {
-        if arguments.is_empty() || arguments.iter().any(|argument| argument == name) {
+        if (arguments.is_empty() && name != "all-cliffs")
+            || arguments.iter().any(|argument| argument == name)
+        {
             println!("\n{name}");
             part();
         }
@@ -85,8 +94,8 @@ fn solve_and_walk(file: &Path, feedback: &str, objective: &str) -> Run {
 
 fn worst() {
     let digits = DIGITS.file(MILLION);
-    let b = baseline("budget", 0, Some(&digits));
-    assert_eq!(solve(&digits, "pass-fail", "").json()["cost"].as_f64(), Some(b.number()));
+    let by_budget = baseline("budget", 0, Some(&digits));
+    assert_eq!(solve(&digits, "pass-fail", "").json()["cost"].as_f64(), Some(by_budget.number()));
 
     let families = [DIGITS, LOG_NORMAL, CACHED, NOISY_RAMP];
     let mut files = Vec::from(families.map(|family| (family.name, family.file(MILLION))));
@@ -97,7 +106,7 @@ fn worst() {
     }
     for ((name, file), feedback) in files.iter().flat_map(|file| FEEDBACKS.map(|of| (file, of))) {
         let run = solve_and_walk(file, feedback, "worst");
-        show(&format!("{name}, {feedback}, {}", quality(&run)), &run, &b);
+        show(&format!("{name}, {feedback}, {}", quality(&run)), &run, &by_budget);
     }
 }
 
@@ -118,11 +127,15 @@ fn average() {
         show("the textbook loop", &textbook, &limit);
     }
 
-    let b = baseline("budget", 0, Some(&DIGITS.file(MILLION)));
+    let by_budget = baseline("budget", 0, Some(&DIGITS.file(MILLION)));
     for family in [DIGITS, LOG_NORMAL, CACHED, NOISY_RAMP] {
         for feedback in FEEDBACKS {
             let run = solve_and_walk(&family.file(MILLION), feedback, "expected");
-            show(&format!("10^6, {}, {feedback}, {}", family.name, quality(&run)), &run, &b);
+            show(
+                &format!("10^6, {}, {feedback}, {}", family.name, quality(&run)),
+                &run,
+                &by_budget,
+            );
         }
     }
 }

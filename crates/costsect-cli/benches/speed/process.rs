@@ -12,6 +12,7 @@ use wait4::Wait4;
 pub struct Run {
     /// The least time of several runs.
     pub seconds: f64,
+    pub processor_seconds: f64,
     pub megabytes: f64,
     pub output: String,
 }
@@ -40,17 +41,22 @@ pub fn costsect(arguments: &str, input: Option<&Path>) -> Run {
     fastest(Command::new(env!("CARGO_BIN_EXE_costsect")).args(arguments.split(' ').map(path)), None)
 }
 
+/// A single run, for benchmarks with too many cells to repeat each.
+pub fn costsect_once(arguments: &str) -> Run {
+    once(Command::new(env!("CARGO_BIN_EXE_costsect")).args(arguments.split(' ')), None)
+}
+
 /// Runs this very program as a baseline.
 pub fn baseline(name: &str, size: usize, input: Option<&Path>) -> Run {
     let mut command = Command::new(std::env::current_exe().unwrap());
     fastest(command.args(["--baseline", name, &size.to_string()]), input)
 }
 
-/// Runs up to 50 times, while that takes under five seconds.
+/// Runs up to 50 times, while that takes under two seconds.
 fn fastest(command: &mut Command, stdin: Option<&Path>) -> Run {
     let started = Instant::now();
     let mut best = once(command, stdin);
-    for _ in (1..50).take_while(|_| started.elapsed().as_secs() < 5) {
+    for _ in (1..50).take_while(|_| started.elapsed().as_secs() < 2) {
         let run = once(command, stdin);
         assert_eq!(run.output, best.output, "{command:?} is not repeatable");
         best.seconds = best.seconds.min(run.seconds);
@@ -66,5 +72,6 @@ fn once(command: &mut Command, stdin: Option<&Path>) -> Run {
     let usage = child.wait4().unwrap();
     let seconds = started.elapsed().as_secs_f64();
     assert!(usage.status.success(), "{command:?} failed");
-    Run { seconds, megabytes: usage.rusage.maxrss as f64 / 1e6, output }
+    let processor_seconds = (usage.rusage.utime + usage.rusage.stime).as_secs_f64();
+    Run { seconds, processor_seconds, megabytes: usage.rusage.maxrss as f64 / 1e6, output }
 }

@@ -38,6 +38,10 @@ pub struct ProblemArgs {
     #[arg(long)]
     pay_hit: bool,
 
+    /// With pass-fail: allow at most K failing probes in any search
+    #[arg(long, value_name = "K", value_parser = parse_failures, allow_negative_numbers = true)]
+    max_failures: Option<u32>,
+
     /// The cost to keep low: worst (default) or expected
     #[arg(long, value_name = "COST", default_value = "worst")]
     #[arg(hide_default_value = true, hide_possible_values = true)]
@@ -64,6 +68,11 @@ impl clap::ValueEnum for Goal {
             Goal::Expected => PossibleValue::new("expected").alias("average"),
         })
     }
+}
+
+fn parse_failures(text: &str) -> std::result::Result<u32, &'static str> {
+    let advice = "give a whole number from 1 up, since it takes a failure to find the first one";
+    text.parse().ok().filter(|&failures| failures > 0).ok_or(advice)
 }
 
 impl ProblemArgs {
@@ -97,7 +106,8 @@ impl ProblemArgs {
             )),
         }?;
         progress::during("Working out the prices", || {
-            ProblemInput::new(candidates, &formulas, feedback, self.objective.into(), warnings)
+            let (objective, cap) = (self.objective.into(), self.max_failures);
+            ProblemInput::new(candidates, &formulas, feedback, objective, cap, warnings)
         })
     }
 

@@ -8,7 +8,7 @@ use crate::render::Words;
 use crate::render::text::{dialogue, rounds};
 use crate::terminal::{self, prompt};
 
-/// Be told each probe, and type its answer
+/// Search by hand: it names each probe, and you type the answer
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Answer higher (h), lower (l) or hit (y); with pass-fail, pass (p, good), fail (f, bad) or skip (s).

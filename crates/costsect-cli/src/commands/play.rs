@@ -9,10 +9,10 @@ use crate::render::Words;
 use crate::render::text::{dialogue, rounds};
 use crate::terminal::{self, progress, prompt};
 
-/// Play the game: you guess, and pay
+/// Play the game: you make the guesses, and pay for them
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
-Type a number, hint (h) or quit (q). By default the secret is random, by the weights.
+Type a number, hint (h) or quit (q). The secret is drawn at random, by the weights, unless you set it.
 
 Examples:
   costsect play 10

@@ -23,11 +23,11 @@ Examples:
   costsect replay 10 --secret 8 --guesses 5,7,9
   costsect replay 1e18 --secret 123456789 --json")]
 pub struct Args {
-    /// The answer
+    /// The answer that the search is to find
     #[arg(long, value_name = "S", value_parser = parse_position, help_heading = "Game")]
     secret: u64,
 
-    /// Guesses to make in place of the plan's; a comma always separates
+    /// Your own guesses, in place of the plan's, separated by commas
     #[arg(long, value_name = "A,B,...", value_delimiter = ',', help_heading = "Game")]
     #[arg(value_parser = |text: &str| parse_position(text.trim()))]
     guesses: Option<Vec<u64>>,

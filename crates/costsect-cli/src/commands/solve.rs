@@ -15,19 +15,20 @@ use crate::terminal::{self, prompt};
 /// Find the least cost of a search, and its first probe
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
-With no range and no --costs, the range is read from standard input.
+With no range and no --costs, it asks for the range on standard input.
 
 Examples:
   costsect solve 10
   costsect solve 1e18 --json
   costsect solve 4 --method memo --trace
   costsect solve 35 --feedback pass-fail --pass-cost 10h --fail-cost 1h
+  costsect solve 101 --feedback pass-fail --cost 1 --max-failures 2
   costsect solve --costs tests.csv --objective expected")]
 pub struct Args {
     #[command(flatten)]
     plan: PlanArgs,
 
-    /// Compare with midpoint search even past 10,000 candidates
+    /// Compare with midpoint search even past 10,000 candidates, where that takes a while
     #[arg(long, help_heading = "Output")]
     compare: bool,
 

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use costsect::{Feedback, Objective, Problem};
+use costsect::{Feedback, Objective, Problem, ProblemBuilder};
 use serde::{Deserialize, Serialize};
 
 use super::labels::Labels;
@@ -49,6 +49,7 @@ impl ProblemInput {
         formulas: &Formulas,
         feedback: Feedback,
         objective: Objective,
+        max_failures: Option<u32>,
         warnings: &mut Vec<String>,
     ) -> Result<ProblemInput> {
         let (positions, Table { row_count, labels, amounts }) = match candidates {
@@ -57,6 +58,9 @@ impl ProblemInput {
         };
         if feedback != Feedback::PassFail {
             forbid_outcome_prices(formulas, &amounts)?;
+            if max_failures.is_some() {
+                return Err(needs_pass_fail("--max-failures"));
+            }
         }
         warnings.extend(formulas.unused(&amounts));
         let mut formulas = formulas.clone();
@@ -68,8 +72,9 @@ impl ProblemInput {
             }
             formulas.cost = Some("x".parse().map_err(CliError::Input)?);
         }
-        let Priced { builder, unit } = formulas.price(positions, feedback, &amounts)?;
-        Ok(ProblemInput { problem: builder.objective(objective).build()?, labels, unit })
+        let Priced { builder, unit } = formulas.price(positions, feedback, objective, &amounts)?;
+        let builder = max_failures.into_iter().fold(builder, ProblemBuilder::max_failures);
+        Ok(ProblemInput { problem: builder.build()?, labels, unit })
     }
 }
 
@@ -80,9 +85,13 @@ fn forbid_outcome_prices(formulas: &Formulas, amounts: &Amounts) -> Result<()> {
             None if amounts[price].is_empty() => continue,
             None => format!("the table's {} column", price.heading()),
         };
-        return Err(CliError::input(format_args!(
-            "{given} needs probes that pass or fail: add --feedback pass-fail"
-        )));
+        return Err(needs_pass_fail(&given));
     }
     Ok(())
+}
+
+fn needs_pass_fail(given: &str) -> CliError {
+    CliError::input(format_args!(
+        "{given} needs probes that pass or fail: add --feedback pass-fail"
+    ))
 }

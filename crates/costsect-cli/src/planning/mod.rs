@@ -26,7 +26,7 @@ pub struct PlanArgs {
     #[command(flatten)]
     pub problem: ProblemArgs,
 
-    /// How to find the plan
+    /// How to find the plan; auto is exact if that takes no more than a few seconds
     #[arg(long, value_name = "NAME", default_value = "auto", value_parser = method_parser())]
     #[arg(help_heading = "Solving")]
     method: Method,

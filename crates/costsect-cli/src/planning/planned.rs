@@ -1,6 +1,6 @@
 //! A plan, with what it takes to show it.
 
-use costsect::{Guarantee, Objective, Plan};
+use costsect::{Cost, Guarantee, Objective, Plan};
 use serde_json::{Map, Value};
 
 use crate::amount::{Unit, json_whole};
@@ -15,6 +15,23 @@ pub struct Planned {
 impl Planned {
     pub fn is_optimal(&self) -> bool {
         self.plan.guarantee() == Guarantee::Optimal
+    }
+
+    /// How close an approximate plan is to the cheapest, as in "within 1.3% of the best".
+    pub fn gap(&self) -> Option<String> {
+        let (cost, bound) = (self.plan.cost(), self.plan.lower_bound()?);
+        if cost == bound {
+            return Some("as good as the best".into());
+        }
+        let percent = 100.0 * (cost.to_f64() / bound.to_f64() - 1.0);
+        // Rounded up, so that the claim stays true.
+        let (about, steps) = match percent {
+            _ if cost.is_estimate() => ("about ", 1.0),
+            ..1.0 => ("", 100.0),
+            _ => ("", 10.0),
+        };
+        let percent = (percent * steps).ceil().max(1.0) / steps;
+        (bound > Cost::ZERO).then(|| format!("within {about}{percent}% of the best"))
     }
 
     /// The fields that open the JSON of every planning command.
@@ -32,6 +49,8 @@ impl Planned {
             ("lower_bound", plan.lower_bound().map(|bound| unit.json(bound))),
             ("precision", unit.precision().map(Value::from)),
             ("estimated", plan.cost().is_estimate().then_some(true.into())),
+            ("upper_bound", plan.cost().is_upper_bound().then_some(true.into())),
+            ("max_failures", plan.problem().max_failures().map(Value::from)),
         ];
         fields.into_iter().filter_map(|(name, value)| Some((name.into(), value?))).collect()
     }

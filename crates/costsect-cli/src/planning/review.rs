@@ -2,7 +2,7 @@
 
 use costsect::{Choice, Cost, Plan, Round, Search, Status, Verdict};
 
-use crate::error::Result;
+use crate::error::{CliError, Result};
 
 pub struct Review {
     search: Search,
@@ -62,10 +62,22 @@ impl Review {
         Ok(self.choice.insert(choice))
     }
 
-    /// Whether the answer to `probe` is still in doubt, or has to be paid for.
+    /// Whether the answer to `probe` is still in doubt, or has to be paid for. A probe that could
+    /// use up the last failure too soon is refused.
     pub fn is_worth_asking(&self, probe: u64) -> Result<bool> {
-        let probes = self.search.plan().problem().probes_in(self.search.remaining())?;
-        Ok(self.search.status() == Status::Searching && probes.contains(&probe))
+        let (plan, remaining) = (self.search.plan(), self.search.remaining());
+        let (lowest, highest) = (*remaining.start(), *remaining.end());
+        if self.search.status() != Status::Searching {
+            return Ok(false);
+        } else if plan.probes_in(remaining)?.contains(&probe) {
+            return Ok(true);
+        } else if (lowest..highest).contains(&probe) {
+            return Err(CliError::input(format!(
+                "only one failure is left, and if {probe} used it up, the answer could be any of \
+                 {lowest}..{probe}: probe {lowest}"
+            )));
+        }
+        Ok(false)
     }
 
     pub fn tell(&mut self, probe: u64, verdict: Verdict) -> Result<&Round> {

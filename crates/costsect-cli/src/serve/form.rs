@@ -116,8 +116,15 @@ impl Form {
         let mut warnings = Vec::new();
         let candidates = self.candidates(&formulas, &mut warnings)?;
         let is_table = matches!(candidates, Candidates::Table(_));
-        let input = ProblemInput::new(candidates, &formulas, feedback, objective, &mut warnings)
-            .map_err(|error| self.attribute(error))?;
+        let input = ProblemInput::new(
+            candidates,
+            &formulas,
+            feedback,
+            objective,
+            max_failures,
+            &mut warnings,
+        )
+        .map_err(|error| self.attribute(error))?;
         warnings.extend(rounding_note(input.unit));
         Ok((input, Statement { formulas, is_table, warnings, arguments: None }))
     }

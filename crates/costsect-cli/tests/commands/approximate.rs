@@ -1,6 +1,6 @@
 //! What every command owes the reader of a plan that may not be the cheapest.
 
-use crate::{KINDS, number, run, run_with};
+use crate::{KINDS, assert_has, number, run, run_with};
 
 /// Each kind of problem, large enough to be approximated, by each method that takes it.
 fn problems() -> impl Iterator<Item = String> {
@@ -30,9 +30,43 @@ fn no_command_calls_it_the_best() {
         for command in commands {
             let text = run_with(&format!("{command} {problem}"), "40\n").text().to_lowercase();
             assert!(text.contains("approximate"), "{command} {problem}");
+            let text = text.replace("% of the best", "").replace("as good as the best", "");
             for claim in ["best", "optimal", "perfect", "no plan does better"] {
                 assert!(!text.contains(claim), "{command} {problem}: {claim}");
             }
         }
     }
+}
+
+fn gap(line: &str) -> Option<f64> {
+    let json = run(&format!("solve {line} --json")).json();
+    let size = |name: &str| json[name].as_f64().or_else(|| json[name].as_str()?.parse().ok());
+    Some(size("cost")? / size("lower_bound")? - 1.0)
+}
+
+#[test]
+fn a_formula_that_never_turns_back_is_proven_close_at_any_size() {
+    let formulas = ["x^2", "sqrt(x)", "x*log2(x)", "x/ln(x+2)", "(1e18-x)^2", "if(x<9e17,1,60)"];
+    for formula in formulas {
+        assert!(gap(&format!("1e18 --cost {formula}")).unwrap() < 0.02, "{formula}");
+    }
+    assert!(gap("1e12 --cost x --cumulative").unwrap() < 0.02);
+    assert!(gap("1e5 --feedback pass-fail --pass-cost x --fail-cost 2*x").unwrap() < 0.02);
+    let text = run("solve 1e18 --cost x^2").text();
+    assert_has(&text, &["costs no more than", "% of the best: no plan costs less than"]);
+}
+
+#[test]
+fn a_formula_that_turns_back_anywhere_gets_no_bound() {
+    for formula in ["if(x==123456789012,1,x)", "x+x%7*9", "abs(x-1e15)", "x+1e9/(1+(x-5e9)^2)"] {
+        assert_eq!(gap(&format!("1e18 --cost {formula}")), None, "{formula}");
+    }
+}
+
+#[test]
+fn tiny_weights_do_not_pass_for_larger_ones() {
+    let line =
+        |last| format!("solve {last} --objective expected --cost 2^x --weight 3^(-x) --json");
+    assert!((number(&run(&line(100)).json()["cost"]) - 2.0).abs() < 1e-5);
+    run(&line(119)).assert_refused(&["smallest weights", "narrow the range"]);
 }

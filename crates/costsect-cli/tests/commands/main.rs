@@ -5,6 +5,7 @@ mod support;
 
 mod approximate;
 mod explain;
+mod failures;
 mod guide;
 mod help;
 mod manual;

@@ -48,23 +48,18 @@ fn solve_asks_for_n_until_it_gets_one() {
     assert_has(&screen, &["costs 16 at worst"]);
 }
 
-/// Each piece of work is ended as soon as its title shows.
+/// The table comes through a named pipe, and only once the title shows. So the work lasts until then.
 #[test]
 fn long_work_shows_that_it_goes_on() {
-    let long_work = [
-        ("Working out the prices", "solve 2^24 --cost 'ln(x)+ln(x+1)+ln(x+2)' --weight 'ln(x)'"),
-        ("Drawing the tree", "tree 1e18 --feedback pass-fail --pass-cost 0 --depth 9"),
-        ("Filling the table", "table 2000 --method midpoint --json"),
-    ];
-    for (title, line) in long_work {
-        let folder = tempfile::tempdir().unwrap();
-        let watched = format!(
-            "cd '{}'; \"$costsect\" {line} > out & \
-             until grep -v COMMAND= screen | grep -q '{title}' || ! kill -0 $!; do sleep 0.1; done; kill $!; wait",
-            folder.path().display(),
-        );
-        assert_has(&recorded_in(&folder.path().join("screen"), &watched, ""), &[title]);
-    }
+    let folder = tempfile::tempdir().unwrap();
+    let line = format!(
+        "cd '{}'; mkfifo table; \"$costsect\" solve --costs table & \
+         for _ in $(seq 600); do grep -v COMMAND= screen | grep -q 'Reading the table' && break; sleep 0.1; done; \
+         seq 10 > table; wait",
+        folder.path().display(),
+    );
+    let screen = recorded_in(&folder.path().join("screen"), &line, "");
+    assert_has(&screen, &["Reading the table", "no plan does better"]);
 }
 
 #[test]

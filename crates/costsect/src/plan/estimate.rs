@@ -24,6 +24,9 @@ pub(crate) struct Sampler<'a, F> {
 /// A budget that gets within about 1%, in a fraction of a second.
 pub(crate) const THOROUGH: usize = 8192;
 
+/// However small the budget, an average takes this many paths, unless they are very long.
+const FEWEST_PATHS: u32 = 32;
+
 impl<'a, F: FnMut(&Problem, Span) -> Result<u64>> Sampler<'a, F> {
     pub fn new(problem: &'a Problem, budget: usize, probe_in: F) -> Self {
         Sampler { problem, probe_in, known: HashMap::new(), budget }
@@ -36,10 +39,18 @@ impl<'a, F: FnMut(&Problem, Span) -> Result<u64>> Sampler<'a, F> {
         }
     }
 
+    /// Whether it has already done the work of a [`THOROUGH`] sample, as on a very deep plan.
+    pub fn is_exhausted(&self) -> bool {
+        self.known.len() >= THOROUGH / 2
+    }
+
     /// Averages paths to evenly spread secrets, doubling their number while the budget lasts.
     pub fn average(&mut self, span: Span) -> Result<Cost> {
         let (mut sum, mut paths) = (0.0, 0u32);
-        while !paths.is_power_of_two() || self.known.len().max(paths as usize) < self.budget / 2 {
+        while (paths < FEWEST_PATHS && !self.is_exhausted())
+            || !paths.is_power_of_two()
+            || self.known.len().max(paths as usize) < self.budget / 2
+        {
             // Reversed bits put each new secret in the widest gap between the earlier ones.
             let place = f64::from(paths.reverse_bits()) / 2f64.powi(32);
             sum += self.path_cost(span, (place + GOLDEN).fract())?;

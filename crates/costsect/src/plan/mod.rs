@@ -7,14 +7,14 @@ mod evaluate;
 use std::borrow::Cow;
 use std::fmt;
 use std::ops::{Range, RangeInclusive};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use choice::{Choice, Outcome};
 pub(crate) use estimate::{Sampler, THOROUGH, deepest_path};
 pub use evaluate::Evaluation;
 
 use crate::problem::Span;
-use crate::solve::Solution;
+use crate::solve::{Solution, lower_bound};
 use crate::{Cost, Method, Problem, Result, Solver, Verdict};
 
 /// How good a plan is known to be.
@@ -63,7 +63,8 @@ pub struct Plan {
     steps: u64,
     cost: Cost,
     first_probe: Option<u64>,
-    lower_bound: Option<Cost>,
+    /// Worked out when it is first asked for, unless the method found one on its way.
+    lower_bound: Arc<OnceLock<Option<Cost>>>,
     /// The failures that count against the cap so far.
     failures: u32,
 }
@@ -76,9 +77,12 @@ impl Plan {
         solution: Solution,
     ) -> Result<Plan> {
         let cost = solution.cost(problem)?;
-        let Solution { strategy, steps, lower_bound } = solution;
+        let Solution { strategy, steps, lower_bound, .. } = solution;
+        let cost = lower_bound.map_or(cost, |bound| cost.pinned_by(bound));
         let whole = Some(problem.whole()).filter(|&span| problem.is_open(span));
         let first_probe = whole.map(|span| strategy.probe(problem, span)).transpose()?;
+        let is_known = lower_bound.is_some() || method.is_exact();
+        let lower_bound = Arc::new(if is_known { lower_bound.into() } else { OnceLock::new() });
         let (problem, solver) = (problem.clone(), solver.clone());
         Ok(Plan {
             problem,
@@ -114,8 +118,11 @@ impl Plan {
     }
 
     /// For an approximate plan, a cost that no plan can beat, where one is proven.
+    ///
+    /// There is one whenever the candidates can be listed, or the prices are linear or
+    /// [monotone](crate::Prices::monotone), and for an average the weights too.
     pub fn lower_bound(&self) -> Option<Cost> {
-        self.lower_bound
+        *self.lower_bound.get_or_init(|| lower_bound(&self.problem, &self.solver).ok().flatten())
     }
 
     /// The method that made the plan. Never [`Method::Auto`].
@@ -173,7 +180,8 @@ impl Plan {
     /// The probe to ask when only `candidates` are left, unless none is needed.
     ///
     /// Among probes that are equally good, an optimal plan takes the first at or after the middle,
-    /// or else the last before it. That choice may change between releases.
+    /// or else the last before it. [`Method::Scan`] always takes an end. Such choices may change
+    /// between releases.
     ///
     /// # Errors
     ///

@@ -118,8 +118,14 @@ impl ProblemBuilder {
             problem.pass_prices =
                 Some(pass_prices).filter(|prices| !prices.equals(&problem.prices, probes));
         }
-        if problem.weight_in(problem.candidates())? == 0 {
+        let weight = problem.weight_in(problem.candidates())?;
+        if weight == 0 {
             return Err(Error::NoWeight);
+        }
+        let bits = |number: u128| 128 - number.leading_zeros();
+        let product = bits(weight) + bits(problem.price_ceiling()) + bits(candidates.into());
+        if problem.weights.excess_bits() > 0 && (bits(weight) > 127 || product > 252) {
+            return Err(Error::WeightsTooLarge);
         }
         Ok(problem)
     }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
-use super::{Objective, Prices, Problem, Span, Verdict, Weights};
+use super::{Objective, Prices, Problem, Span, Trend, Verdict, Weights};
 use crate::cost::{Total, rough};
 use crate::{Cost, Error, Result};
 
@@ -97,6 +97,12 @@ impl Problem {
 
     pub(crate) fn depends_on_outcome(&self) -> bool {
         self.pass_prices.is_some()
+    }
+
+    /// The way that the prices of both outcomes go, if they are known never to turn back.
+    pub(crate) fn trend(&self) -> Option<Trend> {
+        let trend = |prices: &Prices| prices.trend(self.whole());
+        trend(&self.prices)?.and(self.pass_prices.as_ref().map_or(Some(Trend::Level), trend)?)
     }
 
     /// No price of any outcome is above this.

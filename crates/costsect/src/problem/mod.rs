@@ -6,6 +6,7 @@ mod for_solvers;
 mod function;
 mod prices;
 mod span;
+mod values;
 mod weights;
 
 use std::ops::RangeInclusive;
@@ -14,6 +15,7 @@ pub use builder::ProblemBuilder;
 pub use feedback::{Feedback, Verdict};
 pub(crate) use for_solvers::Branch;
 pub use prices::Prices;
+pub(crate) use prices::Trend;
 pub(crate) use span::Span;
 pub use weights::Weights;
 
@@ -143,14 +145,15 @@ impl Problem {
         self.charge(probe, verdict).map(Cost::from)
     }
 
-    /// How likely `candidate` is to be the answer, relative to the others. Equal weights are 1.
+    /// How likely `candidate` is to be the answer, relative to the others. Equal weights are 1,
+    /// and [wide ones](Weights::wide_list) are scaled down to fit.
     ///
     /// # Errors
     ///
     /// If the problem has no such candidate, or a weight function fails.
     pub fn weight(&self, candidate: u64) -> Result<u64> {
         self.checked_span(candidate..=candidate)?;
-        Ok(self.weight_in(candidate..=candidate)? as u64)
+        Ok((self.weight_in(candidate..=candidate)? >> self.weights.excess_bits()) as u64)
     }
 
     /// The same problem with fewer candidates, at the same positions. If none of them has any

@@ -29,6 +29,23 @@ impl Span {
         Span { start: probe + 1, end: self.end }
     }
 
+    /// The probes that are also in `other`.
+    pub fn within(self, other: Span) -> Span {
+        let start = self.start.max(other.start);
+        Span { start, end: self.end.min(other.end).max(start) }
+    }
+
+    /// A few thousand slices that make up the span, in order. They grow thinner towards both ends,
+    /// where skewed prices and weights change most.
+    pub fn slices(self) -> impl Iterator<Item = Span> {
+        let mut start = self.start;
+        std::iter::from_fn(move || {
+            let to_an_end = (start - self.start).min(self.end - start);
+            let end = start + (to_an_end / 32).min(self.len() / 2048).max(1);
+            (start < self.end).then(|| Span { start: std::mem::replace(&mut start, end), end })
+        })
+    }
+
     /// The same probes as indices into a list that starts at `origin`.
     pub fn indices(self, origin: u64) -> Range<usize> {
         (self.start - origin) as usize..(self.end - origin) as usize

@@ -2,12 +2,16 @@
 
 use super::job::Job;
 use super::needs::{lacking, most_candidates};
-use super::{Solution, greedy, rounded, sweep};
+use super::{Solution, greedy, rounded, scan, staircase, sweep};
 use crate::{Error, Method, Problem, Result, Solver};
 
 /// The exact methods that `auto` considers. Of two that take the same work, it prefers the first.
-const FAST: [Method; 5] =
-    [Method::Reach, Method::Flat, Method::Queue, Method::Sweep, Method::Tiles];
+const FAST: [Method; 6] =
+    [Method::Reach, Method::Flat, Method::Queue, Method::Sweep, Method::Tiles, Method::Scan];
+
+/// The least effort for each candidate at which `auto` rounds the prices, or makes a whole tree.
+const ROUNDED: u64 = 3800;
+const WHOLE_TREE: u64 = 1900;
 
 pub(super) fn solve(problem: &Problem, solver: &Solver) -> Result<(Method, Solution)> {
     match solver.method {
@@ -25,13 +29,26 @@ fn within_effort(problem: &Problem, solver: &Solver) -> Result<(Method, Solution
             return Ok((job.method, solution));
         }
     }
-    let rough = greedy::solve(problem, solver)?;
-    if takes(Method::Rounded, problem)
-        && let Some(better) = rounded::solve(problem, &rough, solver)?
-    {
-        return Ok((Method::Rounded, better));
+    if takes(Method::Scan, problem) {
+        return Ok((Method::Scan, scan::solve(problem)?));
     }
-    Ok((Method::Greedy, rough))
+    approximately(problem, solver)
+}
+
+fn approximately(problem: &Problem, solver: &Solver) -> Result<(Method, Solution)> {
+    if takes(Method::Staircase, problem) {
+        return Ok((Method::Staircase, staircase::solve(problem, solver)?));
+    }
+    let count = problem.candidate_count();
+    if takes(Method::Rounded, problem) && count <= solver.effort / ROUNDED {
+        return Ok((Method::Rounded, rounded::solve(problem, solver)?));
+    }
+    // Prices that were listed one by one took about as long to read as their whole tree takes.
+    let is_list = problem.lower_prices().are_given_as_list();
+    if is_list || count <= solver.effort / WHOLE_TREE {
+        return Ok((Method::Greedy, greedy::solve(problem, solver)?));
+    }
+    Ok((Method::Greedy, greedy::on_demand(problem, solver)?))
 }
 
 fn exactly(problem: &Problem, solver: &Solver) -> Result<(Method, Solution)> {
@@ -49,7 +66,7 @@ fn exactly(problem: &Problem, solver: &Solver) -> Result<(Method, Solution)> {
         }
         None => Error::NotExact {
             reason: "past 2^24 candidates, that needs constant prices and equal weights, \
-                     or linear prices and the worst case",
+                     linear prices and the worst case, or an answer that is free",
         },
     })
 }

@@ -3,7 +3,7 @@
 use super::listed::with_row;
 use super::needs::{Demand, unless_out_of_memory};
 use super::{Solution, flat, greedy, memo, midpoint, queue, reach, recursive, rounded};
-use super::{sweep, table, tiles};
+use super::{scan, staircase, sweep, table, tiles};
 use crate::{Method, Problem, Result, Solver};
 
 /// A method that takes the problem, and what it is expected to demand.
@@ -57,7 +57,9 @@ impl<'a> Job<'a> {
                     solver
                 ));
             }
-            Method::Rounded => rounded::insist(problem, solver),
+            Method::Scan => scan::solve(problem),
+            Method::Staircase => staircase::solve(problem, solver),
+            Method::Rounded => rounded::solve(problem, solver),
             Method::Greedy | Method::Auto => greedy::solve(problem, solver),
             Method::Midpoint => Ok(midpoint::solve(problem, solver)),
         };

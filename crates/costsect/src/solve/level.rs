@@ -27,7 +27,7 @@ pub(super) fn solve(problem: &Problem, solver: &Solver) -> Result<Solution> {
     // The worst case bounds an average by any weights.
     let objective =
         if problem.weights().are_equal() { problem.objective() } else { Objective::Worst };
-    let longest_walk = on_demand::longest_walk(problem, solver.effort / 100);
+    let longest_walk = on_demand::longest_walk(problem, solver.effort / 200);
     let flat = Flat::new(problem, prices, objective);
     Ok(Solution::new(Level { flat, precision, longest_walk }, 0))
 }

@@ -31,6 +31,11 @@ pub enum Method {
     Greedy,
     /// Approximate: always the middle candidate, whatever it costs.
     Midpoint,
+    /// One probe after another, when passing or failing is free. Any size.
+    Scan,
+    /// Approximate: the worst case for prices that only rise or only fall, with a proven bound.
+    /// Any size.
+    Staircase,
 }
 
 impl Method {
@@ -45,6 +50,8 @@ impl Method {
         Method::Flat,
         Method::Sweep,
         Method::Tiles,
+        Method::Scan,
+        Method::Staircase,
         Method::Rounded,
         Method::Greedy,
         Method::Midpoint,
@@ -71,6 +78,8 @@ impl Method {
             Method::Flat => ("flat", "counting, for prices that are the same everywhere"),
             Method::Sweep => ("sweep", "only the widest range that each budget affords"),
             Method::Tiles => ("tiles", "the cubic table in vectorised tiles"),
+            Method::Scan => ("scan", "one by one, since one of the answers is free"),
+            Method::Staircase => ("staircase", "rising or falling prices, in steps; approximate"),
             Method::Rounded => ("rounded", "the sweep on rounded prices; approximate"),
             Method::Greedy => ("greedy", "the most information for the price; approximate"),
             Method::Midpoint => ("midpoint", "always the middle candidate; approximate"),
@@ -78,7 +87,7 @@ impl Method {
     }
 
     pub(crate) fn is_exact(self) -> bool {
-        !matches!(self, Method::Rounded | Method::Greedy | Method::Midpoint)
+        !matches!(self, Method::Staircase | Method::Rounded | Method::Greedy | Method::Midpoint)
     }
 }
 

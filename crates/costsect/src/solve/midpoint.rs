@@ -2,18 +2,85 @@
 //!
 //! Under a cap on failures, it stays as near to the middle as the fewest probes allow.
 
+use std::cmp::Reverse;
+
 use super::flat::Flat;
 use super::{Solution, on_demand};
+use crate::cost::Total;
 use crate::plan::Strategy;
-use crate::problem::Span;
-use crate::{Objective, Problem, Solver};
+use crate::problem::{Span, Trend};
+use crate::{Cost, Evaluation, Objective, Problem, Result, Solver};
+
+/// The most spans of one level that are followed in search of the exact worst case.
+const MOST_RIVALS: usize = 4096;
 
 pub(super) fn solve(problem: &Problem, solver: &Solver) -> Solution {
     if problem.max_failures().is_some() {
         let fewest = Flat::new(problem, [1, 1], Objective::Worst);
         return on_demand::solve(solver, 100, move |problem, span| fewest.probe(problem, span));
     }
-    on_demand::solve(solver, 100, |problem, span| Ok(problem.middle(span)))
+    let plain = on_demand::solve(solver, 100, |problem, span| Ok(problem.middle(span)));
+    match trend_for_worst_case(problem) {
+        Some(trend) => Solution::new(OnSlope { plain, trend }, 0),
+        None => plain,
+    }
+}
+
+/// What halving costs, for a problem that can be listed and has no cap on failures.
+pub(super) fn exact_cost(problem: &Problem) -> Result<Cost> {
+    let whole = problem.whole();
+    if !problem.is_open(whole) {
+        return Ok(Cost::ZERO);
+    } else if let Some(trend) = trend_for_worst_case(problem)
+        && let Some(worst) = worst_on_slope(problem, trend, whole)?
+    {
+        return Ok(worst);
+    }
+    let walked = Evaluation::by_walking(problem, whole, |problem, span| Ok(problem.middle(span)))?;
+    Ok(walked.by(problem.objective()))
+}
+
+fn trend_for_worst_case(problem: &Problem) -> Option<Trend> {
+    (problem.objective() == Objective::Worst).then(|| problem.trend())?
+}
+
+/// Halving under monotone prices, whose worst case is exact at any size.
+struct OnSlope {
+    plain: Solution,
+    trend: Trend,
+}
+
+impl Strategy for OnSlope {
+    fn probe(&self, problem: &Problem, span: Span) -> Result<u64> {
+        Ok(problem.middle(span))
+    }
+
+    fn cost(&self, problem: &Problem, span: Span) -> Result<Cost> {
+        let worst = worst_on_slope(problem, self.trend, span)?;
+        worst.map_or_else(|| self.plain.strategy.cost(problem, span), Ok)
+    }
+}
+
+/// Goes down level by level. Spans of one length are halved alike, so one is dropped if another lies
+/// further up the slope and has paid no less. Gives nothing if too many are left.
+fn worst_on_slope(problem: &Problem, trend: Trend, span: Span) -> Result<Option<Cost>> {
+    let (mut worst, mut level) = (Total::ZERO, vec![(span, Total::ZERO)]);
+    while (1..=MOST_RIVALS).contains(&level.len()) {
+        for (span, paid) in std::mem::take(&mut level) {
+            for branch in problem.branches(span, problem.middle(span)) {
+                let branch = branch?;
+                worst = worst.max(paid + branch.price);
+                level.extend(branch.next.map(|next| (next, paid + branch.price)));
+            }
+        }
+        level.sort_by_key(|&(span, paid)| match trend {
+            Trend::Level => (span.len(), 0, Reverse(paid)),
+            Trend::Rising => (span.len(), !span.start, Reverse(paid)),
+            Trend::Falling => (span.len(), span.start, Reverse(paid)),
+        });
+        level.dedup_by(|later, kept| later.0.len() == kept.0.len() && later.1 <= kept.1);
+    }
+    Ok(level.is_empty().then_some(Cost::whole(worst)))
 }
 
 /// Each span that halving probes in, with its probe, parents first.

@@ -1,5 +1,6 @@
 //! From a problem to a plan. `choose` picks the method, and each method has a file or a folder.
 
+mod bound;
 mod choose;
 mod flat;
 mod greedy;
@@ -15,6 +16,8 @@ mod queue;
 mod reach;
 mod recursive;
 mod rounded;
+mod scan;
+mod staircase;
 mod sweep;
 mod table;
 mod threshold;
@@ -23,8 +26,9 @@ mod trace;
 
 use std::fmt;
 use std::ops::ControlFlow;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+pub(crate) use bound::of as lower_bound;
 pub use method::Method;
 pub(crate) use reach::Sequence;
 pub use trace::Call;
@@ -101,8 +105,9 @@ impl Solver {
     /// How much work [`Method::Auto`] may take on, in operations of about a nanosecond each.
     ///
     /// With too little effort to visit every candidate, the plan is worked out as it is asked
-    /// for. Its costs are then [estimates](Cost::is_estimate), and it may be worse than midpoint
-    /// search. The default is enough for every problem that can be listed.
+    /// for, and its costs are [upper bounds](Cost::is_upper_bound) or
+    /// [estimates](Cost::is_estimate). Midpoint search takes its place unless it is clearly
+    /// cheaper. Even with no effort at all, there is a first probe in a fraction of a second.
     pub fn effort(self, operations: u64) -> Solver {
         Solver { effort: operations, ..self }
     }
@@ -167,16 +172,35 @@ pub(crate) struct Solution {
     pub strategy: Arc<dyn Strategy>,
     pub steps: u64,
     pub lower_bound: Option<Cost>,
+    /// Kept once it is known, as it may take a walk of the whole plan.
+    cost: OnceLock<Cost>,
 }
 
 impl Solution {
     fn new(strategy: impl Strategy + 'static, steps: u64) -> Solution {
-        Solution { strategy: Arc::new(strategy), steps, lower_bound: None }
+        Solution { strategy: Arc::new(strategy), steps, lower_bound: None, cost: OnceLock::new() }
+    }
+
+    /// The cheaper of two plans for the whole problem, with the better of their lower bounds.
+    fn or(self, other: Solution, problem: &Problem) -> Result<Solution> {
+        let (steps, lower_bound) =
+            (self.steps + other.steps, self.lower_bound.max(other.lower_bound));
+        let best = if self.cost(problem)? <= other.cost(problem)? { self } else { other };
+        Ok(Solution { steps, lower_bound, ..best })
+    }
+
+    /// Whether the plan costs at most this `share` more than `bound`.
+    fn is_within(&self, bound: Cost, share: f64, problem: &Problem) -> Result<bool> {
+        Ok(self.cost(problem)?.to_f64() <= (1.0 + share) * bound.to_f64())
     }
 
     /// The cost of the whole problem.
     pub fn cost(&self, problem: &Problem) -> Result<Cost> {
         let whole = problem.whole();
-        if problem.is_open(whole) { self.strategy.cost(problem, whole) } else { Ok(Cost::ZERO) }
+        match self.cost.get() {
+            Some(&cost) => Ok(cost),
+            None if !problem.is_open(whole) => Ok(Cost::ZERO),
+            None => self.strategy.cost(problem, whole).map(|cost| *self.cost.get_or_init(|| cost)),
+        }
     }
 }

@@ -1,13 +1,18 @@
 //! What each method needs of a problem, and of the machine.
 
 use super::listed::Width;
-use super::{flat, memo, queue, reach, recursive, sweep, table, tiles};
+use super::{flat, memo, queue, reach, recursive, scan, sweep, table, tiles};
 use crate::{Error, Method, Objective, Problem, Result, Solver};
+
+/// The work that a scan is taken to be.
+const SCAN: u64 = 200_000_000;
 
 /// What `problem` lacks for `method`, if anything. Its size is another matter.
 pub(super) fn lacking(method: Method, problem: &Problem) -> Option<&'static str> {
-    let for_worst_case = [Method::Queue, Method::Reach, Method::Sweep, Method::Rounded];
-    let keeping_a_cap = [Method::Flat, Method::Tiles, Method::Greedy, Method::Midpoint];
+    let for_worst_case =
+        [Method::Queue, Method::Reach, Method::Sweep, Method::Rounded, Method::Staircase];
+    let keeping_a_cap =
+        [Method::Flat, Method::Tiles, Method::Scan, Method::Greedy, Method::Midpoint];
     match method {
         _ if problem.max_failures().is_some() && !keeping_a_cap.contains(&method) => {
             Some("a problem with no cap on failures")
@@ -24,6 +29,10 @@ pub(super) fn lacking(method: Method, problem: &Problem) -> Option<&'static str>
         }
         Method::Flat if !flat::suits(problem) => {
             Some("prices that are the same at every position, and equal weights for an average")
+        }
+        Method::Scan if !scan::suits(problem) => Some("a pass or a failure that is always free"),
+        Method::Staircase if problem.trend().is_none() => {
+            Some("prices that are known only to rise, or only to fall")
         }
         _ => None,
     }
@@ -62,6 +71,8 @@ impl Demand {
                 (spans * slowness * (3.0 + n / 2000.0), spans * lane * 1.14)
             }
             Method::Sweep => return sweep::demand(problem),
+            // Its plan is as deep as the row is long, so one that is nearly as quick comes first.
+            Method::Scan => return Ok(Demand { operations: SCAN, bytes: 0 }),
             _ => (0.0, 0.0),
         };
         Ok(Demand { operations: operations as u64, bytes: bytes as u64 })

@@ -18,8 +18,9 @@ pub(super) fn solve(
 
 /// The longest span to cost by walking it, if so many probes are `affordable`.
 pub(super) fn longest_walk(problem: &Problem, affordable: u64) -> u64 {
-    // Past the listed sizes, one search asks about dozens of spans that could be walked.
-    affordable.min(if problem.is_listable() { Problem::MAX_LISTED } else { 4096 })
+    // In a row that is too long to walk, one search asks about dozens of spans that are not.
+    let is_short = problem.is_listable() && problem.candidate_count() <= affordable;
+    affordable.min(if is_short { u64::MAX } else { 4096 })
 }
 
 struct OnDemand<F> {

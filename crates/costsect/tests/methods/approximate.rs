@@ -5,6 +5,7 @@ use costsect::{Search, Solver, Weights};
 use fastrand::Rng;
 
 use crate::cases::{self, FEEDBACKS};
+use crate::oracle::Case;
 
 fn by(method: Method, problem: &Problem) -> Plan {
     Solver::new().method(method).solve(problem).unwrap()
@@ -17,7 +18,7 @@ fn the_stated_cost_is_true_and_lies_between_the_best_and_midpoint_search() {
         let case = cases::any(&mut random, 1 + round % 200);
         let problem = case.problem();
         let (best, halving) = (problem.solve().unwrap(), by(Method::Midpoint, &problem));
-        for method in [Method::Greedy, Method::Rounded, Method::Midpoint] {
+        for method in [Method::Greedy, Method::Rounded, Method::Staircase, Method::Midpoint] {
             let plan = match Solver::new().method(method).solve(&problem) {
                 Err(Error::Unsuited { .. }) => continue,
                 plan => plan.unwrap(),
@@ -27,8 +28,7 @@ fn the_stated_cost_is_true_and_lies_between_the_best_and_midpoint_search() {
             case.assert_cost(plan.cost(), paid, 0, case.len() - 1);
             assert_eq!(plan.guarantee(), Guarantee::Approximate);
             assert!(best.cost() <= plan.cost() && plan.cost() <= halving.cost(), "{case:?}");
-            assert_eq!(plan.lower_bound().is_some(), method == Method::Rounded);
-            assert!(plan.lower_bound().is_none_or(|bound| bound <= best.cost()), "{case:?}");
+            assert!(plan.lower_bound().unwrap() <= best.cost(), "{method} on {case:?}");
         }
     }
 }
@@ -101,12 +101,12 @@ fn a_range_too_large_to_list_gets_a_plan_that_finds_its_secrets() {
         (
             Problem::builder(1..=LAST)
                 .feedback(Feedback::PassFail)
-                .pass_prices(Prices::linear(1, 0)),
+                .fail_prices(Prices::linear(0, 9)),
             0.5,
         ),
         (on_average(), 1.005),
         (on_average().prices(cached()), 0.3),
-        (on_average().feedback(Feedback::PassFail).pass_prices(Prices::linear(0, 0)), 0.5),
+        (on_average().feedback(Feedback::PassFail).pass_prices(Prices::linear(1, 0)), 0.5),
         (
             on_average().prices(Prices::linear(1, 0)).weights(Weights::from_fn(|x| LAST / x / x)),
             0.1,
@@ -115,7 +115,7 @@ fn a_range_too_large_to_list_gets_a_plan_that_finds_its_secrets() {
         let problem = builder.build().unwrap();
         let plan = problem.solve().unwrap();
         assert_eq!(plan.guarantee(), Guarantee::Approximate);
-        assert!(plan.cost().is_estimate());
+        assert!(plan.cost().is_estimate() || plan.cost().is_upper_bound());
         let share = plan.cost().to_f64() / by(Method::Midpoint, &problem).cost().to_f64();
         assert!(share < share_of_halving, "{share} for {problem:?}");
         let estimate = plan.estimate().unwrap();
@@ -125,5 +125,61 @@ fn a_range_too_large_to_list_gets_a_plan_that_finds_its_secrets() {
             search.play_out(secret).unwrap();
             assert_eq!(search.remaining(), secret..=secret);
         }
+    }
+}
+
+#[test]
+fn the_only_likely_candidates_are_probed_first_however_many_others_there_are() {
+    const LAST: u64 = 1_000_000_000;
+    for (likely, feedback) in
+        [1..=3, LAST..=LAST].into_iter().flat_map(|of| FEEDBACKS.map(|by| (of.clone(), by)))
+    {
+        let weights = Weights::from_fn({
+            let likely = likely.clone();
+            move |x| likely.contains(&x).into()
+        });
+        let builder = Problem::builder(1..=LAST).feedback(feedback).objective(Objective::Expected);
+        let plan =
+            builder.prices(Prices::linear(1, 0)).weights(weights).build().unwrap().solve().unwrap();
+        for secret in likely {
+            let mut search = Search::new(plan.clone());
+            search.play_out(secret).unwrap();
+            assert!(search.rounds().len() <= 3, "{feedback:?}: {:?}", search.rounds());
+        }
+    }
+}
+
+#[test]
+fn with_no_effort_a_plan_is_still_no_worse_than_midpoint_search() {
+    let mut random = Rng::with_seed(4);
+    for round in 0..120 {
+        let len = random.usize(2000..6000);
+        let case = cases::any(&mut random, len);
+        let weights = if round % 4 == 0 { case.weights.clone() } else { vec![1; len] };
+        let problem = Case { weights, ..case }.problem();
+        let plans =
+            [Solver::new().effort(0).solve(&problem).unwrap(), by(Method::Midpoint, &problem)];
+        let [paid, by_halving] = plans.map(|plan| match plan.evaluate().unwrap() {
+            walked if problem.objective() == Objective::Worst => walked.worst(),
+            walked => walked.average(),
+        });
+        assert!(paid <= by_halving, "round {round}: {paid} against {by_halving}");
+    }
+}
+
+#[test]
+fn a_sweep_of_the_dear_end_alone_bounds_a_noisy_ramp() {
+    let mut random = Rng::with_seed(5);
+    let rising: Vec<u128> = (1..=30_000).map(|x| 10 * x + random.u128(..=x)).collect();
+    let peaked = rising.iter().step_by(2).chain(rising.iter().rev().step_by(2)).copied().collect();
+    for prices in [rising.iter().rev().copied().collect(), peaked, rising] {
+        let problem = cases::plain(Feedback::PassFail, Objective::Worst, prices).problem();
+        let plan = Solver::new().effort(120_000_000).solve(&problem).unwrap();
+        assert_eq!(
+            (plan.method(), plan.evaluate().unwrap().worst()),
+            (Method::Rounded, plan.cost())
+        );
+        let gap = plan.cost().to_f64() / plan.lower_bound().unwrap().to_f64();
+        assert!((1.0..1.04).contains(&gap), "{gap}");
     }
 }

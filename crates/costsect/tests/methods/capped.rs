@@ -100,7 +100,7 @@ fn approximate_plans_keep_the_cap_and_state_their_cost() {
         for method in [Method::Greedy, Method::Midpoint] {
             let plan = Solver::new().method(method).solve(&problem).unwrap();
             case.assert_cost(plan.cost(), paid(&case, &plan, most), 0, len - 1);
-            assert!(plan.lower_bound().is_none_or(|bound| bound <= best), "{case:?}");
+            assert!(plan.lower_bound().unwrap() <= best, "{case:?}");
         }
     }
 }

@@ -32,7 +32,7 @@ fn smooth_prices_past_the_effort_get_a_proven_bound() {
     let squares = Prices::from_fn(|x| u128::from(x * x));
     let problem = Problem::builder(1..=6000).prices(squares).build().unwrap();
     let plan = Solver::new().effort(100_000_000).solve(&problem).unwrap();
-    assert_eq!(plan.method(), Method::Rounded);
+    assert_eq!(plan.method(), Method::Staircase);
     let best = Solver::new().effort(100_000_000).exact(true).solve(&problem).unwrap().cost();
     let bound = plan.lower_bound().unwrap();
     assert!(bound <= best && best <= plan.cost() && plan.cost().to_f64() < 1.02 * bound.to_f64());

@@ -3,6 +3,7 @@
 mod error;
 mod evaluate;
 mod expression;
+mod monotone;
 mod parse;
 mod shape;
 #[cfg(test)]
@@ -24,6 +25,8 @@ use expression::Expression;
 const MAX_LENGTH: usize = 10_000;
 /// The most brackets and operations that may lie inside one another.
 const MAX_DEPTH: usize = 200;
+/// The most characters times stretches that go into showing that a formula is monotone.
+const MAX_PROOF: usize = 2_000_000;
 
 /// A formula whose syntax is sound. It is stored as its text.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -63,6 +66,28 @@ impl Formula {
     /// The rise from each position to the next, if the formula is linear.
     pub(super) fn slope(&self) -> Option<Value> {
         shape::slope(&self.root)
+    }
+
+    /// Whether the values from `first` to `last` can be shown never to fall, or never to rise.
+    /// A stretch on which the derivative does not show it is halved, down to single steps.
+    pub(super) fn is_monotone(&self, first: u64, last: u64, purpose: Purpose) -> bool {
+        let order =
+            |from, to| Some(self.at(from, purpose).ok()?.compare(self.at(to, purpose).ok()?));
+        let Some(trend) = order(first, last) else { return false };
+        let mut stretches = vec![(first, last)];
+        for _ in 0..MAX_PROOF / self.text.len().max(40) {
+            let Some((from, to)) = stretches.pop() else { return true };
+            if order(from, to).is_none_or(|order| order.is_ne() && order != trend) {
+                return false;
+            }
+            let [never_falls, never_rises] =
+                monotone::never_falls_and_never_rises(&self.root, from, to);
+            if to - from > 1 && !((never_falls || trend.is_gt()) && (never_rises || trend.is_lt()))
+            {
+                stretches.extend([(from.midpoint(to), to), (from, from.midpoint(to))]);
+            }
+        }
+        false
     }
 
     /// A fraction of which every value is a whole multiple, if the formula shows one.

@@ -116,3 +116,51 @@ proptest! {
         }
     }
 }
+
+proptest! {
+    #![proptest_config(seeded(3_000))]
+
+    #[test]
+    fn a_formula_is_shown_to_be_monotone_only_if_it_is(text in any_formula(), first in 0..9u64) {
+        let formula: Formula = format!("1000+{text}").parse().unwrap();
+        let values: Option<Vec<f64>> =
+            (first..=60).map(|x| formula.at(x, Purpose::Price).ok().map(Value::to_f64)).collect();
+        let Some(values) = values else { return Ok(()) };
+        // A constant in doubles, such as exp(ln(x))-x, may waver in its last digits.
+        let follows = |sign: f64| values.is_sorted_by(|a, b| sign * (a - b) <= 1e-9 * a.max(*b));
+        let is_monotone = follows(1.0) || follows(-1.0);
+        prop_assert!(is_monotone || !formula.is_monotone(first, 60, Purpose::Price));
+    }
+}
+
+fn any_formula() -> impl Strategy<Value = String> {
+    const FORMS: [&str; 22] = [
+        "(A+B)",
+        "(A-B)",
+        "(A*B)",
+        "(A/B)",
+        "(A%B)",
+        "(A^B)",
+        "(A^2)",
+        "(A^3)",
+        "(A^-2)",
+        "(A<B)",
+        "(A==B)",
+        "(A&&B)",
+        "(A||!B)",
+        "min(A,B)",
+        "max(A,B)",
+        "if(A>9,B,x)",
+        "abs(A)",
+        "floor(A/7)",
+        "round(A)",
+        "sqrt(A)",
+        "exp(A/9)",
+        "log2(A)",
+    ];
+    let leaf = prop::sample::select(&["x", "x", "(x-20.5)", "(40-x)", "2", "0.3", "17"][..]);
+    leaf.prop_map(String::from).prop_recursive(3, 12, 2, |inner| {
+        (prop::sample::select(&FORMS[..]), inner.clone(), inner)
+            .prop_map(|(form, a, b)| form.replace('A', &a).replace('B', &b))
+    })
+}

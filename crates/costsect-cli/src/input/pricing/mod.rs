@@ -6,18 +6,24 @@ mod series;
 mod source;
 mod unit_finder;
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::RangeInclusive;
 
-use costsect::{Cost, Feedback, Problem, ProblemBuilder, Weights};
+use costsect::{Cost, Feedback, Objective, Problem, ProblemBuilder};
 use serde::{Deserialize, Serialize};
 
 use super::formula::{Formula, Purpose};
 use super::quantity::{Amounts, Quantity};
 use crate::amount::Unit;
 use crate::error::{CliError, Result};
+use scale::Scale;
 pub use series::Series;
 use source::Source;
 use unit_finder::UnitFinder;
+
+/// Past this many candidates the solver is handed a formula, which it may not need to list.
+const LISTED_AT_ONCE: u64 = 1 << 20;
+/// Rounding the weights may change an average by about this share of the lowest price.
+const PRECISION: f64 = 1e-6;
 
 /// The formulas that price candidates by their position.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -35,7 +41,7 @@ pub struct Formulas {
     pub cumulative: bool,
 }
 
-/// A problem that lacks only its objective, and the unit of its prices.
+/// A problem that is ready to be built, and the unit of its prices.
 pub struct Priced {
     pub builder: ProblemBuilder,
     pub unit: Unit,
@@ -82,19 +88,39 @@ impl Formulas {
         &self,
         candidates: RangeInclusive<u64>,
         feedback: Feedback,
+        objective: Objective,
         rows: &Amounts,
     ) -> Result<Priced> {
-        let first = *candidates.start();
-        let Counted { prices, weights, unit, .. } =
-            self.count(candidates.clone(), feedback, rows, None)?;
-        let mut prices: Vec<_> = prices.into_iter().map(|each| each.into_prices(first)).collect();
-        let builder = Problem::builder(candidates).feedback(feedback);
-        let builder = match (prices.pop(), prices.pop()) {
+        let (first, last) = (*candidates.start(), *candidates.end());
+        let most_listed = if self.cumulative { Problem::MAX_LISTED } else { LISTED_AT_ONCE };
+        let sources = self.sources(&candidates, feedback, rows, most_listed);
+        let (finder, scale) = self.scale(&sources)?;
+        let mut prices = Vec::new();
+        for source in &sources {
+            let each = self.series(source, scale)?.into_prices(first);
+            prices.push(if self.cumulative || source.is_monotone() {
+                each.monotone()
+            } else {
+                each
+            });
+        }
+        let builder = Problem::builder(candidates.clone()).feedback(feedback);
+        let mut builder = match (prices.pop(), prices.pop()) {
             (Some(fail), Some(pass)) => builder.pass_prices(pass).fail_prices(fail),
             (both, _) => both.into_iter().fold(builder, ProblemBuilder::prices),
         };
-        let weights = weights.map_or_else(Weights::default, Series::into_weights);
-        Ok(Priced { builder: builder.weights(weights), unit })
+        if let Some(source) = self.weight_source(&candidates, rows) {
+            // Each weight may be out by a unit, and its candidate pays for about log2(n) probes.
+            let (count, terms) = ((last - first + 2) as f64, self.terms(&source) as f64);
+            let error = finder.spread() * terms * libm::log2(count);
+            let matters = objective == Objective::Expected && last - first < Problem::MAX_LISTED;
+            let weights =
+                weigh(&source, if matters { error / PRECISION } else { 1.0 })?.into_weights();
+            builder =
+                builder.weights(if source.is_monotone() { weights.monotone() } else { weights });
+        }
+        let unit = scale.unit(sources.iter().any(Source::is_time));
+        Ok(Priced { builder: builder.objective(objective), unit })
     }
 
     /// The amounts of [`Formulas::price`], and those of `setup`, before they are made a problem.
@@ -105,55 +131,92 @@ impl Formulas {
         rows: &Amounts,
         setup: Option<&Formula>,
     ) -> Result<Counted> {
-        let (first, last) = (*candidates.start(), *candidates.end());
-        let probes = first..last + u64::from(feedback != Feedback::PassFail);
-        let is_listed = last.saturating_sub(first) < Problem::MAX_LISTED;
-        let source = |quantity, positions| Source::new(quantity, self, rows, positions, is_listed);
-        let is_given = |quantity| self.get(quantity).is_some() || !rows[quantity].is_empty();
-
-        let outcomes: &[Quantity] = if is_given(Quantity::PassCost) || is_given(Quantity::FailCost)
-        {
-            &[Quantity::PassCost, Quantity::FailCost]
-        } else {
-            &[Quantity::Cost]
-        };
-        let sources: Vec<Source> =
-            outcomes.iter().map(|&outcome| source(outcome, probes.clone())).collect();
-        let setup = setup.map(|formula| Source::of_setup(formula, probes.clone(), is_listed));
-        let mut finder = UnitFinder::new(Purpose::Price);
-        for source in sources.iter().chain(&setup) {
-            source.show_to(&mut finder)?;
-        }
-        let terms = if self.cumulative { probes.end.saturating_sub(first) } else { 1 };
-        let scale = finder.price_scale(terms)?;
-
-        let prices = sources.iter().map(|source| {
-            let series = source.series(scale)?;
-            if self.cumulative { series.accumulated(probes.clone()) } else { Ok(series) }
-        });
-        let weights = is_given(Quantity::Weight)
-            .then(|| weigh(&source(Quantity::Weight, first..last + 1), first..last + 1));
+        let mut sources = self.sources(&candidates, feedback, rows, Problem::MAX_LISTED);
+        let outcomes = sources.len();
+        sources.extend(setup.map(|formula| sources[0].for_setup(formula)));
+        let (_, scale) = self.scale(&sources)?;
+        let prices = sources[..outcomes].iter().map(|source| self.series(source, scale));
+        let weights = self.weight_source(&candidates, rows).map(|source| weigh(&source, 1.0));
         Ok(Counted {
             prices: prices.collect::<Result<_>>()?,
-            setup: setup.as_ref().map(|source| source.series(scale)).transpose()?,
+            setup: sources.get(outcomes).map(|source| source.series(scale)).transpose()?,
             weights: weights.transpose()?,
-            unit: scale.unit(sources.iter().chain(&setup).any(Source::is_time)),
+            unit: scale.unit(sources.iter().any(Source::is_time)),
         })
+    }
+
+    fn is_given(&self, quantity: Quantity, rows: &Amounts) -> bool {
+        self.get(quantity).is_some() || !rows[quantity].is_empty()
+    }
+
+    /// One for both outcomes, or one for a pass and one for a failure.
+    fn sources<'a>(
+        &self,
+        candidates: &RangeInclusive<u64>,
+        feedback: Feedback,
+        rows: &'a Amounts,
+        most_listed: u64,
+    ) -> Vec<Source<'a>> {
+        let (first, last) = (*candidates.start(), *candidates.end());
+        let probes = first..last + u64::from(feedback != Feedback::PassFail);
+        let is_listed = last.saturating_sub(first) < most_listed;
+        let source = |quantity| Source::new(quantity, self, rows, probes.clone(), is_listed);
+        match [Quantity::PassCost, Quantity::FailCost] {
+            both if both.iter().any(|&one| self.is_given(one, rows)) => both.map(source).into(),
+            _ => vec![source(Quantity::Cost)],
+        }
+    }
+
+    fn weight_source<'a>(
+        &self,
+        candidates: &RangeInclusive<u64>,
+        rows: &'a Amounts,
+    ) -> Option<Source<'a>> {
+        let (first, last) = (*candidates.start(), *candidates.end());
+        let is_listed = last.saturating_sub(first) < Problem::MAX_LISTED;
+        let source = || Source::new(Quantity::Weight, self, rows, first..last + 1, is_listed);
+        self.is_given(Quantity::Weight, rows).then(source)
+    }
+
+    /// How many values may be added up to make one price.
+    fn terms(&self, source: &Source) -> u64 {
+        if self.cumulative {
+            source.positions.end.saturating_sub(source.positions.start)
+        } else {
+            1
+        }
+    }
+
+    fn scale(&self, sources: &[Source]) -> Result<(UnitFinder, Scale)> {
+        let mut finder = UnitFinder::new(Purpose::Price);
+        sources.iter().try_for_each(|source| source.show_to(&mut finder))?;
+        finder.price_scale(self.terms(&sources[0])).map(|scale| (finder, scale))
+    }
+
+    fn series(&self, source: &Source, scale: Scale) -> Result<Series> {
+        let series = source.series(scale)?;
+        if self.cumulative { series.accumulated(source.positions.clone()) } else { Ok(series) }
     }
 }
 
-fn weigh(source: &Source, candidates: Range<u64>) -> Result<Series> {
+/// Weights that have to be rounded are made to add up to at least so many `units`.
+fn weigh(source: &Source, units: f64) -> Result<Series> {
     let mut finder = UnitFinder::new(Purpose::Weight);
     source.show_to(&mut finder)?;
     let scale = finder.weight_scale().ok_or_else(|| {
-        let (first, last) = (candidates.start, candidates.end - 1);
+        let (first, last) = (source.positions.start, source.positions.end - 1);
         CliError::input(if last - first < Problem::MAX_LISTED {
             "every weight is zero: give at least one candidate a weight above zero".into()
         } else {
             format!("--weight is zero at every position sampled from {first}..{last}: narrow the range to where the weight lies")
         })
     })?;
-    source.series(scale)
+    source.series(finder.widened(scale, units).ok_or_else(|| {
+        CliError::input(
+            "the smallest weights would have to be rounded, and the highest prices are so high \
+             that this could change the average: narrow the range to where the weight lies",
+        )
+    })?)
 }
 
 /// What to tell the user, if prices had to be rounded.

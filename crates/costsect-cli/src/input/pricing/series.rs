@@ -65,7 +65,7 @@ impl Series {
     pub fn into_weights(self) -> Weights {
         match self {
             Series::Line { .. } => Weights::default(),
-            Series::List(weights) => Weights::list(weights.into_iter().map(|weight| weight as u64)),
+            Series::List(weights) => Weights::wide_list(weights),
             Series::Function(function) => Weights::try_from_fn(move |x| {
                 u64::try_from(function(x)?).map_err(|_| {
                     "--weight is far larger here than at any position sampled: narrow the range"

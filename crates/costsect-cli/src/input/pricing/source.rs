@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use costsect::Problem;
+use rayon::prelude::*;
+
 use super::Formulas;
 use super::groups::Groups;
 use super::scale::Scale;
@@ -15,6 +18,8 @@ use crate::input::quantity::{Amounts, Quantity};
 
 /// How many evenly spaced positions are tried in a range that is too large to list.
 const SAMPLES: u64 = 1_009;
+/// A formula is worked out on every core, at this many positions at a time.
+const CHUNK: usize = 1 << 14;
 
 pub struct Source<'a> {
     quantity: Quantity,
@@ -23,7 +28,7 @@ pub struct Source<'a> {
     /// The first column, where it is enough by itself.
     groups: Option<Groups<'a>>,
     fallback: Option<Flag>,
-    positions: Range<u64>,
+    pub positions: Range<u64>,
     is_listed: bool,
 }
 
@@ -38,10 +43,14 @@ struct Flag {
 impl Flag {
     #[inline(always)]
     fn at(&self, x: u64) -> std::result::Result<Value, String> {
-        let purpose =
-            if self.quantity == Quantity::Weight { Purpose::Weight } else { Purpose::Price };
-        self.formula.at(x, purpose).map_err(|fault| format!("{}: {fault}", self.name))
+        self.formula
+            .at(x, purpose(self.quantity))
+            .map_err(|fault| format!("{}: {fault}", self.name))
     }
+}
+
+fn purpose(quantity: Quantity) -> Purpose {
+    if quantity == Quantity::Weight { Purpose::Weight } else { Purpose::Price }
 }
 
 impl<'a> Source<'a> {
@@ -69,12 +78,15 @@ impl<'a> Source<'a> {
             }
         }
         let count = (source.positions.end - source.positions.start) as usize;
+        source.is_listed |= !source.columns.is_empty() || source.fallback.is_none();
         source.groups = source.columns.first().and_then(|column| Groups::of(column, count));
         source
     }
 
-    pub fn of_setup(formula: &Formula, positions: Range<u64>, is_listed: bool) -> Source<'a> {
-        let quantity = Quantity::Cost;
+    /// The price of moving to each of the same positions.
+    pub fn for_setup(&self, formula: &Formula) -> Source<'a> {
+        let (quantity, positions, is_listed) =
+            (Quantity::Cost, self.positions.clone(), self.is_listed);
         let fallback = Some(Flag { name: "--setup-cost", quantity, formula: formula.clone() });
         Source { quantity, columns: Vec::new(), groups: None, fallback, positions, is_listed }
     }
@@ -84,21 +96,55 @@ impl<'a> Source<'a> {
             || self.fallback.as_ref().is_some_and(|flag| flag.formula.is_time())
     }
 
+    /// Whether the values come from a formula alone, which can be shown never to turn back.
+    pub fn is_monotone(&self) -> bool {
+        let shown = |flag: &Flag| {
+            let [first, last] = self.ends();
+            flag.formula.is_monotone(first, last, purpose(self.quantity))
+        };
+        !self.is_listed && self.fallback.as_ref().is_some_and(shown)
+    }
+
     /// Shows `finder` every value, or enough to stand for them.
     pub fn show_to(&self, finder: &mut UnitFinder) -> Result<()> {
         let mut include = |x| self.at(x).map(|value| finder.include(value));
+        let count = self.positions.end - self.positions.start;
         if let Some(groups) = &self.groups {
             groups.show_to(finder);
         } else if let Some(slope) = self.slope() {
             self.ends().into_iter().try_for_each(include)?;
             finder.include_slope(slope);
         } else if self.is_listed {
-            self.positions.clone().try_for_each(include)?;
+            return self.show_all(finder);
         } else {
             samples(self.positions.clone()).into_iter().try_for_each(&mut include)?;
-            finder.include_multiples_of(
-                self.fallback.as_ref().and_then(|flag| flag.formula.measure()),
-            );
+            match self.fallback.as_ref().and_then(|flag| flag.formula.measure()) {
+                // Only reading them all can show that they need no rounding.
+                None if finder.is_exact() && count <= Problem::MAX_LISTED => {
+                    self.show_all(finder)?
+                }
+                measure => finder.include_multiples_of(measure),
+            }
+        }
+        finder.stand_for(count);
+        Ok(())
+    }
+
+    fn show_all(&self, finder: &mut UnitFinder) -> Result<()> {
+        let Range { start, end } = self.positions;
+        let show = |finder: &mut UnitFinder, from: u64| {
+            (from..end).take(CHUNK).try_for_each(|x| self.at(x).map(|value| finder.include(value)))
+        };
+        show(finder, start)?;
+        let of_chunk = |from| {
+            let mut finder = UnitFinder::new(purpose(self.quantity));
+            show(&mut finder, from).map(|()| finder)
+        };
+        let starts: Vec<u64> = (start..end).step_by(CHUNK).skip(1).collect();
+        if !starts.is_empty() {
+            for other in starts.into_par_iter().map(of_chunk).collect::<Vec<_>>() {
+                finder.merge(other?);
+            }
         }
         Ok(())
     }
@@ -118,13 +164,19 @@ impl<'a> Source<'a> {
             };
             return Ok(Series::Function(Box::new(count)));
         }
-        let mut counts = Vec::with_capacity(self.positions.clone().count());
-        for x in self.positions.clone() {
-            counts.push(
-                scale
-                    .count(self.at(x)?)
-                    .ok_or_else(|| CliError::input(inexact(self.quantity, x)))?,
-            );
+        let mut counts = vec![0; self.positions.clone().count()];
+        let fill = |(chunk, counts): (usize, &mut [u128])| {
+            let positions = self.positions.start + (chunk * CHUNK) as u64..;
+            positions.zip(counts).try_for_each(|(x, count)| {
+                let inexact = || CliError::input(inexact(self.quantity, x));
+                scale.count(self.at(x)?).map(|value| *count = value).ok_or_else(inexact)
+            })
+        };
+        if counts.len() <= CHUNK {
+            fill((0, &mut counts))?;
+        } else {
+            let results: Vec<_> = counts.par_chunks_mut(CHUNK).enumerate().map(fill).collect();
+            results.into_iter().collect::<Result<()>>()?;
         }
         Ok(Series::List(counts))
     }

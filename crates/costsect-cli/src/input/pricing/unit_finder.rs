@@ -19,6 +19,8 @@ const MOST_DIGITS: i32 = 10;
 const MOST_DECIMALS: i32 = 36;
 /// Weights have 64 bits. This leaves room for a peak that sampling missed.
 const MAX_WEIGHT: f64 = 2e18;
+/// Where 64 bits are too few, weights may add up to this.
+const MAX_WIDE_WEIGHTS: f64 = 8e37;
 
 /// What the values seen so far have in common.
 pub struct UnitFinder {
@@ -27,11 +29,18 @@ pub struct UnitFinder {
     measure: Option<Ratio>,
     smallest: f64,
     largest: f64,
+    sum: f64,
 }
 
 impl UnitFinder {
     pub fn new(purpose: Purpose) -> UnitFinder {
-        UnitFinder { purpose, measure: Some(Ratio::ZERO), smallest: f64::INFINITY, largest: 0.0 }
+        UnitFinder {
+            purpose,
+            measure: Some(Ratio::ZERO),
+            smallest: f64::INFINITY,
+            largest: 0.0,
+            sum: 0.0,
+        }
     }
 
     /// Takes in a value of zero or more.
@@ -43,11 +52,34 @@ impl UnitFinder {
         }
         self.smallest = self.smallest.min(size);
         self.largest = self.largest.max(size);
+        self.sum += size;
         let Some(measure) = self.measure else { return };
         let ratio = value.to_ratio();
         if *measure.numer() == 0 || ratio.and_then(|ratio| count_of(ratio, measure)).is_none() {
             self.include_multiples_of(ratio);
         }
+    }
+
+    /// Takes in all that another has seen.
+    pub fn merge(&mut self, other: UnitFinder) {
+        (self.smallest, self.largest) =
+            (self.smallest.min(other.smallest), self.largest.max(other.largest));
+        self.sum += other.sum;
+        self.include_multiples_of(other.measure);
+    }
+
+    pub fn is_exact(&self) -> bool {
+        self.measure.is_some()
+    }
+
+    /// Takes note that only some of `count` values were seen.
+    pub fn stand_for(&mut self, count: u64) {
+        self.sum = self.sum.max(self.largest * count as f64);
+    }
+
+    /// The sum of the values, over the smallest above zero.
+    pub fn spread(&self) -> f64 {
+        self.sum / self.smallest
     }
 
     /// Takes in values that were not seen one by one. `None` stands for any at all.
@@ -86,6 +118,17 @@ impl UnitFinder {
     /// The scale for weights, unless all are zero.
     pub fn weight_scale(&self) -> Option<Scale> {
         (self.largest > 0.0).then(|| self.scale(MAX_WEIGHT))
+    }
+
+    /// A finer `scale` if that is needed for the weights to add up to so many `units`, or for each
+    /// of them to keep its digits. `None` if neither can be had.
+    pub fn widened(&self, scale: Scale, units: f64) -> Option<Scale> {
+        let Scale::Rounded { decimals, .. } = scale else { return Some(scale) };
+        let to_add_up_to = |units: f64| libm::log10(units) - libm::log10(self.sum);
+        let for_smallest = f64::from(LEAST_DIGITS) - libm::log10(self.smallest);
+        let needed = (to_add_up_to(units).min(for_smallest) as i32).max(decimals);
+        (needed == decimals || f64::from(needed) <= to_add_up_to(MAX_WIDE_WEIGHTS))
+            .then(|| Scale::rounded(needed))
     }
 
     /// The scale that brings no value past `room`.

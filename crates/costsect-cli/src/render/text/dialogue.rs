@@ -2,6 +2,8 @@
 
 use costsect::{Cost, Round, Search, Verdict};
 
+use super::rounds::payment;
+use super::summary::failures;
 use crate::render::Words;
 use crate::terminal::style::{FAINT, PROBE, STRONG, paint};
 
@@ -9,8 +11,11 @@ use crate::terminal::style::{FAINT, PROBE, STRONG, paint};
 pub fn rules(words: Words) -> String {
     let range = words.range(words.problem().candidates());
     if words.is_pass_fail() {
+        let cap = words.problem().max_failures();
+        let cap =
+            cap.map(|most| format!(" You can afford {}.", failures(most))).unwrap_or_default();
         format!(
-            "Find the first failure in {range}: a probe fails from there on, and passes before."
+            "Find the first failure in {range}: a probe fails from there on, and passes before.{cap}"
         )
     } else {
         format!("Find the secret in {range}: it is higher than a guess, lower, or a hit.")
@@ -53,6 +58,6 @@ pub fn hint(words: Words, probe: u64, rest: Cost) -> String {
         words.probe(),
         paint(PROBE, words.candidate(probe)),
         words.player(),
-        words.cost_by_objective(rest),
+        payment(words, rest),
     )
 }

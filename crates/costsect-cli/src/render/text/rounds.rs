@@ -47,7 +47,7 @@ fn remark(words: Words, round: &Round, appraisal: Appraisal) -> String {
         Appraisal::Wasted => format!("wastes {}", words.cost(round.price())),
         Appraisal::Departs { cost, planned_cost, .. } => match loss(cost, planned_cost) {
             Some(loss) => format!("loses {} {}", words.cost(loss), words.objective()),
-            None if cost < planned_cost && !planned_cost.is_estimate() => "beats the plan".into(),
+            None if cost < planned_cost && is_exact(planned_cost) => "beats the plan".into(),
             None => format!("leaves {}", line(words)),
         },
     }
@@ -55,8 +55,12 @@ fn remark(words: Words, round: &Round, appraisal: Appraisal) -> String {
 
 /// How much more `cost` is, where that is known exactly.
 fn loss(cost: Cost, planned_cost: Cost) -> Option<Cost> {
-    let whole = |cost: Cost| cost.to_u128().filter(|_| !cost.is_estimate());
+    let whole = |cost: Cost| cost.to_u128().filter(|_| is_exact(cost));
     whole(cost)?.checked_sub(whole(planned_cost)?).map(Cost::from)
+}
+
+fn is_exact(cost: Cost) -> bool {
+    !cost.is_estimate() && !cost.is_upper_bound()
 }
 
 fn line(words: Words) -> &'static str {
@@ -93,10 +97,24 @@ pub fn write_result(out: &mut impl Write, words: Words, search: &Search) -> io::
         Status::Searching => format!("Stopped with {} left", words.range(search.remaining())),
         _ => {
             let range = format!("in {}", words.range(search.remaining()));
-            format!("{}, where every probe was skipped", words.finding(&range))
+            let probes = search.plan().probes_in(search.remaining());
+            let why = match probes.is_ok_and(|probes| probes.is_empty()) {
+                true => "and no failure is left",
+                false => "where every probe was skipped",
+            };
+            format!("{}, {why}", words.finding(&range))
         }
     };
     writeln!(out, "{result}. Paid {} in all.", paint(STRONG, words.cost(search.spent())))
+}
+
+/// `16 at worst`, or `up to 16 at worst` if that is only a bound.
+pub fn payment(words: Words, cost: Cost) -> String {
+    format!(
+        "{}{}",
+        if cost.is_upper_bound() { "up to " } else { "" },
+        words.cost_by_objective(cost)
+    )
 }
 
 /// What the plan pays for the same secret, where that is known, and over all secrets.
@@ -105,7 +123,7 @@ pub fn write_yardstick(
     words: Words,
     same_secret: Option<Cost>,
 ) -> io::Result<()> {
-    write!(out, "{} pays {}", words.player(), words.cost_by_objective(words.0.plan.cost()))?;
+    write!(out, "{} pays {}", words.player(), payment(words, words.0.plan.cost()))?;
     match same_secret {
         Some(paid) => writeln!(out, ", and {} for this secret.", words.cost(paid)),
         None => writeln!(out, "."),

@@ -38,12 +38,14 @@ pub fn write_cost(out: &mut impl Write, planned: &Planned) -> io::Result<()> {
     let (words, plan) = (Words(planned), &planned.plan);
     let (first, last) = words.problem().candidates().into_inner();
     let cost = paint(GOOD, words.cost(plan.cost()));
+    let (first, last, objective) = (grouped(first), grouped(last), words.objective());
+    let cap =
+        words.problem().max_failures().map(|most| format!(" with at most {}", failures(most)));
+    let at_most = if plan.cost().is_upper_bound() { "no more than " } else { "" };
     write!(
         out,
-        "Searching {}..{} costs {cost} {}",
-        grouped(first),
-        grouped(last),
-        words.objective()
+        "Searching {first}..{last}{} costs {at_most}{cost} {objective}",
+        cap.unwrap_or_default()
     )?;
     if planned.is_optimal() {
         writeln!(out, ", and no plan does better.")?;
@@ -53,26 +55,15 @@ pub fn write_cost(out: &mut impl Write, planned: &Planned) -> io::Result<()> {
     if plan.cost().is_estimate() {
         writeln!(out, "That cost is estimated, from a sample of the plan.")?;
     }
-    if let Some(bound) = plan.lower_bound() {
-        writeln!(
-            out,
-            "No plan costs less than {}{}.",
-            words.cost(bound),
-            excess(plan.cost(), bound)
-        )?;
+    if let Some((gap, bound)) = planned.gap().zip(plan.lower_bound()) {
+        writeln!(out, "That is {gap}: no plan costs less than {}.", words.cost(bound))?;
     }
     Ok(())
 }
 
-/// How far an exact cost can be above the best, rounded up.
-fn excess(cost: Cost, bound: Cost) -> String {
-    if cost == bound {
-        return ", so none does better".into();
-    } else if bound == Cost::ZERO || cost.is_estimate() {
-        return String::new();
-    }
-    let hundredths = ((cost.to_f64() / bound.to_f64() - 1.0) * 1e4).ceil().max(1.0);
-    format!(": this one is within {}%", hundredths / 100.0)
+/// `1 failure` or `2 failures`.
+pub fn failures(count: u32) -> String {
+    format!("{} failure{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 
 fn write_comparison(out: &mut impl Write, words: Words, comparison: Comparison) -> io::Result<()> {

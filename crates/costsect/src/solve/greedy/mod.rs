@@ -16,24 +16,58 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use self::draft::Draft;
 use self::ranked::Ranked;
-use self::rule::Rule;
+pub(super) use self::rule::Rule;
 use super::{Solution, level, midpoint, on_demand};
+use crate::plan::Sampler;
 use crate::problem::Span;
-use crate::{Problem, Result, Solver};
+use crate::{Cost, Objective, Problem, Result, Solver};
 
 /// The least effort for each candidate at which the whole tree is made. The default effort
 /// covers every problem that can be listed.
 const WHOLE_TREE: u64 = 200;
+/// The effort that it takes to ask the rule once.
+const ASKING: u64 = 20_000;
+/// A sampled cost shows a plan to be cheaper only if it is below this share of the other's.
+const CLEARLY: f64 = 0.99;
 
 pub(super) fn solve(problem: &Problem, solver: &Solver) -> Result<Solution> {
-    if problem.max_failures().is_some() {
+    if !problem.is_listable() || problem.candidate_count() > solver.effort / WHOLE_TREE {
+        return on_demand(problem, solver);
+    } else if problem.max_failures().is_some() {
         return level::solve(problem, solver);
     }
-    let rule = Rule::new(problem)?;
-    if problem.is_listable() && problem.candidate_count() <= solver.effort / WHOLE_TREE {
-        return grow(problem, solver, |span| rule.probe(problem, span));
+    let rule = Rule::new(problem, true)?;
+    grow(problem, solver, |span| rule.probe(problem, span))
+}
+
+/// The rule, asked as the search goes, or midpoint search unless a sample shows it to be dearer.
+pub(super) fn on_demand(problem: &Problem, solver: &Solver) -> Result<Solution> {
+    if problem.max_failures().is_some() {
+        return level::solve(problem, &solver.clone().effort(solver.effort / 16));
     }
-    Ok(on_demand::solve(solver, 20 * WHOLE_TREE, move |problem, span| rule.probe(problem, span)))
+    let rule = Rule::new(problem, false)?;
+    let halve = |problem: &Problem, span| Ok(problem.middle(span));
+    // Both samples follow the same secrets, so they differ by little but the plans.
+    let (by_halving, _) = sampled_cost(problem, halve)?;
+    let (by_rule, is_thorough) = sampled_cost(problem, |problem, span| rule.probe(problem, span))?;
+    if by_rule.to_f64() >= CLEARLY * by_halving.to_f64() {
+        return Ok(on_demand::solve(solver, ASKING, halve));
+    }
+    let solution = on_demand::solve(solver, ASKING, move |problem, span| rule.probe(problem, span));
+    Ok(if is_thorough { Solution { cost: by_rule.into(), ..solution } } else { solution })
+}
+
+/// About what a rule's plan costs, from a small sample, and whether even that was a lot of work.
+pub(super) fn sampled_cost(
+    problem: &Problem,
+    rule: impl Fn(&Problem, Span) -> Result<u64>,
+) -> Result<(Cost, bool)> {
+    if !problem.is_open(problem.whole()) {
+        return Ok((Cost::ZERO, false));
+    }
+    let budget = if problem.objective() == Objective::Worst { 1024 } else { 0 };
+    let mut sampler = Sampler::new(problem, budget, rule);
+    Ok((sampler.cost(problem.whole())?, sampler.is_exhausted()))
 }
 
 /// The improved tree of `rule`, or midpoint search if that is cheaper. The problem is listable.
@@ -51,10 +85,8 @@ pub(super) fn grow(
         let draft = Draft::new(problem, problem.whole(), &rule, &grown)?;
         Ok(Solution::new(Ranked::new(problem, draft.nodes())?, draft.steps()))
     };
-    // With no limit on the effort, its cost comes from a walk to every candidate.
-    let halving = midpoint::solve(problem, &solver.clone().effort(u64::MAX));
     let (solution, by_halving): (Result<Solution>, _) =
-        rayon::join(by_rule, || halving.cost(problem));
+        rayon::join(by_rule, || midpoint::exact_cost(problem));
     let solution = solution?;
     if by_halving? < solution.cost(problem)? {
         return Ok(Solution::new(Ranked::new(problem, midpoint::nodes(problem))?, solution.steps));

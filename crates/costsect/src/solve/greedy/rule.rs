@@ -8,28 +8,36 @@ use super::worth::{bit_prices, weigh_as_adversary};
 use crate::problem::Span;
 use crate::{Objective, Problem, Result};
 
-/// Where the candidates cannot be listed, a probe must take away this share of them or of their
-/// weight. Otherwise a free answer could make the plan too deep ever to follow.
+/// Unless the whole tree is made, a probe must take away this share of the candidates or of their
+/// weight. Otherwise a nearly free answer could make the plan too deep ever to follow.
 const LEAST_SHARE: f64 = 1.0 / 512.0;
+/// A rule that is seldom asked ranks only the cheapest of each so many listed prices.
+const SPARSE: u64 = 16;
+/// A slice with no more than this share of the weight is unlikely to hold the answer.
+const UNLIKELY: f64 = 1e-4;
 
-pub(super) struct Rule {
+pub(in crate::solve) struct Rule {
     slicer: Slicer,
+    is_for_whole_tree: bool,
 }
 
 impl Rule {
-    pub fn new(problem: &Problem) -> Result<Rule> {
-        Ok(Rule { slicer: Slicer::new(problem)? })
+    pub fn new(problem: &Problem, is_for_whole_tree: bool) -> Result<Rule> {
+        let stride = if is_for_whole_tree { 1 } else { SPARSE };
+        Ok(Rule { slicer: Slicer::new(problem, stride)?, is_for_whole_tree })
     }
 
     pub fn probe(&self, problem: &Problem, span: Span) -> Result<u64> {
         if span.len() <= Treelet::MOST_PROBES as u64 {
-            return Treelet::best_probe(problem, span);
+            return Treelet::best_probe(problem, span, &span.probes().collect::<Vec<_>>());
         }
         let mut slices = self.slicer.slices(problem, span)?;
         if problem.objective() == Objective::Worst {
             weigh_as_adversary(&mut slices);
         } else if slices.iter().all(|slice| slice.weight == 0.0) {
             slices.iter_mut().for_each(|slice| slice.weight = slice.span.len() as f64);
+        } else if let Some(probes) = around_the_likely(problem, span, &slices) {
+            return Treelet::best_probe(problem, span, &probes);
         }
         let shares = shares_going_lower(&slices, |_| 1.0);
         let rates: Vec<f64> = match problem.objective() {
@@ -38,11 +46,30 @@ impl Rule {
         };
         let bids = slices.iter().zip(shares).zip(rates);
         let best = bids
-            .filter(|((slice, share), _)| makes_progress(problem, span, slice.probe, *share))
+            .filter(|((_, share), _)| share.min(1.0 - share) > 1e-12)
+            .filter(|((slice, share), _)| {
+                self.is_for_whole_tree || makes_progress(problem, span, slice.probe, *share)
+            })
             .map(|((slice, share), rate)| ((rate, (share - 0.5).abs()), slice.probe))
             .reduce(|best, bid| if bid.0 < best.0 { bid } else { best });
         Ok(best.map_or(problem.middle(span), |(_, probe)| probe))
     }
+}
+
+/// If a few candidates hold nearly all the weight, the probes that tell them from the rest. Such
+/// a probe may promise no information at all, and still be the one that ends the search.
+fn around_the_likely(problem: &Problem, span: Span, slices: &[Slice]) -> Option<Vec<u64>> {
+    let weight: f64 = slices.iter().map(|slice| slice.weight).sum();
+    let likely = || slices.iter().filter(|slice| slice.weight > UNLIKELY * weight);
+    if likely().any(|slice| slice.span.len() > 1) {
+        return None;
+    }
+    let around =
+        |slice: &Slice| slice.probe.saturating_sub(problem.feedback().unprobed())..=slice.probe;
+    let mut probes: Vec<u64> = likely().flat_map(around).collect();
+    probes.retain(|probe| span.probes().contains(probe));
+    probes.dedup();
+    (1..=Treelet::MOST_PROBES).contains(&probes.len()).then_some(probes)
 }
 
 /// For each slice's probe, the share of the weight at or before it. Each slice's weight counts
@@ -84,8 +111,6 @@ fn makes_progress(problem: &Problem, span: Span, probe: u64, share: f64) -> bool
     let place = (probe - span.start) as f64 / span.len() as f64;
     let (by_count, by_weight) =
         if place < 0.5 { (place, share) } else { (1.0 - place, 1.0 - share) };
-    let is_enough = problem.is_listable()
-        || by_count >= LEAST_SHARE
-        || (problem.objective() == Objective::Expected && by_weight >= LEAST_SHARE);
-    is_enough && share.min(1.0 - share) > 1e-12
+    by_count >= LEAST_SHARE
+        || (problem.objective() == Objective::Expected && by_weight >= LEAST_SHARE)
 }

@@ -20,22 +20,25 @@ pub(super) struct Slice {
 }
 
 pub(super) struct Slicer {
-    /// For listed prices: the probes by their rough price.
+    /// For listed prices: blocks of `stride` probes, by the rough price of their cheapest.
     ranking: Option<Ranking>,
+    stride: u64,
 }
 
 impl Slicer {
-    pub fn new(problem: &Problem) -> Result<Slicer> {
-        if !problem.is_listable() {
-            return Ok(Slicer { ranking: None });
+    pub fn new(problem: &Problem, stride: u64) -> Result<Slicer> {
+        // Monotone prices have no cheap probes to look for.
+        if !problem.is_listable() || (stride > 1 && problem.trend().is_some()) {
+            return Ok(Slicer { ranking: None, stride });
         }
-        let rank = |probe| {
-            let [lower, higher] = problem.rough_prices(probe)?;
+        let whole = problem.whole();
+        let rank = |start: u64| {
+            let (_, [lower, higher]) = cheapest_of(problem, start..whole.end.min(start + stride))?;
             // The bits of floats that are not negative sort as their values do.
             Ok(((lower + higher) as f32).to_bits())
         };
-        let ranks = problem.whole().probes().map(rank).collect::<Result<_>>()?;
-        Ok(Slicer { ranking: Some(Ranking::new(problem.whole().start, ranks)) })
+        let ranks = whole.probes().step_by(stride as usize).map(rank).collect::<Result<_>>()?;
+        Ok(Slicer { ranking: Some(Ranking::new(0, ranks)), stride })
     }
 
     /// The slices of `span` in order. One of them starts at its middle.
@@ -63,28 +66,48 @@ impl Slicer {
                 slices.push(Slice { span, weight, probe, prices });
             }
         }
+        if problem.objective() == Objective::Expected && !problem.weights().are_equal() {
+            // The last candidate of a pass-fail search is never probed, but has its weight.
+            let last = Span { start: span.end, end: span.end + problem.feedback().unprobed() };
+            let prices = slices[slices.len() - 1].prices;
+            let slice = Slice { span: last, weight: weigh(last)?, probe: last.start, prices };
+            slices.extend(Some(slice).filter(|slice| slice.weight > 0.0));
+        }
         Ok(slices)
     }
 
     fn cheapest(&self, problem: &Problem, span: Span) -> Result<(u64, [f64; 2])> {
-        if let Some(ranking) = &self.ranking {
-            let probe = ranking.first_in(span);
-            return Ok((probe, problem.rough_prices(probe)?));
-        }
-        // What is cached tends to be so at round numbers.
-        let samples = match span.len() {
-            ..=READ_IN_FULL => span.probes().skip(1).collect(),
-            _ => vec![roundest(span, 10), roundest(span, 2)],
-        };
-        let mut best = (span.start, problem.rough_prices(span.start)?);
-        for probe in samples {
-            let prices = problem.rough_prices(probe)?;
-            if prices[0] + prices[1] < best.1[0] + best.1[1] {
-                best = (probe, prices);
+        let (origin, stride) = (problem.whole().start, self.stride);
+        match &self.ranking {
+            Some(ranking) if stride == 1 || span.len() >= 2 * stride => {
+                let (start, end) =
+                    ((span.start - origin).div_ceil(stride), (span.end - origin) / stride);
+                let block = origin + stride * ranking.first_in(Span { start, end });
+                cheapest_of(problem, block..block + stride)
             }
+            // What is cached tends to be so at round numbers.
+            None if span.len() > READ_IN_FULL => {
+                cheapest_of(problem, [span.start, roundest(span, 10), roundest(span, 2)])
+            }
+            _ => cheapest_of(problem, span.probes()),
         }
-        Ok(best)
     }
+}
+
+/// The first of the cheapest among some `probes`, with its prices.
+#[inline]
+fn cheapest_of(
+    problem: &Problem,
+    probes: impl IntoIterator<Item = u64>,
+) -> Result<(u64, [f64; 2])> {
+    let mut best = (0, [f64::INFINITY; 2]);
+    for probe in probes {
+        let prices = problem.rough_prices(probe)?;
+        if prices[0] + prices[1] < best.1[0] + best.1[1] {
+            best = (probe, prices);
+        }
+    }
+    Ok(best)
 }
 
 fn edges(span: Span, middle: u64) -> Vec<u64> {

@@ -27,11 +27,10 @@ impl Treelet {
         Treelet { before: blank, after: blank, totals: blank, objective, steps: 0 }
     }
 
-    /// The best first probe of a short span.
-    pub fn best_probe(problem: &Problem, span: Span) -> Result<u64> {
-        let probes: Vec<u64> = span.probes().collect();
+    /// The best of `probes` to ask first, if whatever lies between them is free.
+    pub fn best_probe(problem: &Problem, span: Span, probes: &[u64]) -> Result<u64> {
         let mut treelet = Treelet::new(problem.objective());
-        treelet.solve(problem, span, &probes, &[0.0; EDGES])?;
+        treelet.solve(problem, span, probes, &[0.0; EDGES])?;
         Ok(probes[treelet.root(0, probes.len())])
     }
 

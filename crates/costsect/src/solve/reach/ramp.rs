@@ -65,6 +65,9 @@ impl Ramp {
         let mut probe = span.start;
         while probe < limit {
             let rest = budget.checked_sub(self.price(probe))?;
+            if let Some(root) = self.narrow_fit(Span { start: probe, ..span }, budget) {
+                return (root < limit).then_some(root);
+            }
             match self.reach(span.after(probe), rest) - 1 {
                 same if same == probe => return Some(probe),
                 later => probe = later,
@@ -105,15 +108,45 @@ impl Ramp {
         let top = self.price(span.end - 1);
         let unsaved = |depth: u32| (u128::from(depth) * top).saturating_sub(budget);
         let affordable = |&depth: &u32| {
-            self.is_narrow(1 << depth, top) && unsaved(depth) <= self.slope * best_saving(depth)
+            self.is_narrow(1 << depth, top) && unsaved(depth) <= self.slope * best_saving(depth, 0)
         };
-        let depth = (1..=span.len().ilog2()).rev().find(affordable).unwrap_or(0);
-        let length = longest_saving(depth, unsaved(depth).div_ceil(self.slope)).min(span.len());
+        let depth = (1..=deepest(span.len(), budget, top)).rev().find(affordable).unwrap_or(0);
+        if !self.is_narrow(((1 << depth) + 1).min(span.len()), top) {
+            return None;
+        }
+        let length = longest_saving(depth, 0, self.in_slopes(unsaved(depth))).min(span.len());
         // The closed form vouches for the length only if it also covers the next, which fails.
         self.is_narrow((length + 1).min(span.len()), top).then(|| span.end - length)
+    }
+
+    /// Step 5: the first probe of `span` whose right side fits, if all their right sides are narrow
+    /// and no earlier probe would fit as well.
+    fn narrow_fit(&self, span: Span, budget: u128) -> Option<u64> {
+        let (longest, top) = (span.len() - 1, self.price(span.end - 1));
+        if longest == 0 || !self.is_narrow(longest, top) {
+            return None;
+        }
+        self.steps.update(|steps| steps + 1);
+        // The probe itself saves a slope for each candidate on its right, which is a weight of 1.
+        let unsaved = |depth: u32| (u128::from(depth + 1) * top).saturating_sub(budget);
+        let affordable = |&depth: &u32| unsaved(depth) <= self.slope * best_saving(depth, 1);
+        let depth = (0..=deepest(longest, budget, top)).rev().find(affordable)?;
+        let length = longest_saving(depth, 1, self.in_slopes(unsaved(depth)));
+        (length <= longest).then(|| span.end - 1 - length)
+    }
+
+    /// How many slopes make up `money`. Dividing is slow, and the game does not need it.
+    fn in_slopes(&self, money: u128) -> u128 {
+        if self.slope == 1 { money } else { money.div_ceil(self.slope) }
     }
 
     fn halving_cost(&self, span: Span) -> u128 {
         u128::from(span.len().ilog2()) * self.price(span.end - 2)
     }
+}
+
+/// No narrow range within `length` that `budget` affords is deeper, as all its savings together
+/// come to less than the `top` price.
+fn deepest(length: u64, budget: u128, top: u128) -> u32 {
+    (budget / top.max(1) + 1).min(length.ilog2().into()) as u32
 }

@@ -34,9 +34,9 @@ const fn past_short_right(depth: usize, weight: usize) -> i128 {
     (1u64 << (depth - 1)) as i128 * (weight + depth) as i128 - 1
 }
 
-/// The saving of the shortest range of this depth, which saves the most.
-pub(super) fn best_saving(depth: u32) -> u128 {
-    BEST[depth as usize][0] as u128
+/// The most that `weight * length + saving` reaches at this depth.
+pub(super) fn best_saving(depth: u32, weight: usize) -> u128 {
+    BEST[depth as usize][weight] as u128
 }
 
 /// Step 4: the saving `t(length)`.
@@ -56,10 +56,15 @@ pub(super) fn saving(mut length: u64) -> u128 {
     best.max(gained + weight as i128) as u128
 }
 
-/// Step 5: the greatest length of this depth that saves `needed`, which [`best_saving`] must allow.
-pub(super) fn longest_saving(depth: u32, needed: u128) -> u64 {
-    let (mut needed, mut length, mut weight) = (needed as i128, 1, 0);
+/// Step 5: the greatest length of this depth for which `weight * length + saving` reaches `needed`.
+/// [`best_saving`] must allow that.
+pub(super) fn longest_saving(depth: u32, mut weight: usize, needed: u128) -> u64 {
+    let (mut needed, mut length) = (needed as i128, 1);
     for depth in (1..=depth as usize).rev() {
+        // With nothing more to save, every further left side is full.
+        if needed <= 0 {
+            return length + (2 << depth) - 2;
+        }
         let beyond_left = needed - past_full_left(depth, weight);
         if BEST[depth - 1][weight + 1] >= beyond_left {
             (needed, length, weight) = (beyond_left, length + (1 << depth), weight + 1);
@@ -80,7 +85,7 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         for depth in (0..=60).cycle().take(20_000) {
             let length = random.u64(1 << depth..2 << depth);
-            let longest = longest_saving(depth, saving(length));
+            let longest = longest_saving(depth, 0, saving(length));
             assert_eq!(saving(longest), saving(length));
             assert!(longest + 1 == 2 << depth || saving(longest + 1) < saving(length));
         }
