@@ -1,9 +1,9 @@
 //! How far the approximate methods are from the exact ones: `cargo bench --bench gaps`.
 //!
 //! Each row is a family of prices. Each cell is the worst excess over the optimum in percent,
-//! among the feedbacks and a few seeds.
+//! among the feedbacks and a few seeds. A bound's cell is how far the optimum is above the bound.
 
-use costsect::{Error, Feedback, Method, Objective, Prices, Problem, ProblemBuilder};
+use costsect::{Cost, Error, Feedback, Method, Objective, Prices, Problem, ProblemBuilder};
 use costsect::{Solver, Weights};
 use fastrand::Rng;
 
@@ -61,15 +61,15 @@ fn main() -> Result<(), Error> {
     let by = |method| Solver::new().method(method);
     let solvers = [by(Method::Greedy), by(Method::Greedy).effort(0), by(Method::Midpoint)];
     println!(
-        "| prices | average: greedy | on demand | midpoint | worst: greedy | on demand | midpoint | rounded |"
+        "| prices | average: greedy | on demand | midpoint | bound | worst: greedy | on demand | midpoint | rounded | staircase | bound |"
     );
-    println!("|---|--:|--:|--:|--:|--:|--:|--:|");
+    println!("|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|");
     for (name, family) in FAMILIES {
         let mut cells = gaps(family, Objective::Expected, &solvers)?;
         cells.extend(gaps(
             family,
             Objective::Worst,
-            &[&solvers[..], &[by(Method::Rounded)]].concat(),
+            &[&solvers[..], &[by(Method::Rounded), by(Method::Staircase)]].concat(),
         )?);
         let cell = |gap: &Option<f64>| gap.map_or(String::new(), |gap| format!("{gap:.2}"));
         println!("| {name} | {} |", cells.iter().map(cell).collect::<Vec<_>>().join(" | "));
@@ -82,12 +82,18 @@ fn gaps(
     objective: Objective,
     solvers: &[Solver],
 ) -> Result<Vec<Option<f64>>, Error> {
-    let mut gaps = vec![None; solvers.len()];
+    let mut gaps = vec![None; solvers.len() + 1];
     for seed in 0..SEEDS {
         for feedback in [Feedback::PassFail, Feedback::HigherLower] {
             let builder = Problem::builder(1..=CANDIDATES).feedback(feedback).objective(objective);
             let problem = family(builder, &mut Rng::with_seed(seed)).build()?;
             let best = Solver::new().exact(true).solve(&problem)?.cost();
+            let widen = |gap: &mut Option<f64>, more: Cost, less: Cost| {
+                assert!(more >= less, "{problem:?} has {more} below {less}");
+                *gap = Some(gap.unwrap_or(0.0).max(100.0 * (more.to_f64() / less.to_f64() - 1.0)));
+            };
+            let bound = Solver::new().method(Method::Midpoint).solve(&problem)?.lower_bound();
+            widen(&mut gaps[solvers.len()], best, bound.expect("the prices are listed"));
             for (solver, gap) in solvers.iter().zip(&mut gaps) {
                 let walked = match solver.solve(&problem) {
                     Err(Error::Unsuited { .. }) => continue,
@@ -95,9 +101,7 @@ fn gaps(
                 };
                 let cost =
                     if objective == Objective::Worst { walked.worst() } else { walked.average() };
-                assert!(cost >= best, "{solver:?} beat the optimum");
-                *gap =
-                    Some(gap.unwrap_or(0.0f64).max(100.0 * (cost.to_f64() / best.to_f64() - 1.0)));
+                widen(gap, cost, best);
             }
         }
     }
