@@ -34,6 +34,7 @@ pub struct Cli {
 }
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 enum Command {
     Solve(commands::solve::Args),
     Explain(commands::explain::Args),
@@ -68,14 +69,19 @@ enum Command {
 }
 
 pub fn run() -> Result<()> {
-    let program = Cli::command();
-    let template = help_template(&program);
-    let matches = program.help_template(template).try_get_matches();
-    match matches.and_then(|mut matches| Cli::from_arg_matches_mut(&mut matches)) {
+    match Cli::try_parse().or_else(|_| parse_with_help()) {
         Ok(cli) => cli.command.run(),
         Err(error) if error.use_stderr() => Err(CliError::Usage(error)),
         Err(help) => Ok(help.print()?),
     }
+}
+
+/// Listing the commands builds the flags of them all, which takes as long as solving the game.
+fn parse_with_help() -> std::result::Result<Cli, clap::Error> {
+    let mut program = Cli::command().disable_help_subcommand(true);
+    program.build();
+    let mut matches = Cli::command().help_template(help_template(&program)).try_get_matches()?;
+    Cli::from_arg_matches_mut(&mut matches)
 }
 
 /// Clap cannot put commands under headings.

@@ -19,7 +19,7 @@ const SHAPES: [&str; 14] = [
     "--cost 5+x%400",
     "--cost 1+abs(x-N/3)",
     "--cost x --weight x",
-    "--pass-cost 0",
+    "--pass-cost 0 --fail-cost x",
     "--pass-cost x --fail-cost 2*x",
     "--pass-cost x --fail-cost 50*x",
 ];
@@ -31,9 +31,11 @@ const VARIANTS: [(&str, &str); 4] = [
     ("pass-fail", "expected"),
 ];
 
+/// One command on one problem.
 struct Cell {
-    arguments: String,
+    line: String,
     run: Run,
+    method: String,
     is_exact: bool,
     /// How far the cost is above its lower bound, in percent.
     gap: Option<f64>,
@@ -41,84 +43,91 @@ struct Cell {
 
 /// Each size and shape under one feedback and objective, which take turns.
 pub fn in_turn() {
-    sweep(|turn| vec![VARIANTS[turn % VARIANTS.len()]]);
+    sweep(problems(&SIZES, 1), |problem| vec![Cell::new("solve", problem)]);
 }
 
 pub fn in_full() {
-    sweep(|_| VARIANTS.into());
+    sweep(problems(&SIZES, VARIANTS.len()), |problem| vec![Cell::new("solve", problem)]);
 }
 
-fn sweep(variants: impl Fn(usize) -> Vec<(&'static str, &'static str)>) {
-    let queue = costsect("solve 10000 --method queue --json", None);
-    println!("Times are multiples of `solve 10000 --method queue`, which took {}.\n", queue.time());
-    let mut cells = Vec::new();
+/// `tree` and `report`, which ask a plan far more than its first probe.
+pub fn pictures() {
+    sweep(problems(&["1e6", "16e6", "1e18"], 1), |problem| {
+        let tree = Cell::new("tree", problem);
+        let line = format!("report {problem}");
+        let run = costsect_once(&format!("{line} -o -"));
+        assert!(run.output.trim_end().ends_with("</html>"), "{line} is cut short");
+        let report = Cell { line, run, method: tree.method.clone(), ..tree };
+        vec![tree, report]
+    });
+}
+
+/// Each shape at each size, under so many of the variants.
+fn problems(sizes: &[&str], variants: usize) -> Vec<String> {
+    let mut problems = Vec::new();
     for (row, shape) in SHAPES.into_iter().enumerate() {
-        for (column, size) in SIZES.into_iter().enumerate() {
-            let variants = variants(row + column + column / 4);
-            let needs_pass_fail = shape.contains("--pass-cost");
-            for &(feedback, objective) in &variants {
-                if needs_pass_fail && feedback != "pass-fail" && variants.len() > 1 {
-                    continue;
-                }
-                let feedback = if needs_pass_fail { "pass-fail" } else { feedback };
+        for (column, size) in sizes.iter().enumerate() {
+            let turn = row + column + column / VARIANTS.len();
+            for (feedback, objective) in VARIANTS.into_iter().cycle().skip(turn).take(variants) {
+                let feedback = if shape.contains("fail") { "pass-fail" } else { feedback };
                 let shape = shape.replace('N', size);
-                let cell =
-                    solve(format!("{size} {shape} --feedback {feedback} --objective {objective}"));
-                println!("{}", cell.row(&queue));
-                cells.push(cell);
+                let line = format!("{size} {shape} --feedback {feedback} --objective {objective}");
+                if !problems.contains(&line) {
+                    problems.push(line);
+                }
             }
         }
     }
+    problems
+}
 
-    let approximate = || cells.iter().filter(|cell| !cell.is_exact);
-    let greatest = |title, cells: &mut dyn Iterator<Item = &Cell>, key: fn(&Cell) -> f64| {
-        let cell = cells.max_by(|a, b| key(a).total_cmp(&key(b))).unwrap();
+fn sweep(problems: Vec<String>, measure: fn(&str) -> Vec<Cell>) {
+    let queue = costsect("solve 10000 --method queue --json", None);
+    println!("Times are multiples of `solve 10000 --method queue`, which took {}.\n", queue.time());
+    let cells = problems.iter().flat_map(|problem| measure(problem));
+    let cells = cells.inspect(|cell| println!("{}", cell.row(&queue)));
+    let (exact, approximate): (Vec<Cell>, Vec<Cell>) = cells.partition(|cell| cell.is_exact);
+
+    let greatest = |title: &str, cells: &[Cell], key: fn(&Cell) -> f64| {
+        let cell = cells.iter().max_by(|a, b| key(a).total_cmp(&key(b))).unwrap();
         println!("| {title} {}", cell.row(&queue));
     };
     println!();
-    greatest("slowest exact", &mut cells.iter().filter(|cell| cell.is_exact), |cell| {
-        cell.run.seconds
+    greatest("slowest exact", &exact, |cell| cell.run.seconds);
+    greatest("slowest approximate", &approximate, |cell| cell.run.seconds);
+    greatest("most memory, approximate", &approximate, |cell| cell.run.megabytes);
+    greatest("widest gap", &approximate, |cell| cell.gap.unwrap_or(0.0));
+    greatest("widest gap by staircase", &approximate, |cell| {
+        cell.gap.filter(|_| cell.method == "staircase").unwrap_or(0.0)
     });
-    greatest("slowest approximate", &mut approximate(), |cell| cell.run.seconds);
-    greatest("most memory, approximate", &mut approximate(), |cell| cell.run.megabytes);
-    let gap = |cell: &Cell| cell.gap.unwrap_or(0.0);
-    greatest("widest gap", &mut approximate(), gap);
-    greatest(
-        "widest by staircase",
-        &mut approximate().filter(|cell| cell.run.json()["method"] == "staircase"),
-        gap,
-    );
-    let unbounded = approximate().filter(|cell| cell.gap.is_none()).count();
-    println!(
-        "{} cells, {} approximate, {unbounded} with no bound",
-        cells.len(),
-        approximate().count()
-    );
-}
-
-fn solve(arguments: String) -> Cell {
-    let run = costsect_once(&format!("solve {arguments} --json"));
-    let json = run.json();
-    let number = |value: &Value| value.as_f64().or_else(|| value.as_str()?.parse().ok());
-    let gap = number(&json["cost"]).zip(number(&json["lower_bound"]));
-    let gap = gap.map(|(cost, bound)| 100.0 * (cost / bound - 1.0));
-    let allowed = if json["estimated"] == true { -2.0 } else { 0.0 };
-    assert!(gap.is_none_or(|gap| gap >= allowed), "{arguments} costs less than its lower bound");
-    Cell { arguments, is_exact: json["guarantee"] == "optimal", gap, run }
+    let unbounded = approximate.iter().filter(|cell| cell.gap.is_none()).count();
+    println!("{} exact, {} approximate, {unbounded} with no bound", exact.len(), approximate.len());
 }
 
 impl Cell {
+    fn new(command: &str, problem: &str) -> Cell {
+        let line = format!("{command} {problem}");
+        let run = costsect_once(&format!("{line} --json"));
+        let json = run.json();
+        let number = |value: &Value| value.as_f64().or_else(|| value.as_str()?.parse().ok());
+        let gap = number(&json["cost"]).zip(number(&json["lower_bound"]));
+        let gap = gap.map(|(cost, bound)| 100.0 * (cost / bound - 1.0));
+        let allowed = if json["estimated"] == true { -2.0 } else { 0.0 };
+        assert!(gap.is_none_or(|gap| gap >= allowed), "{line} costs less than its lower bound");
+        let method = json["method"].as_str().unwrap().into();
+        Cell { line, method, is_exact: json["guarantee"] == "optimal", gap, run }
+    }
+
     fn row(&self, queue: &Run) -> String {
-        let Cell { arguments, run, .. } = self;
+        let Cell { line, run, method, .. } = self;
         let gap = match self.gap {
             _ if self.is_exact => "exact".into(),
             Some(gap) => format!("within {gap:.2}%"),
             None => "no bound".into(),
         };
-        let (method, times) = (&run.json()["method"], run.seconds / queue.seconds);
         format!(
-            "| `{arguments}` | {} | {gap} | {times:.2} | {:.2} s of processor | {:.0} MB |",
-            method.as_str().unwrap(),
+            "| `{line}` | {method} | {gap} | {:.2} | {:.2} s of processor | {:.0} MB |",
+            run.seconds / queue.seconds,
             run.processor_seconds,
             run.megabytes
         )

@@ -1,6 +1,6 @@
 //! The whole program beside its baselines, with every answer checked.
 //!
-//! `cargo bench --bench speed -- [game] [worst] [average] [growth] [cliffs] [all-cliffs]`
+//! `cargo bench --bench speed -- [game] [worst] [average] [growth] [cliffs] [pictures] [every-cell]`
 
 mod baselines;
 mod cliffs;
@@ -28,10 +28,11 @@ fn main() {
         ("average", average),
         ("growth", growth),
         ("cliffs", cliffs::in_turn),
-        ("all-cliffs", cliffs::in_full),
+        ("pictures", cliffs::pictures),
+        ("every-cell", cliffs::in_full),
     ];
     for (name, part) in parts {
-        if (arguments.is_empty() && name != "all-cliffs")
+        if (arguments.is_empty() && name != "every-cell")
             || arguments.iter().any(|argument| argument == name)
         {
             println!("\n{name}");

@@ -2,6 +2,7 @@
 
 pub mod formulas;
 pub mod git;
+pub mod plan;
 pub mod probes;
 pub mod problem;
 pub mod search;

@@ -42,7 +42,7 @@ pub struct ProblemArgs {
     #[arg(long, value_name = "K", value_parser = parse_failures, allow_negative_numbers = true)]
     max_failures: Option<u32>,
 
-    /// The cost to keep low: worst (default) or expected
+    /// What to minimise: the worst (default) or the expected cost
     #[arg(long, value_name = "COST", default_value = "worst")]
     #[arg(hide_default_value = true, hide_possible_values = true)]
     objective: Goal,

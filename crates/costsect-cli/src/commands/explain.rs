@@ -6,15 +6,16 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use crate::amount::{Unit, json_whole};
+use crate::args::plan::PlanArgs;
 use crate::error::Result;
-use crate::planning::{PlanArgs, Planned, checks};
+use crate::planning::{Planned, checks};
 use crate::render::Words;
 use crate::render::text::choices;
 use crate::terminal::{self, progress};
 
 const MAX_CANDIDATES: u64 = 100_000;
 
-/// Show what every first probe costs, and why the best is best
+/// Show what the search costs for each choice of first probe
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Takes up to 100,000 candidates.

@@ -2,8 +2,8 @@ use std::io::Write;
 
 use costsect::{Error, Search, Status, Verdict};
 
+use crate::args::plan::PlanArgs;
 use crate::error::{CliError, Result};
-use crate::planning::PlanArgs;
 use crate::render::Words;
 use crate::render::text::{dialogue, rounds};
 use crate::terminal::{self, prompt};

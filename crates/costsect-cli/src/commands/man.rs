@@ -8,9 +8,9 @@ use clap_mangen::Man;
 use costsect::Method;
 use roff::{Roff, bold, roman};
 
+use crate::args::plan::PlanArgs;
 use crate::cli::Cli;
 use crate::error::{CliError, EXIT_STATUSES, Result};
-use crate::planning::PlanArgs;
 use crate::terminal;
 
 /// Print the manual page

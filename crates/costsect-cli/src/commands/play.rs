@@ -2,9 +2,10 @@ use std::io::Write;
 
 use costsect::{Choice, Outcome, Status, Verdict};
 
+use crate::args::plan::PlanArgs;
 use crate::error::{CliError, Result};
 use crate::input::parse_position;
-use crate::planning::{PlanArgs, Review, checks};
+use crate::planning::{Review, checks};
 use crate::render::Words;
 use crate::render::text::{dialogue, rounds};
 use crate::terminal::{self, progress, prompt};

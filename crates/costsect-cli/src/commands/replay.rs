@@ -4,9 +4,10 @@ use costsect::{Plan, Round, Status, Verdict};
 use serde_json::{Value, json};
 
 use crate::amount::json_whole;
+use crate::args::plan::PlanArgs;
 use crate::error::{CliError, Result};
 use crate::input::parse_position;
-use crate::planning::{Appraisal, PlanArgs, Planned, Review, checks};
+use crate::planning::{Appraisal, Planned, Review, checks};
 use crate::render::Words;
 use crate::render::text::rounds;
 use crate::terminal::{self, progress};
@@ -16,7 +17,7 @@ const MAX_ROUNDS: usize = 100_000;
 /// Show each round of the search for a secret, by the plan or by your own guesses
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
-A guess that teaches nothing is still paid for. Guesses after a hit are not played.
+You pay for every guess, even one whose answer you already knew. Guesses after a hit are ignored.
 
 Examples:
   costsect replay 10 --secret 8

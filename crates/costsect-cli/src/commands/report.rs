@@ -1,9 +1,9 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::args::plan::PlanArgs;
 use crate::args::typed;
 use crate::error::{CliError, Result};
-use crate::planning::PlanArgs;
 use crate::render::picture::page::{Lesson, Statement};
 use crate::render::picture::{self, Destination};
 use crate::render::search::Status;

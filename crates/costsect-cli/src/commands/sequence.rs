@@ -4,7 +4,7 @@ use crate::error::{CliError, Result};
 use crate::input::parse_position;
 use crate::terminal;
 
-/// List the value of the game for each n up to N
+/// List what the game on 1..n costs at worst, for each n up to N
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Each line is `n value`. Lines are written as they are worked out.

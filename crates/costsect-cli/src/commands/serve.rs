@@ -2,10 +2,10 @@ use std::io::{self, Write};
 use std::net::{Ipv4Addr, TcpListener};
 use std::time::Duration;
 
+use crate::args::plan::PlanArgs;
 use crate::args::typed;
 use crate::error::{CliError, Result};
 use crate::input::parse_duration;
-use crate::planning::PlanArgs;
 use crate::serve::{Form, Limits, Server, worker};
 use crate::terminal;
 

@@ -5,9 +5,10 @@ use costsect::{Call, Evaluation};
 use serde_json::{Value, json};
 
 use crate::amount::{Unit, json_whole};
+use crate::args::plan::PlanArgs;
 use crate::error::{CliError, Result};
 use crate::input::parse_range;
-use crate::planning::{Comparison, PlanArgs, Planned};
+use crate::planning::{Comparison, Planned};
 use crate::render::Words;
 use crate::render::text::{summary, trace};
 use crate::terminal::{self, prompt};
@@ -28,7 +29,7 @@ pub struct Args {
     #[command(flatten)]
     plan: PlanArgs,
 
-    /// Compare with midpoint search even past 10,000 candidates, where that takes a while
+    /// Compare with midpoint search even above 10,000 candidates, where that is slow
     #[arg(long, help_heading = "Output")]
     compare: bool,
 

@@ -6,8 +6,9 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::amount::json_whole;
+use crate::args::plan::PlanArgs;
 use crate::error::Result;
-use crate::planning::{PlanArgs, Planned, checks};
+use crate::planning::{Planned, checks};
 use crate::render::Words;
 use crate::render::text::matrix::{self, Row};
 use crate::terminal::{self, progress};

@@ -1,5 +1,5 @@
+use crate::args::plan::PlanArgs;
 use crate::error::Result;
-use crate::planning::PlanArgs;
 use crate::render::picture::tree::{self, Extent, Tree};
 use crate::terminal::progress;
 

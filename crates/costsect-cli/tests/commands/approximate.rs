@@ -52,8 +52,8 @@ fn a_formula_that_never_turns_back_is_proven_close_at_any_size() {
     }
     assert!(gap("1e12 --cost x --cumulative").unwrap() < 0.02);
     assert!(gap("1e5 --feedback pass-fail --pass-cost x --fail-cost 2*x").unwrap() < 0.02);
-    let text = run("solve 1e18 --cost x^2").text();
-    assert_has(&text, &["costs no more than", "% of the best: no plan costs less than"]);
+    let squares = run("solve 1e18 --cost x^2");
+    assert_has(squares.text(), &["costs no more than", "% of the best: no plan costs less than"]);
 }
 
 #[test]

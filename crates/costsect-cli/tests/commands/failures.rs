@@ -30,8 +30,8 @@ fn the_last_failure_is_risked_only_on_the_lowest_candidate() {
     assert_eq!(json["options"].as_array().unwrap().len(), 1);
     run(&format!("replay {EGGS} --secret 5 --guesses 14,7"))
         .assert_refused(&["only one failure is left", "probe 1"]);
-    let guided = run_with(&format!("guide {EGGS}"), "fail\npass\nfail\n").text();
-    assert_has(&guided, &["You can afford 2 failures.", "The first failure is 2."]);
+    let guided = run_with(&format!("guide {EGGS}"), "fail\npass\nfail\n");
+    assert_has(guided.text(), &["You can afford 2 failures.", "The first failure is 2."]);
 }
 
 #[test]

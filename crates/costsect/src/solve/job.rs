@@ -1,8 +1,8 @@
 //! Running a method that has been chosen.
 
+use super::demand::{Demand, unless_out_of_memory};
 use super::listed::with_row;
-use super::needs::{Demand, unless_out_of_memory};
-use super::{Solution, flat, greedy, memo, midpoint, queue, reach, recursive, rounded};
+use super::{Solution, flat, greedy, memo, midpoint, needs, queue, reach, recursive, rounded};
 use super::{scan, staircase, sweep, table, tiles};
 use crate::{Method, Problem, Result, Solver};
 
@@ -16,7 +16,7 @@ pub(super) struct Job<'a> {
 
 impl<'a> Job<'a> {
     pub fn new(method: Method, problem: &'a Problem) -> Result<Job<'a>> {
-        Ok(Job { method, demand: Demand::of(method, problem)?, problem })
+        Ok(Job { method, demand: needs::demand(method, problem)?, problem })
     }
 
     /// A demand may be only a forecast, so the method may run out of work or memory, and give nothing.

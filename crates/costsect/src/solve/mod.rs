@@ -2,6 +2,7 @@
 
 mod bound;
 mod choose;
+mod demand;
 mod flat;
 mod greedy;
 mod job;

@@ -1,8 +1,9 @@
 //! What each method needs of a problem, and of the machine.
 
+use super::demand::Demand;
 use super::listed::Width;
 use super::{flat, memo, queue, reach, recursive, scan, sweep, table, tiles};
-use crate::{Error, Method, Objective, Problem, Result, Solver};
+use crate::{Method, Objective, Problem, Result};
 
 /// The work that a scan is taken to be.
 const SCAN: u64 = 200_000_000;
@@ -49,50 +50,22 @@ pub(super) fn most_candidates(method: Method) -> u64 {
     }
 }
 
-/// The work of an exact method.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Demand {
-    /// In the unit of [`Solver::effort`](crate::Solver::effort).
-    pub operations: u64,
-    pub bytes: u64,
-}
-
-impl Demand {
-    /// The demand of a method that takes the problem.
-    pub fn of(method: Method, problem: &Problem) -> Result<Demand> {
-        let n = problem.candidate_count() as f64;
-        let (spans, lane) = (n * n / 2.0, f64::from(Width::of(problem) as u8));
-        let (operations, bytes) = match method {
-            Method::Queue => (spans * (20.0 + 2.0 * lane), spans * lane),
-            Method::Tiles => {
-                // Fitted to measurements. Wide lanes have no vector instructions.
-                let slowness = if lane > 8.0 { lane * lane / 5.0 } else { lane };
-                let spans = spans * f64::from(tiles::expected_layers(problem));
-                (spans * slowness * (3.0 + n / 2000.0), spans * lane * 1.14)
-            }
-            Method::Sweep => return sweep::demand(problem),
-            // Its plan is as deep as the row is long, so one that is nearly as quick comes first.
-            Method::Scan => return Ok(Demand { operations: SCAN, bytes: 0 }),
-            _ => (0.0, 0.0),
-        };
-        Ok(Demand { operations: operations as u64, bytes: bytes as u64 })
-    }
-
-    pub fn fits(self, solver: &Solver) -> bool {
-        self.operations <= solver.effort && self.bytes <= solver.memory_limit
-    }
-
-    /// Refuses what would not fit in memory.
-    pub fn check(self, method: Method, solver: &Solver) -> Result<()> {
-        let (needed, limit) = (self.bytes, solver.memory_limit);
-        if needed > limit { Err(Error::OutOfMemory { method, needed, limit }) } else { Ok(()) }
-    }
-}
-
-/// Where another method can take over, running out of memory is only giving up.
-pub(super) fn unless_out_of_memory<T>(result: Result<Option<T>>) -> Result<Option<T>> {
-    match result {
-        Err(Error::OutOfMemory { .. }) => Ok(None),
-        result => result,
-    }
+/// The demand of a method that takes the problem.
+pub(super) fn demand(method: Method, problem: &Problem) -> Result<Demand> {
+    let n = problem.candidate_count() as f64;
+    let (spans, lane) = (n * n / 2.0, f64::from(Width::of(problem) as u8));
+    let (operations, bytes) = match method {
+        Method::Queue => (spans * (20.0 + 2.0 * lane), spans * lane),
+        Method::Tiles => {
+            // Fitted to measurements. Wide lanes have no vector instructions.
+            let slowness = if lane > 8.0 { lane * lane / 5.0 } else { lane };
+            let spans = spans * f64::from(tiles::expected_layers(problem));
+            (spans * slowness * (3.0 + n / 2000.0), spans * lane * 1.14)
+        }
+        Method::Sweep => return sweep::demand(problem),
+        // Its plan is as deep as the row is long, so one that is nearly as quick comes first.
+        Method::Scan => return Ok(Demand { operations: SCAN, bytes: 0 }),
+        _ => (0.0, 0.0),
+    };
+    Ok(Demand { operations: operations as u64, bytes: bytes as u64 })
 }

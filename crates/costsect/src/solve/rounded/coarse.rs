@@ -2,7 +2,7 @@
 
 use crate::cost::rough;
 use crate::problem::Span;
-use crate::solve::needs::Demand;
+use crate::solve::demand::Demand;
 use crate::solve::sweep;
 use crate::{Cost, Prices, Problem, Result};
 

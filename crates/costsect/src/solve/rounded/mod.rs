@@ -9,9 +9,9 @@ mod coarse;
 mod spine;
 
 use self::coarse::Coarse;
+use super::demand::unless_out_of_memory;
 use super::greedy::{self, Rule};
 use super::listed::Row;
-use super::needs::unless_out_of_memory;
 use super::{Solution, sweep};
 use crate::{Cost, Problem, Result, Solver};
 

@@ -5,8 +5,8 @@
 
 use super::run::Sweep;
 use crate::problem::Span;
+use crate::solve::demand::Demand;
 use crate::solve::listed::Width;
-use crate::solve::needs::Demand;
 use crate::{Problem, Result};
 
 /// The operations that a step takes, on two cores.

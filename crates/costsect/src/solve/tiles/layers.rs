@@ -11,8 +11,8 @@ use super::{Table, Tile, Tiles};
 use crate::plan::Strategy;
 use crate::problem::Span;
 use crate::solve::Solution;
+use crate::solve::demand::Demand;
 use crate::solve::listed::{Lane, Row, best_probe, cost};
-use crate::solve::needs::Demand;
 use crate::{Cost, Method, Problem, Result, Solver};
 
 /// How many layers a problem is expected to need. Once another failure saves nothing on any span,

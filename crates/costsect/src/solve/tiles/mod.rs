@@ -22,8 +22,8 @@ pub(super) use self::layers::expected_layers;
 use self::rivals::Digest;
 use self::strip::{SIDE, Strip};
 use super::Solution;
+use super::demand::Demand;
 use super::listed::{Lane, Row, Tabled, Totals};
-use super::needs::Demand;
 use crate::{Problem, Result, Solver};
 
 /// Gives nothing if a cap on failures turns out to take more than `most_operations`.

@@ -1,0 +1,31 @@
+//! The work and the memory that a method asks of the machine.
+
+use crate::{Error, Method, Result, Solver};
+
+/// The work of an exact method.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Demand {
+    /// In the unit of [`Solver::effort`](crate::Solver::effort).
+    pub operations: u64,
+    pub bytes: u64,
+}
+
+impl Demand {
+    pub fn fits(self, solver: &Solver) -> bool {
+        self.operations <= solver.effort && self.bytes <= solver.memory_limit
+    }
+
+    /// Refuses what would not fit in memory.
+    pub fn check(self, method: Method, solver: &Solver) -> Result<()> {
+        let (needed, limit) = (self.bytes, solver.memory_limit);
+        if needed > limit { Err(Error::OutOfMemory { method, needed, limit }) } else { Ok(()) }
+    }
+}
+
+/// Where another method can take over, running out of memory is only giving up.
+pub(super) fn unless_out_of_memory<T>(result: Result<Option<T>>) -> Result<Option<T>> {
+    match result {
+        Err(Error::OutOfMemory { .. }) => Ok(None),
+        result => result,
+    }
+}
