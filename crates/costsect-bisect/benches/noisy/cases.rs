@@ -88,6 +88,10 @@ pub fn cases() -> Vec<Case> {
         let noise = Noise::Flaky { before: Some(before), after: Some(after) };
         cases.push(Case::flaky("given", noise, before, after).against(limit));
     }
+    for (before, after) in [(0.0, 0.5), (0.05, 0.5)] {
+        let noise = Noise::Flaky { before: Some(before), after: None };
+        cases.push(Case::flaky("first rate known", noise, before, after));
+    }
     cases.push(Case { setup_cost: 60, ..Case::flaky("builds", LEARNED, 0.0, 0.3).against(5280.0) });
     cases.push(Case { jobs: 8, ..Case::flaky("8 jobs", LEARNED, 0.0, 0.3) });
     for (before, after) in [(0.0, 0.0), (0.3, 0.3), (1.0, 1.0), (0.3, 0.0)] {
@@ -103,7 +107,7 @@ pub fn cases() -> Vec<Case> {
             Case::measured("real: warm-up", step, |run, level| normal(run, level) + warm_up(run)),
             Case::measured("real: drift", step, |run, level| normal(run, level) + drift(run)),
             Case::measured("real: all four", step, all_four),
-            Case { setup_cost: 60, ..Case::measured("real: all four, builds", step, all_four) },
+            Case { setup_cost: 60, ..Case::measured("real: all four, setups", step, all_four) },
         ]);
     }
     let on_hosts = |run: &mut Run, level| normal(run, level) * f64::from(1 + run.host);
@@ -121,6 +125,9 @@ pub fn cases() -> Vec<Case> {
         Case::measured("no step: constant", 0.0, |_, _| 4096.0),
         Case::measured("no step: slope", 0.0, |run, _| {
             normal(run, 10.0 * run.number as f64 / CANDIDATES as f64)
+        }),
+        Case::measured("no step: ramp", 0.0, |run, _| {
+            normal(run, run.number.clamp(300, 700) as f64 / 20.0)
         }),
         Case::measured("two steps: 4 and", 8.0, |run, level| {
             normal(run, level + if run.number < 300 { 0.0 } else { 4.0 })

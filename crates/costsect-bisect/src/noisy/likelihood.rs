@@ -4,7 +4,7 @@
 #[derive(Clone, Debug)]
 pub(super) struct Likelihoods {
     pub groups: Vec<Hypothesis>,
-    /// That nothing changes anywhere.
+    /// That there is no step anywhere.
     pub null: Hypothesis,
     pub family: Family,
 }
@@ -15,13 +15,23 @@ pub(super) struct Hypothesis {
     pub log: f64,
     /// The probability that the change is large enough to be worth a search.
     pub notable: f64,
+    /// The probability that measurements also have a slope.
+    pub slope: f64,
+    /// From 0 to 1, how far it leans on false failures, outliers or drift. How common those are
+    /// is a matter of the prior, which may be far off.
+    pub irregularity: f64,
     /// What it expects of a reading before the answer, and of one from the answer on.
     pub predictions: [Prediction; 2],
 }
 
 impl Hypothesis {
-    pub const IMPOSSIBLE: Hypothesis =
-        Hypothesis { log: f64::NEG_INFINITY, notable: 0.0, predictions: [Prediction::NONE; 2] };
+    pub const IMPOSSIBLE: Hypothesis = Hypothesis {
+        log: f64::NEG_INFINITY,
+        notable: 0.0,
+        slope: 0.0,
+        irregularity: 0.0,
+        predictions: [Prediction::NONE; 2],
+    };
 }
 
 /// What is expected of a reading, in terms that can be averaged over hypotheses.

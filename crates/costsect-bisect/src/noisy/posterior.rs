@@ -17,22 +17,25 @@ pub(super) struct Standard {
     /// A posterior is right on average over its prior, and not at each rate or step. So the odds
     /// of the leader are divided by this, which was measured to cover the hard cases too.
     caution: f64,
+    /// Added to that for an irregular rival. Most wrong answers come from dismissing one too soon.
+    extra_caution: f64,
     /// Whether the first candidate can be found with no reading from before it.
     trusts_first: bool,
 }
 
 impl Standard {
     pub fn new(spec: &Spec, noise: Noise) -> Standard {
-        let (null_odds, caution) = match noise {
+        let (null_odds, caution, extra_caution) = match noise {
             Noise::Flaky { before: Some(_), after: Some(_) } => {
-                (knob!("KN", 0.02), knob!("KC", 1.3))
+                (knob!("KN", 0.2), knob!("KC", 1.2), 0.0)
             }
-            Noise::Flaky { .. } => (knob!("FN", 0.5), knob!("FC", 1.7)),
-            _ => (knob!("MN", 0.5), knob!("MC", 1.7)),
+            Noise::Flaky { before: None, .. } => (knob!("FN", 0.3), knob!("FC", 1.0), knob!("FK", 1.0)),
+            Noise::Flaky { .. } => (0.3, knob!("HC", 1.7), 0.0),
+            _ => (knob!("MN", 0.5), knob!("MC", 1.0), knob!("MK", 2.5)),
         };
         let trusts_first = matches!(noise, Noise::Flaky { before: Some(_), .. })
             && !has_good_end(&spec.candidates);
-        Standard { risk: 1.0 - spec.confidence, null_odds, caution, trusts_first }
+        Standard { risk: 1.0 - spec.confidence, null_odds, caution, extra_caution, trusts_first }
     }
 }
 
@@ -42,11 +45,17 @@ pub(super) struct Posterior {
     pub masses: Vec<f64>,
     /// The probability that nothing changes.
     pub null: f64,
+    /// The probability of a slope with no step.
+    pub gradual: f64,
+    /// Whether most of the doubt that is left is for a slope that the leader has no need of.
+    pub fears_slope: bool,
     /// The most probable group.
     pub leader: usize,
     pub leader_size: u64,
     /// The leader's probability, with caution.
     pub confidence: f64,
+    /// Whether that is the confidence that was asked for, and probes can show the leader's change.
+    pub is_settled: bool,
     /// The probability that no probe can show a change: there is none, or it is beyond reach.
     pub level: f64,
     /// For each group that probes could show, the logarithm of how much better it explains the
@@ -60,11 +69,19 @@ impl Posterior {
         let mut masses = Vec::from_iter(groups.map(|(it, group)| it.log + libm::log(group.prior)));
         masses.push(likelihoods.null.log + libm::log(standard.null_odds));
         normalize(&mut masses);
-        let null = masses.pop().expect("it was just pushed");
+        let no_step = masses.pop().expect("it was just pushed");
+        let gradual = no_step * likelihoods.null.slope;
+        let null = (no_step - gradual).max(0.0);
 
         let leader = argmax(masses.iter().copied());
         let mass = masses[leader];
-        let confidence = mass.min(0.5).max(mass / (mass + standard.caution * (1.0 - mass)));
+        let rivals = likelihoods.groups.iter().zip(&masses).enumerate().filter(|it| it.0 != leader);
+        let (mut doubt, mut sloping) = (standard.caution * (1.0 - mass), gradual);
+        for (_, (rival, mass)) in rivals {
+            doubt += standard.extra_caution * mass * rival.irregularity;
+            sloping += mass * (rival.slope - likelihoods.groups[leader].slope).max(0.0);
+        }
+        let confidence = mass.min(0.5).max(mass / (mass + doubt));
 
         let is_hidden = hidden(sample, standard);
         let hidden_masses = masses.iter().zip(&is_hidden).filter(|it| *it.1).map(|it| it.0);
@@ -75,8 +92,19 @@ impl Posterior {
                 libm::log(if is_hidden { 0.0 } else { it.notable }) + it.log - likelihoods.null.log
             }));
         }
-        let leader_size = sample.partition.groups()[leader].size;
-        Posterior { likelihoods, masses, null, leader, leader_size, confidence, level, challenges }
+        Posterior {
+            likelihoods,
+            masses,
+            null,
+            gradual,
+            fears_slope: mass > 0.5 && sloping > (1.0 - mass) / 2.0,
+            leader,
+            leader_size: sample.partition.groups()[leader].size,
+            confidence,
+            is_settled: 1.0 - confidence <= standard.risk && level <= 0.5,
+            level,
+            challenges,
+        }
     }
 
     /// The probabilities to report, in which the leader's is the confidence.

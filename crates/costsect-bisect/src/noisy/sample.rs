@@ -78,6 +78,15 @@ impl Sample {
         self.site_number(candidate).map(|number| &self.sites[number])
     }
 
+    pub fn runs_of(&self, candidate: Candidate) -> u32 {
+        self.site(candidate).map_or(0, |site| site.runs)
+    }
+
+    /// The depth of the deepest site.
+    pub fn reach(&self) -> u64 {
+        (0..self.sites.len()).map(|site| self.partition.depth(site)).max().unwrap_or(0)
+    }
+
     /// Whether a probe of `candidate` may be advised.
     pub fn is_open(&self, candidate: Candidate) -> bool {
         self.partition.may_probe(candidate) && !self.skips.contains(candidate)

@@ -3,7 +3,6 @@
 use super::breakage::Breakage;
 use super::choice::Choice;
 use super::flaky::Flaky;
-use super::knob;
 use super::measured::{self, Shape};
 use super::posterior::{Posterior, Standard, has_good_end};
 use super::sample::Sample;
@@ -17,11 +16,16 @@ use crate::{
 
 /// So many measurements that are all equal show that nothing changes, if both ends have their share.
 const EQUAL_READINGS: u32 = 12;
-/// An end whose measurements all stray from the fit is run this often, in case it has a level of
-/// its own.
-const STRAY_RUNS: u32 = 5;
+/// An end that seems to have a level of its own is run this often, to be sure.
+const STRAY_RUNS: u32 = 4;
+/// Ends are not said to be alike until each has had so many runs, or a tenth of all.
+const END_RUNS: usize = 30;
 /// A slope is not claimed on fewer readings.
-const SLOPE_READINGS: usize = 40;
+const SLOPE_READINGS: usize = 80;
+/// Nor that noisy measurements are level. A few outliers can make a handful look so.
+const LEVEL_READINGS: usize = 120;
+/// The fewest measurements of an answer, and of what precedes it. Fewer may all be outliers.
+const ANSWER_RUNS: [u32; 2] = [3, 2];
 /// A stretch in which probes met this many skips is taken to hold nothing else, once there have
 /// been enough more to find both of its edges.
 const MAX_SKIPS: u64 = 64;
@@ -107,27 +111,34 @@ impl Search {
                 return Next::Check(vec![breakage.witness]);
             }
         }
-        if self.flaky.is_none() && spec.checks_ends {
-            // Only the ends can show a step that lies beyond the one that the search is heading for.
-            let is_due = |end: &Candidate| match sample.site_number(*end) {
-                Some(site) => {
-                    answer.is_some() && shape.strays[site] && sample.sites[site].runs < STRAY_RUNS
-                }
-                None => true,
-            };
-            let due =
-                Vec::from_iter(extremes[..2 - usize::from(is_open)].iter().copied().filter(is_due));
-            if !due.is_empty() {
-                return Next::Check(due);
-            }
-        }
         let undecided = match &self.flaky {
-            _ if answer.is_some() => None,
             Some(flaky) => self.undecided_rates(flaky, posterior),
             None => self.undecided_levels(posterior, shape, extremes),
         };
+
+        let ends = &extremes[..if is_open { 1 } else { 2 }];
+        let fewest = ends.iter().map(|&end| sample.runs_of(end)).min().unwrap_or(0);
+        // Readings far from the step tell it from a slope, so they get a share of the runs.
+        let fears_slope = posterior.fears_slope && !posterior.is_settled && sample.runs.len() % 3 == 0;
+        let is_due = |&end: &Candidate| match (undecided, sample.runs_of(end)) {
+            (Some(Undecided::NoDifference), runs) => {
+                (runs as usize) < END_RUNS.min(sample.runs.len() / 10)
+            }
+            (Some(_), _) => false,
+            (None, runs) if fears_slope && runs == fewest => true,
+            _ if self.flaky.is_some() || !spec.checks_ends => false,
+            (None, runs) => {
+                runs == 0 || runs < STRAY_RUNS && answer.is_some() && strays(sample, posterior, end)
+            }
+        };
+        let mut due = Vec::from_iter(ends.iter().copied().filter(is_due));
+        if let (None, None, Some(Finding::Found(answer))) = (&self.flaky, undecided, &answer) {
+            due.extend(unrepeated(sample, *answer));
+            due.dedup();
+        }
         let has_failed = sample.sites.iter().any(|site| site.failures > 0);
         match undecided {
+            _ if !due.is_empty() => Next::Check(due),
             Some(Undecided::NoDifference) if is_open && !has_failed => {
                 Next::Stop(Finding::NoFailure)
             }
@@ -139,7 +150,7 @@ impl Search {
     /// The leader, once it is probable enough and no probe can narrow it.
     fn answer(&self, posterior: &Posterior) -> Option<Finding> {
         let Sample { partition, probed_skips, .. } = &self.sample;
-        if 1.0 - posterior.confidence > self.standard.risk || posterior.level > 0.5 {
+        if !posterior.is_settled {
             return None;
         }
         let members = partition.members(posterior.leader);
@@ -171,14 +182,14 @@ impl Search {
         extremes: [Candidate; 2],
     ) -> Option<Undecided> {
         let runs = &self.sample.runs;
-        let is_slope = shape.slope > 0.999
-            && posterior.null > knob!("SN", 0.3)
-            && runs.len() >= SLOPE_READINGS;
-        let is_level = posterior.is_level(self.standard);
-        if is_slope || shape.is_staircase() || is_level && (shape.steps > 1 || shape.slope > 0.9) {
+        let is_slope = shape.is_spread_out() || shape.slope > 0.999 && posterior.gradual > 0.3;
+        let is_level = posterior.is_level(self.standard)
+            && (runs.len() >= LEVEL_READINGS || extremes[0] == extremes[1]);
+        let is_ripe = posterior.is_settled || runs.len() >= SLOPE_READINGS;
+        if is_slope && is_ripe || is_level && shape.steps > 1 {
             return Some(Undecided::Gradual);
         }
-        let has_share = |end| self.sample.site(end).is_some_and(|site| site.runs >= EQUAL_READINGS);
+        let has_share = |end| self.sample.runs_of(end) >= EQUAL_READINGS;
         let is_constant = extremes.into_iter().all(has_share)
             && runs.windows(2).all(|pair| pair[0].value == pair[1].value);
         (is_level || is_constant).then_some(Undecided::NoDifference)
@@ -205,9 +216,11 @@ impl Belief for Search {
         let cancel = running.iter().filter(is_useless).copied().collect();
         checks.retain(|&check| running.iter().all(|probe| probe.candidate != check));
 
-        let (mut start, mut checks) = (Vec::new(), checks.into_iter());
+        let mut start = Vec::new();
         for (index, &worker) in idle.iter().enumerate() {
-            let check = checks.next();
+            let is_set_up = |&check: &Candidate| evidence.position(worker) == Some(check);
+            let first = checks.iter().position(is_set_up).unwrap_or(0);
+            let check = (!checks.is_empty()).then(|| checks.remove(first));
             let Some(candidate) = check.or_else(|| choice.best(worker)) else { continue };
             let end = ends.iter().find(|end| check == Some(end.candidate));
             let purpose = end.map_or(Purpose::Search, |&end| Purpose::Check(end));
@@ -246,15 +259,31 @@ impl Belief for Search {
         };
         let mut report = summary::report(spec, sample, posterior, finding, change);
         let is_gradual = finding == Some(&Finding::Undecided(Undecided::Gradual));
-        let is_slope = is_gradual || shape.slope > 0.99;
+        let is_slope = is_gradual || shape.slope > 0.99 && !posterior.is_settled;
+        let mut ends = sample.partition.extremes(sample.skips()).into_iter().flatten();
+        let has_own_level = |end| sample.runs_of(end) >= STRAY_RUNS && strays(sample, posterior, end);
+        let has_steps = shape.steps > 1 || shape.slope > 0.99 || !is_flaky && posterior.is_settled && ends.any(has_own_level);
         let doubts = [
             (breakage.is_some_and(Breakage::is_suspicious), Warning::StaysBroken),
-            (shape.steps > 1 && !is_slope, Warning::SeveralSteps),
+            (has_steps && !is_slope, Warning::SeveralSteps),
             (is_slope, Warning::Slope),
         ];
         report.warnings.extend(doubts.into_iter().filter(|it| it.0).map(|it| it.1));
         Ok(report)
     }
+}
+
+/// Those of `answer` and what precedes it that have too few measurements to rest on.
+fn unrepeated(sample: &Sample, answer: Candidate) -> impl Iterator<Item = Candidate> {
+    let before = sample.partition.predecessors(answer).into_iter().map(|it| (it, ANSWER_RUNS[1]));
+    let wanted = [(answer, ANSWER_RUNS[0])].into_iter().chain(before);
+    wanted.filter(|&(it, runs)| sample.is_open(it) && sample.runs_of(it) < runs).map(|it| it.0)
+}
+
+/// Whether the measurements of `end` stray from the others on its side of the leader.
+fn strays(sample: &Sample, posterior: &Posterior, end: Candidate) -> bool {
+    let site = sample.site_number(end);
+    site.is_some_and(|site| measured::has_own_level(sample, site, posterior.leader))
 }
 
 /// The shares of runs that failed at the outermost sites.

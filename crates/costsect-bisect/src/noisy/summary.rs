@@ -39,10 +39,10 @@ pub(super) fn report(
     let mut suspects = Vec::from_iter(suspects.take(SUSPECTS).filter(|it| it.probability > 0.0));
 
     // The suspects share only the probability that something changes.
-    let (mut needed, mut kept) = (spec.confidence * masses.iter().sum::<f64>(), Vec::new());
+    let (mut needed, mut kept) = ((spec.confidence - 1e-7) * masses.iter().sum::<f64>(), Vec::new());
     for stretch in &stretches {
         let size = stretch.highest - stretch.lowest + 1;
-        let count = size.min((needed / probability(stretch) - 1e-9).ceil() as u64);
+        let count = size.min((needed / probability(stretch)).ceil() as u64);
         if count == 0 {
             break;
         }
@@ -97,12 +97,12 @@ pub(super) fn forecast(
     risk: f64,
     workers: u32,
 ) -> Result<Option<Forecast>> {
-    let (capacity, changes) = (posterior.capacity(), 1.0 - posterior.null);
+    let (capacity, changes) = (posterior.capacity(), posterior.masses.iter().sum::<f64>());
     let median = sample.partition.quantiles(&posterior.masses, &[changes / 2.0]).pop();
     let is_unbounded = matches!(spec.candidates, Candidates::Open { .. }) && posterior.null > 0.1;
     let is_blind = sample.runs.len() < 4 && posterior.learning() > 0.0;
     let Some(median) =
-        median.filter(|_| capacity > 0.0 && posterior.level < 0.9 && !is_unbounded && !is_blind)
+        median.filter(|_| capacity > 0.0 && changes > 0.1 && posterior.level < 0.9 && !is_unbounded && !is_blind)
     else {
         return Ok(None);
     };
@@ -116,11 +116,11 @@ pub(super) fn forecast(
 
     let costs = CostModel::new(spec, evidence);
     let run = costs.run(median, Reading::Pass)?.midpoint(costs.run(median, Reading::Fail)?);
-    let visits = runs.min(1.2 * entropy / LN_2 + 1.0);
+    let visits = runs.min(1.2 * entropy / LN_2 + (doubt / 4.0).min(1.0));
     // Workers gain in proportion while each run teaches little, and then as a logarithm.
     let (workers, strength) = (f64::from(workers), libm::expm1(capacity));
     let speed = libm::log1p(workers * strength) / libm::log1p(strength);
-    let setups = (visits / libm::log2(workers + 1.0)).min(runs / speed).max(1.0);
+    let setups = (visits / libm::log2(workers + 1.0)).min(runs / speed);
     let clock = (runs / speed).max(1.0) * run + setups * costs.setup(median)?;
     Ok(Some(Forecast { unit: costs.unit(), expected: clock * workers, worst: None, clock }))
 }

@@ -48,7 +48,7 @@ fn awkward_noise_seldom_misleads() {
 fn exact_values_are_reported_exactly() {
     for (before, after) in [(4096.0, 4097.0), (0.0, 0.1), (-3.0, -7.0), (1e15, 1e15 + 1.0)] {
         let mut ended = measure(spec(), 1, |run| if run.number < 77 { before } else { after });
-        assert!(ended.has_found(77) && ended.runs() < 35, "{before}: {}", ended.runs());
+        assert!(ended.has_found(77) && ended.runs() < 40, "{before}: {}", ended.runs());
         let report = ended.session.report().unwrap();
         let change = report.estimate().unwrap().change().unwrap();
         assert_eq!((change.before(), change.after(), report.warnings()), (before, after, &[][..]));

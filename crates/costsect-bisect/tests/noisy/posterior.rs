@@ -16,6 +16,24 @@ fn naive(suspects: &[u64], weights: &[u64], likelihood: impl Fn(u64) -> f64) -> 
     suspects.iter().map(|&it| prior(it) * likelihood(it)).collect()
 }
 
+/// The pairs of rates that a search weighs when none is given, as `docs/confidence.md` has them.
+fn unknown_rates() -> Vec<(f64, f64, f64)> {
+    let angle = |step: i32| f64::from(step) / 32.0 * std::f64::consts::FRAC_PI_2;
+    let before = |step: i32| (1.0 - f64::from(step) / 32.0).powi(4);
+    let after = |from: i32, to: i32| (angle(to - from) / 0.15).min(1.0) / (angle(to - from) + 0.2).sqrt();
+    let mut pairs = Vec::new();
+    for (from, to) in (0..32).flat_map(|from| (from + 1..=32).map(move |to| (from, to))) {
+        let first = if from == 0 { 0.5 } else { 0.5 * before(from) / (1..32).map(before).sum::<f64>() };
+        let second = match (from, to) {
+            (31, _) => 1.0,
+            (_, 32) => 0.1,
+            _ => 0.9 * after(from, to) / (from + 1..32).map(|it| after(from, it)).sum::<f64>(),
+        };
+        pairs.push((angle(from).sin().powi(2), angle(to).sin().powi(2), first * second));
+    }
+    pairs
+}
+
 #[test]
 fn the_odds_of_any_two_groups_follow_from_bayes_rule() {
     let mut compared = 0;
@@ -29,7 +47,12 @@ fn the_odds_of_any_two_groups_follow_from_bayes_rule() {
         };
         let weights = Vec::from_iter((0..=last).map(|_| rng.u64(0..4)));
         let (before, after) = (0.05 + 0.3 * rng.f64(), 0.4 + 0.5 * rng.f64());
-        let spec = Spec::new(candidates).noise(given(before, after));
+        // Sums over unknown rates leave out their smallest terms.
+        let (noise, rates, tolerance) = match seed % 4 {
+            0 => (LEARNED, unknown_rates(), 1e-3),
+            _ => (given(before, after), vec![(before, after, 1.0)], 1e-9),
+        };
+        let spec = Spec::new(candidates).noise(noise);
         let mut session = Session::new(spec.weights(Series::list(Candidate::new(0), weights.clone()))).unwrap();
         let readings = Vec::from_iter((0..rng.usize(..25)).map(|_| (rng.u64(0..=last), rng.bool())));
         for &(probe, fails) in &readings {
@@ -39,11 +62,14 @@ fn the_odds_of_any_two_groups_follow_from_bayes_rule() {
 
         let suspects = Vec::from_iter(suspects);
         let masses = naive(&suspects, &weights, |culprit| {
-            let chance = |&(probe, fails): &(u64, bool)| {
-                let rate = if is_bad(probe, culprit) { after } else { before };
-                if fails { rate } else { 1.0 - rate }
+            let joint = |&(before, after, prior): &(f64, f64, f64)| {
+                let chance = |&(probe, fails): &(u64, bool)| {
+                    let rate = if is_bad(probe, culprit) { after } else { before };
+                    if fails { rate } else { 1.0 - rate }
+                };
+                prior * readings.iter().map(chance).product::<f64>()
             };
-            readings.iter().map(chance).product()
+            rates.iter().map(joint).sum()
         });
         let report = session.report().unwrap();
         let groups = Vec::from_iter(report.estimate().unwrap().distribution());
@@ -55,7 +81,7 @@ fn the_odds_of_any_two_groups_follow_from_bayes_rule() {
         // A leader's probability is lowered for caution, and a negligible one is rounded to zero.
         let ratios = Vec::from_iter(groups.iter().filter(|it| it.1 > 0.0 && it.1 < 0.5).map(ratio));
         for pair in ratios.windows(2) {
-            assert!((pair[0] / pair[1] - 1.0).abs() < 1e-9, "seed {seed}: {ratios:?}");
+            assert!((pair[0] / pair[1] - 1.0).abs() < tolerance, "seed {seed}: {ratios:?}");
             compared += 1;
         }
         for group in groups.iter().filter(|it| it.1 == 0.0) {

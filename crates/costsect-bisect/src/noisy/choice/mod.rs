@@ -11,15 +11,17 @@ use self::overlap::Overlap;
 use self::skips::Hazards;
 use self::worth::{Question, Worth};
 use super::knob;
-use super::likelihood::argmax;
+use super::likelihood::{Family, argmax};
 use super::posterior::Posterior;
-use super::sample::Sample;
+use super::sample::{Run, Sample};
 use crate::cost_model::CostModel;
 use crate::evidence::Evidence;
 use crate::{Candidate, Candidates, Probe, Reading, Result, Spec, Worker};
 
 /// A running probe is useless if it teaches less than this share of what another would.
 const USELESS_SHARE: f64 = 0.01;
+/// After so many measurements of one candidate in a row, the next is worth half as much.
+const LONG_STREAK: f64 = 24.0;
 
 /// The probes to choose from, beside those that are under way.
 pub(super) struct Choice<'a> {
@@ -53,12 +55,19 @@ impl<'a> Choice<'a> {
         posterior: &Posterior,
         idle: &[Worker],
     ) -> Result<Choice<'a>> {
-        let (question, costs) = (Question::new(posterior), CostModel::new(spec, evidence));
+        // If only skips keep the leader from being split, nothing else is worth a probe, however
+        // likely the next one is to be skipped too.
+        let is_cornered = posterior.is_settled && !sample.probed_skips.is_empty();
+        let (question, costs) = (Question::new(posterior, !is_cornered), CostModel::new(spec, evidence));
         let workers = (idle.len() + evidence.running().len()).max(1);
         let hazards = Hazards::new(sample);
         let mut candidates = options::options(spec, sample, &question.masses, &hazards, &costs, workers)?;
+        let mut positions = Vec::from_iter(idle.iter().filter_map(|&it| evidence.position(it)));
+        let splitters = is_cornered.then(|| sample.partition.splitting(&candidates, posterior.leader));
+        if let Some(splitters) = splitters.filter(|splitters| !splitters.is_empty()) {
+            (candidates, positions) = (splitters, Vec::new());
+        }
         let options = candidates.len();
-        let positions = idle.iter().filter_map(|&worker| evidence.position(worker));
         for held in evidence.running().iter().map(|probe| probe.candidate).chain(positions) {
             if sample.is_open(held) && !candidates.contains(&held) {
                 candidates.push(held);
@@ -72,8 +81,9 @@ impl<'a> Choice<'a> {
             let (pass, fail) =
                 (costs.run(candidate, Reading::Pass)?, costs.run(candidate, Reading::Fail)?);
             let (setup, run) = (costs.setup(candidate)?, pass + worth.failure * (fail - pass));
-            let (setup, run) = (setup * growth(spec, candidate), run * growth(spec, candidate));
-            let runs = sample.site(candidate).map_or(0, |site| site.runs);
+            let (growth, runs) = (growth(spec, sample, candidate), sample.runs_of(candidate));
+            let (setup, run) = (setup * growth, run * growth);
+            let worth = worth.scaled(freshness(sample, posterior, candidate));
             offers.push(Offer { candidate, worth, setup, run, rate: 0.0, runs, running: 0 });
         }
         let overhead = overhead(spec, &offers);
@@ -126,11 +136,23 @@ impl<'a> Choice<'a> {
     }
 }
 
-/// In an open range with no prices, a probe is taken to cost in proportion to how far it reaches,
-/// so that the search does not leap to sizes at which the test may never end.
-fn growth(spec: &Spec, candidate: Candidate) -> f64 {
+/// Many measurements of one candidate in a row only follow the drift, whatever the model hopes for.
+fn freshness(sample: &Sample, posterior: &Posterior, candidate: Candidate) -> f64 {
+    if posterior.likelihoods.family == Family::Bernoulli {
+        return 1.0;
+    }
+    let is_same = |run: &&Run| sample.sites[run.site].candidate == candidate;
+    let streak = sample.runs.iter().rev().take_while(is_same).count();
+    1.0 / (1.0 + (streak as f64 / LONG_STREAK).powi(4))
+}
+
+/// In an open range with no prices, a probe is taken to cost in proportion to how far it goes
+/// beyond the others, so that the search does not leap to sizes at which the test may never end.
+fn growth(spec: &Spec, sample: &Sample, candidate: Candidate) -> f64 {
     match spec.candidates {
-        Candidates::Open { good, .. } if !spec.has_costs() => (candidate.get() - good + 1) as f64,
+        Candidates::Open { good, .. } if !spec.has_costs() => {
+            ((candidate.get() - good + 1) as f64 / (sample.reach() + 1) as f64).max(1.0)
+        }
         _ => 1.0,
     }
 }
@@ -141,8 +163,10 @@ fn overhead(spec: &Spec, offers: &[Offer]) -> f64 {
     let most_even = offers.get(argmax(offers.iter().map(|it| -(it.worth.split - 0.5).abs())));
     let mut usual = most_even.map_or(0.0, |offer| offer.run);
     if matches!(spec.candidates, Candidates::Open { .. }) {
+        // The most even split is far out, where the search may never have to go.
+        let prices = offers.iter().map(|offer| offer.run).filter(|&price| price > 0.0);
         let paid = offers.iter().filter(|offer| offer.runs > 0).map(|offer| offer.run);
-        usual = usual.min(knob!("OO", 4.0) * paid.fold(0.0, f64::max));
+        usual = usual.min(4.0 * paid.fold(prices.fold(f64::INFINITY, f64::min), f64::max));
     }
     (knob!("OH", 0.05) * usual).max(1e-9)
 }

@@ -45,7 +45,7 @@ pub(super) fn options(
     }
     options.extend(partition.extremes(skips).into_iter().flatten());
     if let Candidates::Open { good, .. } = spec.candidates {
-        let reach = sample.sites.iter().map(|site| site.candidate.get() - good).max().unwrap_or(0);
+        let reach = sample.reach();
         let further = [reach + 1, reach + reach / 2, 2 * reach + 2, 4 * reach + 4];
         options.extend(further.map(|rank| Candidate::new(good + rank)));
     }

@@ -55,7 +55,7 @@ impl Hazards {
         // Or the skips are scattered, which is less likely with each one that is met.
         let nearest = below.into_iter().chain(above).map(distance).fold(f64::INFINITY, f64::min);
         let apart = nearest / (nearest + (bounds[1] - bounds[0]) as f64 / 16.0);
-        past_the_run.max(apart / (skips.len() as f64).powi(2))
+        past_the_run.max(apart * libm::exp2(1.0 - skips.len() as f64) / skips.len() as f64)
     }
 
     /// The middle of the gap on each side of each cluster, and of the widest gap within it.

@@ -30,7 +30,7 @@ pub(super) struct Worth {
 }
 
 impl<'a> Question<'a> {
-    pub fn new(posterior: &'a Posterior) -> Question<'a> {
+    pub fn new(posterior: &'a Posterior, is_curious: bool) -> Question<'a> {
         let (mut masses, mut null) = (posterior.masses.clone(), posterior.null);
         if posterior.challenges.iter().any(|challenge| challenge.is_finite()) {
             // What is left is to rule out each change that still explains the readings.
@@ -46,7 +46,7 @@ impl<'a> Question<'a> {
         let leader = posterior.leader;
         let is_single = posterior.leader_size == 1;
         let doubt = if is_single { 1.0 - posterior.masses[leader] } else { 1.0 };
-        let curiosity = doubt * knob!("L", 0.3);
+        let curiosity = if is_curious { doubt * knob!("L", 0.3) } else { 0.0 };
         Question { posterior, masses, null: null / total, curiosity }
     }
 
@@ -77,6 +77,10 @@ impl<'a> Question<'a> {
 }
 
 impl Worth {
+    pub fn scaled(self, factor: f64) -> Worth {
+        Worth { information: factor * self.information, learning: factor * self.learning, ..self }
+    }
+
     /// What one run teaches.
     pub fn once(&self) -> f64 {
         self.information + self.curiosity * self.learning + f64::MIN_POSITIVE

@@ -148,10 +148,13 @@ impl Flaky {
         if total == 0.0 {
             return Hypothesis::IMPOSSIBLE;
         }
+        let predictions = [predict(&self.before, &rows), predict(&self.after, &columns)];
         Hypothesis {
             log: before.log_scale + after.log_scale + libm::log(total),
             notable: notable / total,
-            predictions: [predict(&self.before, &rows), predict(&self.after, &columns)],
+            slope: 0.0,
+            irregularity: (predictions[0].mean / super::knob!("FB", 0.03)).min(1.0),
+            predictions,
         }
     }
 
@@ -166,7 +169,7 @@ impl Flaky {
         }
         let (log, mut average) = (normalize(&mut logs), Prediction::NONE);
         predictions.iter().zip(logs).for_each(|(each, share)| average.add(each, share));
-        Hypothesis { log, notable: 0.0, predictions: [average; 2] }
+        Hypothesis { log, predictions: [average; 2], ..Hypothesis::IMPOSSIBLE }
     }
 }
 

@@ -49,8 +49,8 @@ impl Grid {
 
     /// The prior of the rate before the answer. Many tests never fail there, and few fail often.
     pub fn prior_before(&self) -> Row {
-        self.prior(0, knob!("Z", 0.4), |step| {
-            (1.0 - step as f64 / (RATES - 1) as f64).powf(knob!("ZP", 1.5))
+        self.prior(0, knob!("Z", 0.5), |step| {
+            (1.0 - step as f64 / (RATES - 1) as f64).powf(knob!("ZP", 4.0))
         })
     }
 

@@ -3,6 +3,7 @@
 //! `scale` prepares the values, `regression` weighs a step against warm-up, drift and a slope, and
 //! `robust` allows for outliers. This file looks for further steps, and keeps to the largest.
 
+mod ends;
 mod moments;
 mod regression;
 mod robust;
@@ -10,6 +11,8 @@ mod scale;
 
 use std::collections::BTreeMap;
 
+pub(super) use self::ends::has_own_level;
+use self::regression::Summary;
 use self::robust::{Fit, Problem};
 use self::scale::Scaled;
 use super::knob;
@@ -21,8 +24,8 @@ use crate::Change;
 const MAX_STEPS: usize = 8;
 /// A further step is fitted only if the residuals show one by this many standard errors.
 const HINT: f64 = 3.0;
-/// A reading this many standard deviations from the fit may be the sign of another level.
-const STRAY: f64 = 3.0;
+/// A step stands out from a slope, or from many others, if it has this share of all the change.
+const LEAST_SHARE: f64 = 0.2;
 /// No residual counts as larger than this in looking for a hint.
 const MAX_RESIDUAL: f64 = 3.0;
 
@@ -32,18 +35,16 @@ pub(super) struct Shape {
     /// The levels on each side of the largest step.
     pub change: Option<Change>,
     pub steps: usize,
-    /// The share of all the steps' sizes that the largest has.
-    pub largest_share: f64,
+    /// The share that the largest step has of all the steps and the slope.
+    largest_share: f64,
     /// The probability of a slope, with or without a step.
     pub slope: f64,
-    /// For each site, whether all its readings stray from the fit.
-    pub strays: Vec<bool>,
 }
 
 impl Shape {
-    /// Whether it takes so many steps, all small, that they are better called a slope.
-    pub fn is_staircase(&self) -> bool {
-        self.steps == MAX_STEPS && self.largest_share < 0.25
+    /// Whether the change is spread so widely that no step stands out.
+    pub fn is_spread_out(&self) -> bool {
+        (self.slope > 0.99 || self.steps > 4) && self.largest_share < LEAST_SHARE
     }
 }
 
@@ -69,7 +70,7 @@ pub(super) fn likelihoods(sample: &Sample, host: u32) -> (Likelihoods, Shape) {
         residuals = next.residuals;
     }
 
-    let mut sizes = vec![1.0];
+    let mut other_steps = 0.0;
     if steps.len() > 1 {
         // Each step is fitted again beside the others, which pulled at it when it was first found.
         let mut fits = Vec::new();
@@ -84,20 +85,16 @@ pub(super) fn likelihoods(sample: &Sample, host: u32) -> (Likelihoods, Shape) {
         let size = |(problem, fit): &(Problem, Fit)| {
             change(problem, fit.leader).map_or(0.0, |it| (it.after / 2.0 - it.before / 2.0).abs())
         };
-        sizes = fits.iter().map(size).collect();
-        (main, fit) = fits.swap_remove(argmax(sizes.iter().copied()));
+        (main, fit) = fits.swap_remove(argmax(fits.iter().map(size)));
+        other_steps = fits.iter().map(|(_, fit)| fit.groups[fit.leader].step.abs()).sum();
     }
 
-    let mut strays = vec![true; sample.sites.len()];
-    for (run, residual) in sample.runs.iter().zip(&fit.residuals) {
-        strays[run.site] &= residual.abs() > STRAY;
-    }
+    let Summary { step, rise, .. } = fit.groups[fit.leader];
     let shape = Shape {
         change: change(&main, fit.leader),
         steps: steps.len(),
-        largest_share: sizes.iter().copied().fold(0.0, f64::max) / sizes.iter().sum::<f64>(),
+        largest_share: step.abs() / (step.abs() + other_steps + rise.abs()),
         slope: slope(sample, &fit),
-        strays,
     };
     let groups = fit.groups.iter().map(|summary| summary.hypothesis).collect();
     (Likelihoods { groups, null: fit.null.hypothesis, family: Family::Normal }, shape)
@@ -129,7 +126,7 @@ fn slope(sample: &Sample, fit: &Fit) -> f64 {
     let mut masses = log_masses(sample, fit);
     masses.push(fit.null.hypothesis.log);
     normalize(&mut masses);
-    fit.groups.iter().chain([&fit.null]).zip(masses).map(|(it, mass)| it.slope * mass).sum()
+    fit.groups.iter().chain([&fit.null]).zip(masses).map(|(it, mass)| it.hypothesis.slope * mass).sum()
 }
 
 /// The levels on each side of `group`, in the stratum that has most readings on both.

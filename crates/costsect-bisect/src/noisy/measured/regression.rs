@@ -6,7 +6,6 @@
 use std::f64::consts::PI;
 
 use super::moments::{DRIFT, LEVEL, Moments, POSITION, STEP, VALUE, Variables, WARM_UP};
-use crate::noisy::knob;
 use crate::noisy::likelihood::{Family, Hypothesis, Prediction, argmax, normalize};
 
 /// The least step that is worth a search, in standard deviations.
@@ -33,8 +32,9 @@ const MODELS: [Model; 6] = [
     Model { prior: 0.12, variables: WARM_UP..DRIFT + 3, size: 1.0 },
     Model { prior: 0.08, variables: WARM_UP..POSITION, size: 0.6 },
 ];
-/// How many prior sizes of the step there are.
-const SIZES: usize = 2;
+/// The prior standard deviations of a small step and of a large one, which are equally likely.
+const STEP_SIZES: [f64; 2] = [1.3, 6.0];
+const SIZES: usize = STEP_SIZES.len();
 const SOLUTIONS: usize = MODELS.len() * SIZES;
 
 /// A regression from which the levels, and perhaps more variables, have been eliminated.
@@ -53,8 +53,9 @@ pub(super) struct Regression {
 /// What a regression says under all models together.
 pub(super) struct Summary {
     pub hypothesis: Hypothesis,
-    /// The probability that the measurements have a slope.
-    pub slope: f64,
+    /// The expected size of the step, and that of the slope from end to end.
+    pub step: f64,
+    pub rise: f64,
 }
 
 /// A regression under one model and one prior size of the step.
@@ -90,26 +91,36 @@ impl Regression {
 
     /// `rounding` is a variance that is added to that of the readings.
     pub fn summary(&self, has_step: bool, rounding: f64) -> Summary {
-        let solutions = self.solve(has_step, rounding).0;
+        let (solutions, [sloping, _]) = self.solve(has_step, rounding);
         let mut shares = solutions.map(|solution| solution.log);
         let half = (self.degrees_of_freedom + PRIOR_SPREAD.0) / 2.0;
         let constant = libm::lgamma(half) - half * libm::log(PI);
         let log = normalize(&mut shares) + self.moments.offset + constant;
-        let (mut sides, mut notable) = ([Prediction::NONE; 2], 0.0);
-        for (solution, share) in solutions.iter().zip(shares) {
+        let (mut step, mut notable) = (0.0, 0.0);
+        for (solution, share) in solutions.iter().zip(shares).filter(|it| has_step && it.1 > 1e-6) {
+            (step, notable) = (step + share * solution.step, notable + share * solution.notable());
+        }
+
+        // A slope makes no prediction, since it would need one for each candidate.
+        let slope = shares[..SIZES].iter().sum();
+        let flat_total: f64 = shares[SIZES..].iter().sum();
+        let mut sides = [Prediction::NONE; 2];
+        for (solution, share) in solutions.iter().zip(shares).skip(SIZES) {
+            let share = (share + 1e-200) / (flat_total + 1e-200 * (SOLUTIONS - SIZES) as f64);
             sides[0].add(&solution.predict(0.0), share);
             sides[1].add(&solution.predict(1.0), share);
-            if has_step && share > 1e-6 {
-                notable += share * solution.notable();
-            }
         }
         let predictions = sides.map(|side| Prediction {
             entropy: Family::Normal.entropy(side.mean, side.mean_square),
             learning: libm::log1p(side.learning) / 2.0,
             ..side
         });
-        let slope = shares[..SIZES].iter().sum();
-        Summary { hypothesis: Hypothesis { log, notable, predictions }, slope }
+        let moment = |variable| sloping.moments.get(POSITION, variable);
+        let rise = slope * (moment(VALUE) - step * moment(STEP)) / moment(POSITION);
+        let has_drift = |it: &(&Model, _)| it.0.variables.contains(&DRIFT);
+        let drifting = MODELS.iter().zip(shares.chunks(SIZES)).filter(has_drift);
+        let irregularity = drifting.flat_map(|it| it.1).sum();
+        Summary { hypothesis: Hypothesis { log, notable, slope, irregularity, predictions }, step, rise }
     }
 
     /// The coefficients under the likeliest model, but not the levels, and the noise's variance.
@@ -132,7 +143,7 @@ impl Regression {
         let (mut solutions, mut branches) = ([Solution::default(); SOLUTIONS], [*self; 2]);
         let (mut determinants, mut eliminated) = ([1.0; 2], [POSITION, WARM_UP]);
         let count = self.degrees_of_freedom + PRIOR_SPREAD.0;
-        let sizes = if has_step { [knob!("T1", 1.3), knob!("T2", 6.0)] } else { [1e-9; SIZES] };
+        let sizes = if has_step { STEP_SIZES } else { [1e-9; SIZES] };
         for (index, model) in MODELS.iter().enumerate() {
             let (branch, prior_variance) = (index.min(1), model.size * model.size);
             let regression = &mut branches[branch];
@@ -181,5 +192,68 @@ impl Solution {
         let (mean, doubt) = (self.step * lever - self.next_value, lever * lever / self.precision);
         let mean_square = mean * mean + self.variance * (1.0 + self.leverage + doubt);
         Prediction { mean, mean_square, entropy: 0.0, learning: doubt / (1.0 + self.leverage) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use fastrand::Rng;
+
+    use super::*;
+
+    /// The logarithm of the likelihood, up to a constant, from the covariance of all readings.
+    fn naive(strata: &[Vec<Variables>], step_sizes: &[f64]) -> f64 {
+        let rows = strata.iter().enumerate().flat_map(|(at, it)| it.iter().map(move |row| (at, row)));
+        let rows = Vec::from_iter(rows);
+        let count = (rows.len() - strata.len()) as f64 + PRIOR_SPREAD.0;
+        let size = |variable| MODELS.iter().find(|it| it.variables.contains(&variable)).unwrap().size;
+        let mut total = 0.0;
+        for (model, step) in MODELS.iter().flat_map(|it| step_sizes.iter().map(move |&step| (it, step))) {
+            let sizes = model.variables.clone().map(|it| (it, size(it))).chain([(STEP, step)]);
+            let covariance = |a: usize, b: usize| {
+                let shared = sizes.clone().map(|(it, size)| size * size * rows[a].1[it] * rows[b].1[it]);
+                // A level that may be anything is one with a huge variance.
+                f64::from(a == b) + 1e8 * f64::from(rows[a].0 == rows[b].0) + shared.sum::<f64>()
+            };
+            let (mut cholesky, mut whitened) = (Vec::<Vec<f64>>::new(), Vec::<f64>::new());
+            let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
+            let mut root = 1.0;
+            for a in 0..rows.len() {
+                let mut line = Vec::new();
+                for (b, earlier) in cholesky.iter().enumerate() {
+                    line.push((covariance(a, b) - dot(&line, earlier)) / earlier[b]);
+                }
+                line.push((covariance(a, a) - dot(&line, &line)).sqrt());
+                whitened.push((rows[a].1[VALUE] - dot(&line, &whitened)) / line[a]);
+                root *= line[a];
+                cholesky.push(line);
+            }
+            let squares = dot(&whitened, &whitened) + PRIOR_SPREAD.1;
+            total += model.prior / root * squares.powf(-count / 2.0);
+        }
+        total.ln()
+    }
+
+    #[test]
+    fn the_odds_of_a_step_are_those_that_the_full_covariance_gives() {
+        for seed in 0..200 {
+            let mut rng = Rng::with_seed(seed);
+            let (mut strata, mut regression) = (vec![Vec::new(); rng.usize(1..4)], Regression::default());
+            let step = 3.0 * rng.f64();
+            for stratum in &mut strata {
+                let mut moments = Moments::default();
+                for _ in 0..rng.usize(2..10) {
+                    let mut row: Variables = std::array::from_fn(|_| rng.f64());
+                    (row[LEVEL], row[STEP]) = (1.0, f64::from(rng.bool()));
+                    row[VALUE] += step * row[STEP];
+                    moments.add(&row, 1.0);
+                    stratum.push(row);
+                }
+                regression.add_stratum(moments, None);
+            }
+            let [with, without] = [true, false].map(|it| regression.summary(it, 0.0).hypothesis.log);
+            let expected = naive(&strata, &STEP_SIZES) - naive(&strata, &[0.0; SIZES]);
+            assert!((with - without - expected).abs() < 1e-4, "seed {seed}");
+        }
     }
 }

@@ -202,6 +202,8 @@ impl Problem<'_> {
         let (prior_outliers, prior_inliers) = outlier_prior();
         summary.hypothesis.log += libm::lgamma(outliers + prior_outliers)
             + libm::lgamma(regression.inliers + prior_inliers);
+        let share = outliers / (outliers + regression.inliers + 1.0) / knob!("OS", 0.08);
+        summary.hypothesis.irregularity = summary.hypothesis.irregularity.max(share.min(1.0));
         summary
     }
 }

@@ -40,12 +40,11 @@ impl Scaled {
         let mut distances = Vec::from_iter(values.iter().map(|it| it.abs()).filter(|&it| it > 0.0));
         let spread = quantile(&mut distances, 0.7).unwrap_or(1.0);
 
-        let depths = (0..sample.sites.len()).map(|site| sample.partition.depth(site));
-        let deepest = depths.max().unwrap_or(0).max(1) as f64;
+        let positions = positions(sample);
         let row = |(index, value): (usize, &f64)| {
             let time = (2 * index + 1) as f64 / runs.len() as f64 - 1.0;
             let mut row = variables(time, runs[index].is_move);
-            row[POSITION] = sample.partition.depth(runs[index].site) as f64 / deepest;
+            row[POSITION] = positions[runs[index].site];
             row[VALUE] = (value / spread).clamp(-MAX_DISTANCE, MAX_DISTANCE);
             row
         };
@@ -55,11 +54,18 @@ impl Scaled {
 
     /// The variables of the next reading, as far as they are known.
     pub fn next(&self) -> Variables {
-        let last = self.rows.last().copied().unwrap_or_default();
-        let mut next = variables(1.0, last[WARM_UP] > 0.0);
-        next[POSITION] = last[POSITION];
-        next
+        variables(1.0, self.rows.last().is_some_and(|last| last[WARM_UP] > 0.0))
     }
+}
+
+/// How far along the history each site is. With only two places, a slope is the same as a step,
+/// and all are 0.
+fn positions(sample: &Sample) -> Vec<f64> {
+    let depths = Vec::from_iter((0..sample.sites.len()).map(|site| sample.partition.depth(site)));
+    let [first, last] = [depths.iter().min(), depths.iter().max()].map(|it| *it.unwrap_or(&0));
+    let has_middle = depths.iter().any(|&depth| first < depth && depth < last);
+    let position = |depth: u64| (depth - first) as f64 / (last - first) as f64;
+    depths.into_iter().map(|depth| if has_middle { position(depth) } else { 0.0 }).collect()
 }
 
 /// It keeps the difference between two large values that are close, as their logarithms would not.

@@ -169,6 +169,12 @@ impl GraphPartition {
         inner.or_else(outer).map(candidate)
     }
 
+    pub(super) fn splitting(&self, probes: &[Candidate], group: usize) -> Vec<Candidate> {
+        let members = Vec::from_iter((0..self.groups.len()).map(|it| [f64::from(it == group)]));
+        let shares = probes.iter().zip(self.sums_before(probes, &members));
+        shares.filter(|(_, [share])| 0.0 < *share && *share < 1.0 - 1e-9).map(|it| *it.0).collect()
+    }
+
     pub(super) fn extremes(&self, skips: &CandidateSet) -> Option<[Candidate; 2]> {
         let ends = |role| self.ends.iter().filter(move |it| it.role == role).map(|it| it.candidate);
         let suspects = || self.suspects.iter().map(|suspect| candidate(suspect.commit));

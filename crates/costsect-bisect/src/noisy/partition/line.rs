@@ -111,6 +111,11 @@ impl LinePartition {
         self.unskipped(first, last, skips).map(|[lowest, _]| lowest)
     }
 
+    pub(super) fn splitting(&self, probes: &[Candidate], group: usize) -> Vec<Candidate> {
+        let ranks = self.edges[group] + 1..self.edges[group + 1];
+        probes.iter().copied().filter(|&probe| ranks.contains(&self.line.rank(probe))).collect()
+    }
+
     pub(super) fn extremes(&self, skips: &CandidateSet) -> Option<[Candidate; 2]> {
         let mut extremes = self.unskipped(self.first_rank, self.line.len(), skips)?;
         extremes.sort_by_key(|&extreme| self.line.rank(extreme));

@@ -108,6 +108,11 @@ impl Partition {
         either!(self.splitter(group, skips))
     }
 
+    /// Those of `probes` that would split `group`.
+    pub fn splitting(&self, probes: &[Candidate], group: usize) -> Vec<Candidate> {
+        either!(self.splitting(probes, group))
+    }
+
     /// The outermost candidates that are not skipped: on the good side, and on the bad.
     pub fn extremes(&self, skips: &CandidateSet) -> Option<[Candidate; 2]> {
         either!(self.extremes(skips))
