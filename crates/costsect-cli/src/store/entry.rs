@@ -20,6 +20,8 @@ pub enum Entry {
     Cancel {
         candidate: String,
         seconds: f64,
+        #[serde(flatten)]
+        shift: Shift,
     },
     Skip {
         ranges: Vec<(String, String)>,
@@ -36,6 +38,18 @@ pub struct Probe {
     pub seconds: f64,
     #[serde(flatten)]
     pub notes: Notes,
+    #[serde(flatten)]
+    pub shift: Shift,
+}
+
+/// Who made a run, and when.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Shift {
+    pub worker: u32,
+    pub setup_seconds: Option<f64>,
+    /// The search's clock when the run ended.
+    pub clock: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -44,13 +44,14 @@ fn a_plain_search_shows_its_result_and_each_probe_in_order() {
     let probed = Vec::from_iter(probes.iter().map(|probe| probe["candidate"].to_string()));
     assert_eq!(texts(&page, "<span><bdi>"), probed);
     assert!(!page.contains("<script") && !page.contains("id=\"chances\""));
+    assert!(!page.contains("id=\"timeline\""));
     assert_eq!(page, folder.page());
 }
 
 #[test]
 fn a_measured_search_shows_every_measurement_and_the_step() {
     let test = "echo . >> runs; echo $((100 + $(wc -l < runs) % 7 + 50 * (COSTSECT_PROBE >= 37)))";
-    let folder = Folder::after("--good 0 --bad 100 --metric output", test);
+    let folder = Folder::after("--good 0 --bad 100 --metric output --cost 1", test);
     let page = folder.page();
     let (plot, _) = page.split_once("id=\"chances\"").unwrap();
     let runs = folder.status()["probes"].as_array().unwrap().len();
@@ -62,7 +63,7 @@ fn a_measured_search_shows_every_measurement_and_the_step() {
 #[test]
 fn a_flaky_search_counts_each_candidates_verdicts() {
     let test = "echo . >> runs; test $COSTSECT_PROBE -lt 9 || test $(($(wc -l < runs) % 3)) = 0";
-    let folder = Folder::after("--good 0 --bad 16 --flaky", test);
+    let folder = Folder::after("--good 0 --bad 16 --flaky --cost 1", test);
     let probes = folder.status()["probes"].as_array().unwrap().clone();
     let count = |verdict: &str| {
         probes.iter().filter(|probe| probe["candidate"] == 9 && probe["verdict"] == verdict).count()
@@ -70,6 +71,47 @@ fn a_flaky_search_counts_each_candidates_verdicts() {
     let row =
         format!("<bdi>9</bdi></td><td>{}</td><td class=\"bad\">{}<", count("good"), count("bad"));
     assert!(folder.page().contains(&row), "{row}");
+}
+
+#[test]
+fn a_parallel_search_shows_what_each_worker_did() {
+    let folder = Folder::after("--good 0 --bad 200 -j 3", "test $COSTSECT_PROBE -lt 37");
+    let (page, status) = (folder.page(), folder.status());
+    let runs = ["probes", "cancelled"].map(|list| status[list].as_array().map_or(0, Vec::len));
+    let (_, timeline) = page.split_once("id=\"timeline\"").unwrap();
+    assert_eq!(texts(timeline, ">Worker "), ["0", "1", "2"]);
+    assert_eq!(texts(timeline, "<title>").len(), runs[0] + runs[1]);
+    assert!(texts(timeline, "<title>").iter().any(|title| title.starts_with("37: bad, ")));
+}
+
+#[test]
+fn a_search_in_git_shows_its_commits_as_text() {
+    let folder = Folder(tempfile::tempdir().unwrap());
+    let script = "git init -q; for n in 0 1 2 3 4 5 6; do echo $n > n; git add n; \
+                  git -c user.name='<i>' -c user.email=a@example.com commit -qm \"<b>step $n\"; done";
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-ec", script]).env("GIT_CONFIG_GLOBAL", "/dev/null").current_dir(&folder.0);
+    assert!(shell.status().unwrap().success());
+    folder.run("git --good HEAD~6 --journal search.jsonl -- sh -c", &["test $(cat n) -lt 4"]);
+    let page = folder.page();
+    let culprit = folder.status()["first_bad"].as_str().unwrap().to_owned();
+    assert_eq!(texts(&page, "<h1>"), [format!("{culprit} is the first bad commit")]);
+    assert!(texts(&page, "<pre>")[0].contains("&#60;b&#62;step 4"));
+    assert!(texts(&page, "<dd><bdi>")[0].ends_with("&#60;b&#62;step 3"));
+    assert!(!page.contains("<b>step") && !page.contains("<i>"));
+}
+
+#[test]
+fn candidates_are_named_as_the_search_names_them() {
+    for (flags, test, answer) in [
+        ("--good 1", "test $COSTSECT_PROBE -lt 700", "700"),
+        ("--good 9 --bad -9", "test $COSTSECT_PROBE -gt -3", "-3"),
+        ("--good 2026-01-01 --bad 2026-06-30", "expr $COSTSECT_PROBE '<' 2026-03", "2026-03-01"),
+    ] {
+        let page = Folder::after(flags, test).page();
+        assert!(page.contains(&format!("\">{answer}</text>")), "{flags}");
+        assert!(texts(&page, "<span><bdi>").contains(&answer), "{flags}");
+    }
 }
 
 #[test]

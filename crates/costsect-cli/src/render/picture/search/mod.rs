@@ -3,6 +3,7 @@
 mod axis;
 mod chances;
 mod readings;
+mod timeline;
 mod visits;
 
 use askama::Template;
@@ -12,14 +13,18 @@ use super::page::assets;
 use crate::error::Result;
 use crate::render::search::{Status, text, words};
 use crate::search::Search;
+use crate::store::Entry;
 use crate::terminal::printable_lines;
 use axis::Axis;
 use chances::Chances;
 use readings::Readings;
+use timeline::Timeline;
 use visits::Visits;
 
 /// So many runs of candidates are listed as still in doubt.
 const MOST_LISTED: usize = 20;
+/// A page with more of the journal's entries than this would be slow to open.
+const MOST_ENTRIES: usize = 5000;
 
 #[derive(Template)]
 #[template(path = "search/index.html")]
@@ -35,6 +40,7 @@ struct Page<'a> {
     axis: Axis,
     readings: Option<Readings>,
     chances: Option<Chances>,
+    timeline: Option<Timeline>,
     visits: Visits,
 }
 
@@ -52,6 +58,10 @@ pub fn render(
     let suspect = estimate.and_then(|it| it.suspects().first()).map(|it| it.candidate());
     let axis = Axis::new(search, estimate, culprit, suspect);
     let history = search.catalog.history();
+
+    let mut entries = search.journal.entries()?;
+    entries.retain(|entry| !matches!(entry, Entry::Other));
+    let later = entries.split_off(entries.len().min(MOST_ENTRIES)).len();
 
     let mut figures = Vec::new();
     if let Some(before) = culprit.and_then(|culprit| search.catalog.predecessor(culprit)) {
@@ -76,7 +86,8 @@ pub fn render(
         warnings,
         readings: Readings::of(search, &axis, estimate.and_then(|it| it.change())),
         chances: estimate.map(|estimate| Chances::of(search, &axis, estimate)),
-        visits: Visits::of(search, &axis)?,
+        timeline: Timeline::of(search, &entries),
+        visits: Visits::of(search, &axis, &entries, later),
         axis,
     })
 }

@@ -1,14 +1,11 @@
 //! A search's probes in order. Those of one candidate in a row make one visit.
 
+use costsect_bisect::journal::Names;
+
 use super::axis::Axis;
-use crate::error::Result;
 use crate::render::search::words;
 use crate::search::Search;
 use crate::store::{Entry, Verdict};
-use costsect_bisect::journal::Names;
-
-/// A page with more entries than this would be slow to open.
-const MOST_ENTRIES: usize = 5000;
 
 pub struct Visits {
     pub list: Vec<Visit>,
@@ -30,10 +27,7 @@ pub struct Visit {
 }
 
 impl Visits {
-    pub fn of(search: &Search, axis: &Axis) -> Result<Visits> {
-        let mut entries = search.journal.entries()?;
-        entries.retain(|entry| !matches!(entry, Entry::Other));
-        let later = entries.split_off(entries.len().min(MOST_ENTRIES)).len();
+    pub fn of(search: &Search, axis: &Axis, entries: &[Entry], later: usize) -> Visits {
         let journal = search.journal.path().to_string_lossy();
         let command = shlex::try_join(["costsect", "log", "--journal", &journal]);
         let left_out = (later > 0).then(|| (later, command.unwrap_or_default()));
@@ -52,7 +46,7 @@ impl Visits {
             };
             Visit::of(search, axis, entries, numbers)
         };
-        Ok(Visits { list: entries.chunk_by(is_repeat).filter_map(visit).collect(), left_out })
+        Visits { list: entries.chunk_by(is_repeat).filter_map(visit).collect(), left_out }
     }
 }
 
@@ -60,7 +54,7 @@ impl Visit {
     fn of(search: &Search, axis: &Axis, entries: &[Entry], numbers: String) -> Option<Visit> {
         let skipped = |words: &str| vec![(Verdict::Skip.to_string(), words.to_owned())];
         let (first, last, runs, seconds) = match entries.first()? {
-            Entry::Cancel { candidate, seconds } => {
+            Entry::Cancel { candidate, seconds, .. } => {
                 (candidate, candidate, skipped("cancelled"), *seconds)
             }
             Entry::Skip { ranges } => {

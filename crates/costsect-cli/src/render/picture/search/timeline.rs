@@ -1,0 +1,72 @@
+//! What each worker of a parallel search did, along the clock.
+
+use std::collections::BTreeMap;
+
+use costsect_bisect::journal::Names;
+
+use super::axis::rounded;
+use crate::render::search::words;
+use crate::search::Search;
+use crate::store::{Entry, Verdict};
+
+pub struct Timeline {
+    /// By the worker's number.
+    pub lanes: BTreeMap<u32, Vec<Spell>>,
+    /// The time on the clock at the right edge.
+    pub end: String,
+}
+
+/// A setup, or one run of the test. Its measures are in percent.
+pub struct Spell {
+    pub x: f64,
+    pub width: f64,
+    /// The class to draw it with.
+    pub look: String,
+    pub title: String,
+}
+
+impl Timeline {
+    /// Gives nothing for a search that had one worker.
+    pub fn of(search: &Search, entries: &[Entry]) -> Option<Timeline> {
+        let runs = Vec::from_iter(entries.iter().filter_map(|entry| match entry {
+            Entry::Probe(it) => Some((&it.candidate, Some(it.verdict), it.seconds, it.shift)),
+            Entry::Cancel { candidate, seconds, shift } => {
+                Some((candidate, None, *seconds, *shift))
+            }
+            _ => None,
+        }));
+        let end = runs.iter().filter_map(|run| run.3.clock).fold(f64::MIN_POSITIVE, f64::max);
+        let mut lanes = BTreeMap::<u32, Vec<Spell>>::new();
+        for (name, verdict, seconds, shift) in runs {
+            let Some((clock, candidate)) = shift.clock.zip(search.catalog.find(name)) else {
+                continue;
+            };
+            let spell = |look: &str, seconds: f64, until: f64| {
+                let (name, took) = (search.catalog.short_name(candidate), words::duration(seconds));
+                Spell {
+                    x: rounded(100.0 * (until - seconds).max(0.0) / end),
+                    width: rounded(100.0 * seconds.min(until).max(0.0) / end),
+                    look: look.into(),
+                    title: format!("{name}: {look}, {took}"),
+                }
+            };
+            let look = verdict.as_ref().map_or("cancelled".into(), Verdict::to_string);
+            let lane = lanes.entry(shift.worker).or_default();
+            lane.extend(shift.setup_seconds.map(|setup| spell("setup", setup, clock - seconds)));
+            lane.push(spell(&look, seconds, clock));
+        }
+        lanes
+            .keys()
+            .any(|&worker| worker > 0)
+            .then(|| Timeline { lanes, end: words::duration(end) })
+    }
+
+    /// The kinds of spell that it has, for a key.
+    pub fn looks(&self) -> Vec<&'static str> {
+        let is_used = |look: &&str| self.lanes.values().flatten().any(|spell| spell.look == *look);
+        ["setup", "good", "bad", "measured", "skip", "cancelled"]
+            .into_iter()
+            .filter(is_used)
+            .collect()
+    }
+}
