@@ -4,10 +4,19 @@ import { data } from "./data.js";
 
 /** @param {Amount} amount */
 function parts(amount) {
-  const mark = amount.match(/^[~≈]/)?.[0] ?? "";
-  const decimal = amount.slice(mark.length);
+  const [, mark = "", decimal = ""] = amount.match(/([~≈]?)([\d.]+)$/) ?? [];
   const [whole, fraction = ""] = decimal.split(".");
   return { mark, decimal, whole, fraction };
+}
+
+/** Whether the true cost may be lower, but is never higher. @param {Amount} amount */
+export function isBound(amount) {
+  return amount.startsWith("≤");
+}
+
+/** @param {Amount} amount */
+export function isExact(amount) {
+  return !isBound(amount) && parts(amount).mark !== "~";
 }
 
 /** The amounts as whole numbers of their smallest decimal. @param {Amount[]} amounts */
@@ -16,15 +25,15 @@ function aligned(amounts) {
   const decimals = Math.max(0, ...all.map(({ fraction }) => fraction.length));
   const units = all.map(({ whole, fraction }) => BigInt(whole + fraction.padEnd(decimals, "0")));
   const mark = ["~", "≈"].find((sign) => all.some((one) => one.mark === sign)) ?? "";
-  return { units, decimals, mark };
+  return { units, decimals, mark, bound: mark !== "~" && amounts.some(isBound) ? "≤" : "" };
 }
 
-/** @param {bigint} units @param {{decimals: number, mark: string}} form */
-function fromUnits(units, { decimals, mark }) {
+/** @param {bigint} units @param {{decimals: number, mark: string, bound: string}} form */
+function fromUnits(units, { decimals, mark, bound }) {
   const digits = `${units}`.padStart(decimals + 1, "0");
   const point = digits.length - decimals;
   const fraction = `.${digits.slice(point)}`.replace(/\.?0*$/, "");
-  return `${mark}${digits.slice(0, point)}${fraction}`;
+  return `${bound}${mark}${digits.slice(0, point)}${fraction}`;
 }
 
 /** @param {Amount[]} amounts */
@@ -111,7 +120,7 @@ export function brief(value, digits = 3, most = value) {
 }
 
 /** Every whole digit, and the decimals worth reading. @param {Amount} amount */
-export function money(amount) {
+export function figureOf(amount) {
   const { mark, decimal, whole } = parts(amount);
   if (mark === "~") return `about ${brief(roughly(amount))}`;
   if (mark === "") return data.isTime ? duration(decimal) : decimal.replace(whole, grouped(whole));
@@ -122,6 +131,11 @@ export function money(amount) {
     useGrouping: !data.isTime,
   });
   return data.isTime ? duration(text) : text;
+}
+
+/** @param {Amount} amount */
+export function money(amount) {
+  return (isBound(amount) ? "up to " : "") + figureOf(amount);
 }
 
 /** The amount in full if that takes at most `room` characters.

@@ -1,6 +1,6 @@
 // What the page says as a game goes on.
 
-import { compare, money, sum } from "./amounts.js";
+import { compare, figureOf, isBound, isExact, money, sum } from "./amounts.js";
 import { data } from "./data.js";
 import { planPays } from "./facts.js";
 import { probesIn } from "./forks.js";
@@ -28,6 +28,9 @@ export function verdictOf({ verdict }, name) {
 
 /** @param {Amount} loss */
 export function mistake(loss) {
+  // Two bounds can differ where the true costs do not.
+  if (isBound(loss))
+    return `Off the plan: the cost that it can promise rises by ${figureOf(loss)}.`;
   const kind = data.isOptimal ? "A mistake" : "Worse than the plan";
   return `${kind}: it adds ${money(loss)} ${data.measure}.`;
 }
@@ -62,10 +65,12 @@ export async function commentary(match) {
     const answer = `${verdictOf(last, briefMention(last.probe))}, which costs ${money(last.price)}.`;
     return `${answer} That leaves ${span(match.left)}. ${last.loss ? mistake(last.loss) : ""}`;
   }
-  const aim = `${player()} pays ${money((await match.hint())?.cost ?? data.cost)} ${data.measure}.`;
+  const cost = (await match.hint())?.cost ?? data.cost;
+  const aim = `${player()} pays ${money(cost)} ${data.measure}.`;
+  const costlier = isExact(cost) ? "costlier answer" : "answer that looks costlier";
   const adversary = data.isOnAverage
     ? FOR_THE_AVERAGE
-    : "The adversary has no secret, and always gives the costlier answer.";
+    : `The adversary has no secret, and always gives the ${costlier}.`;
   const choose = `Choose a ${data.noun} from ${span(probesIn(match.left))}.`;
   return `${choose} ${aim} ${match.secret === null ? adversary : ""}`;
 }
@@ -80,6 +85,6 @@ export function advice({ paid }, { probe, cost }) {
 export function filler() {
   const [name, cost] = [briefMention(data.whole.to), money(data.cost)];
   const label = data.naming === "text" ? "a label of some length here" : "";
-  const tail = data.isOnAverage ? FOR_THE_AVERAGE : "It adds so much at worst.";
-  return `Higher than ${name} ${label}, which costs ${cost}. That leaves ${span(data.whole)}. A mistake: ${cost}. ${tail}`;
+  const tail = data.isOnAverage ? FOR_THE_AVERAGE : "";
+  return `Higher than ${name} ${label}, which costs ${cost}. That leaves ${span(data.whole)}. ${mistake(data.cost)} ${tail}`;
 }

@@ -1,7 +1,7 @@
 // Starts the page that `costsect serve` shows, and keeps it in step with the form and the address.
 
 import { data } from "./data.js";
-import { find, onPress, Unanswered } from "./dom.js";
+import { find, inTurn, onPress, Unanswered } from "./dom.js";
 import { consult } from "./facts.js";
 import { arrangeForm, blame, fillForm, readForm } from "./form.js";
 import { startFigures, startLesson } from "./lesson.js";
@@ -38,7 +38,10 @@ async function showProblem(problem, onSolved) {
   find("#lesson").classList.remove("stale");
   document.title = find("h1").textContent ?? "";
   startLesson(lesson, (question) => askServer(problem, question));
-  if (data.firstProbe === null) return;
+  if (data.firstProbe !== null) inTurn(find("#figures"))(showSlowParts);
+}
+
+async function showSlowParts() {
   const scores = await consult({ ask: "scores" });
   find("#scores").innerHTML = scores?.html ?? "";
   const more = await consult({ ask: "figures" });

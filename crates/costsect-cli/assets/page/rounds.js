@@ -1,6 +1,6 @@
 // The list of a game's rounds, with every name in full.
 
-import { money } from "./amounts.js";
+import { isBound, money } from "./amounts.js";
 import { mistake, sought, verdictOf } from "./commentary.js";
 import { data } from "./data.js";
 import { copyable, html } from "./dom.js";
@@ -15,7 +15,8 @@ export function wholeLabel(position) {
 /** @param {Round} round */
 export function roundLine(round) {
   const { probe, price, loss, planned } = round;
-  const better = `A better ${data.noun} was ${briefMention(planned)}.`;
+  const whose = loss && isBound(loss) ? "The plan’s" : "A better";
+  const better = `${whose} ${data.noun} was ${briefMention(planned)}.`;
   return html(
     "li",
     { class: loss ? "mistake" : "" },

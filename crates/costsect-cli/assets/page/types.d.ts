@@ -2,7 +2,8 @@
 
 /** Decimal digits. A JavaScript number would round them beyond 2^53. */
 type Position = string;
-/** A decimal in the user's unit, after `~` if it is an estimate, or `≈` if it is to be shown rounded. */
+/** A decimal in the user's unit, after `~` if it is an estimate, or `≈` if it is to be shown
+ * rounded. An upper bound starts with `≤`. */
 type Amount = string;
 type Verdict = "lower" | "hit" | "higher" | "fail" | "pass";
 /** Candidates, with both ends included. Under a cap, `failures` counts those that led here. */

@@ -38,6 +38,9 @@ impl fmt::Display for Margin {
             ..1.0 => f.write_str("saves under 1%"),
             99.0.. if self.plan.to_f64() > 0.0 => f.write_str("saves over 99%"),
             percent if self.is_estimate() => write!(f, "saves about {percent:.0}%"),
+            percent if self.plan.is_upper_bound() => {
+                write!(f, "saves at least {}%", percent.floor())
+            }
             percent => write!(f, "saves {percent:.0}%"),
         }
     }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt::{Display, Write};
+use std::num::NonZeroU32;
 use std::str::FromStr;
 
 use costsect::{Cost, Feedback, Method, Objective, Solver, Verdict};
@@ -109,9 +110,10 @@ impl Form {
         let feedback = self.chosen("feedback", &feedbacks)?;
         let objectives = [("worst", Objective::Worst), ("expected", Objective::Expected)];
         let objective = self.chosen("objective", &objectives)?;
-        let max_failures = self.parsed::<u32>("max-failures").map_err(|_| {
-            blame("max-failures", "give a whole number, such as 2, or leave this empty")
+        let max_failures = self.parsed("max-failures").map_err(|_| {
+            blame("max-failures", "give a whole number from 1 up, or leave this empty")
         })?;
+        let max_failures = max_failures.map(NonZeroU32::get);
 
         let mut warnings = Vec::new();
         let candidates = self.candidates(&formulas, &mut warnings)?;
@@ -150,13 +152,15 @@ impl Form {
         }
     }
 
-    /// Blames the field whose flag a message names first, or else the candidates.
+    /// Blames the field that a message names first, or else the candidates.
     fn attribute(&self, error: CliError) -> Refusal {
         let message = error.to_string();
         let is_in_flag = |c: char| c == '-' || c.is_ascii_lowercase();
         let mut flags = message.split(|c| !is_in_flag(c)).filter_map(|it| it.strip_prefix("--"));
         let named = flags.find_map(|flag| FLAGS.into_iter().find(|&field| field == flag));
         let is_range = self.get("source").is_none_or(|source| source == "range");
+        let is_about_weights = self.get("weight").is_some() && message.contains("weight");
+        let named = named.or(is_about_weights.then_some("weight"));
         let field = named.unwrap_or(if is_range { "range" } else { "table" });
         blame(field, message.strip_prefix(&format!("--{field}: ")).unwrap_or(&message))
     }

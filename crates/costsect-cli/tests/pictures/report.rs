@@ -78,7 +78,7 @@ fn the_rule_is_stated_with_its_formulas() {
         ("10 --pay-hit --cost x^2", "Every guess x costs x^2."),
         (
             "10 --feedback pass-fail --fail-cost 9 --max-failures 2",
-            "A probe x costs x if it passes, and 9 if it fails. At most 2 may fail.",
+            "A probe x costs x if it passes, and 9 if it fails. At most 2 probes may fail.",
         ),
         ("--costs - --pay-hit", "Every guess costs the price in its row of the table."),
     ] {
@@ -97,9 +97,33 @@ fn a_problem_always_gives_the_same_page() {
 
 #[test]
 fn an_estimated_plan_says_so() {
-    let page = run("report 1e18 --method midpoint -o -");
+    let page = run("report 1e18 --method midpoint --objective expected -o -");
     assert!(page.text().contains("is approximate") && page.text().contains("cost is estimated"));
     assert!(data(&page)["facts"]["forks"][0]["cost"].as_str().unwrap().starts_with('~'));
+}
+
+#[test]
+fn a_bound_is_shown_as_a_bound_with_the_gap_that_solve_gives() {
+    let problem = "1e9 --cost x^2";
+    let solved = run(&format!("solve {problem}"));
+    let gap = solved.text().split_once("That is ").unwrap().1.split_once(':').unwrap().0;
+    let (page, tree) = (run(&format!("report {problem} -o -")), run(&format!("tree {problem}")));
+    assert!(gap.starts_with("within ") && page.text().contains(gap) && tree.text().contains(gap));
+    assert!(page.text().contains("<dd>up to ") && tree.text().contains("(up to "));
+    assert!(data(&page)["data"]["cost"].as_str().unwrap().starts_with('≤'));
+    assert_eq!(run(&format!("tree {problem} --json")).json()["nodes"][1]["upper_bound"], true);
+}
+
+#[test]
+fn a_cap_on_failures_is_in_the_headline() {
+    let page = run("report 101 --feedback pass-fail --cost 1 --max-failures 2 -o -");
+    assert!(page.text().contains("with no more than 2 failing probes, costs at most 14."));
+}
+
+#[test]
+fn a_plan_too_deep_to_follow_still_has_a_page() {
+    let page = run("report 1e18 --feedback pass-fail --cost 1 --max-failures 2 -o -");
+    assert!(page.text().contains("too many probes in a row") && page.text().contains("Left out."));
 }
 
 #[test]

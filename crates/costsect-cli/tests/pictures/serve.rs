@@ -164,7 +164,7 @@ fn a_question_that_makes_no_sense_is_refused() {
         json!({ "ask": "bill", "secret": "11" }),
     ] {
         let outcome = server.ask(json!({ "range": "10" }), question);
-        let message = outcome["refusal"]["message"].as_str().unwrap();
+        let message = outcome["refusal"]["message"].as_str().unwrap_or_else(|| panic!("{outcome}"));
         assert!(!message.contains("ended without"), "{message}");
     }
 }

@@ -37,6 +37,10 @@ impl<'a> Captions<'a> {
         (self.digits)(&number.to_string())
     }
 
+    pub fn counted(self, count: u64, noun: &str) -> String {
+        format!("{} {noun}{}", self.number(count), if count == 1 { "" } else { "s" })
+    }
+
     pub fn label(self, position: u64) -> Option<String> {
         let label = self.planned.labels.get(position).filter(|label| !label.trim().is_empty())?;
         Some(label::shortened(label, LONGEST_LABEL))
@@ -52,8 +56,12 @@ impl<'a> Captions<'a> {
         format!("{rows}{}..{}", self.number(*candidates.start()), self.number(*candidates.end()))
     }
 
-    pub fn amount(self, cost: Cost) -> String {
+    fn figure(self, cost: Cost) -> String {
         (self.digits)(&self.planned.unit.text(cost)).replace('~', "about ")
+    }
+
+    pub fn amount(self, cost: Cost) -> String {
+        format!("{}{}", if cost.is_upper_bound() { "up to " } else { "" }, self.figure(cost))
     }
 
     /// What it costs to finish from some point of the plan.
@@ -93,27 +101,30 @@ impl<'a> Captions<'a> {
                 format!("a number from {} to {}", self.number(first), self.number(last))
             }
         };
-        let cost = self.amount(plan.cost());
-        match (self.words().is_average(), plan.cost().is_estimate()) {
-            (true, _) => format!("Finding {sought} costs {cost} on average."),
-            (false, true) => format!("Finding {sought} costs {cost} at worst."),
-            (false, false) => format!("Finding {sought} costs at most {cost}."),
-        }
+        let cap = problem.max_failures().map(|cap| self.counted(cap.into(), "failing probe"));
+        let cap = cap.map(|cap| format!(", with no more than {cap},")).unwrap_or_default();
+        let (cost, figure) = (plan.cost(), self.figure(plan.cost()));
+        let claim = match self.words().is_average() {
+            true if cost.is_upper_bound() => format!("at most {figure} on average"),
+            true => format!("{figure} on average"),
+            false if cost.is_estimate() => format!("{figure} at worst"),
+            false => format!("at most {figure}"),
+        };
+        format!("Finding {sought}{cap} costs {claim}.")
     }
 
     /// Whether a cheaper plan may exist, in a sentence.
     pub fn standing(self) -> String {
-        match (self.planned.is_optimal(), self.planned.plan.lower_bound()) {
-            (true, _) if self.words().is_average() => "No plan is cheaper on average.".into(),
-            (true, _) => "No plan can promise less.".into(),
-            (false, None) => "This plan is approximate: a cheaper one may exist.".into(),
-            (false, Some(bound)) if bound == self.planned.plan.cost() => {
-                "This plan is approximate, but no plan can promise less.".into()
-            }
-            (false, Some(bound)) => format!(
-                "This plan is approximate: a cheaper one may exist, but none below {}.",
-                self.amount(bound)
-            ),
+        match self.planned.is_optimal() {
+            true if self.words().is_average() => "No plan is cheaper on average.".into(),
+            true => "No plan can promise less.".into(),
+            false => match self.planned.gap().zip(self.planned.plan.lower_bound()) {
+                Some((gap, bound)) => format!(
+                    "This plan is approximate, and {gap}: no plan costs less than {}.",
+                    self.amount(bound)
+                ),
+                None => "This plan is approximate: a cheaper one may exist.".into(),
+            },
         }
     }
 }

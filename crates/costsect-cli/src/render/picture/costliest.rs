@@ -23,8 +23,8 @@ impl CostliestPath {
             return Ok(CostliestPath { end: secret..=secret });
         }
         let mut end = plan.problem().candidates();
-        for step in Point::start(plan).path(None).take(depth) {
-            end = step?.2.candidates();
+        for answer in Point::start(plan).costliest_answers().take(depth) {
+            end = answer?.candidates();
         }
         Ok(CostliestPath { end })
     }

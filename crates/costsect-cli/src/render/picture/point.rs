@@ -5,9 +5,6 @@ use costsect::{Choice, Outcome, Plan, Verdict};
 use super::wire::Stretch;
 use crate::error::Result;
 
-/// Where a probe is asked, the probe, and its answer.
-pub type Step = (Stretch, Choice, Outcome);
-
 #[derive(Clone)]
 pub struct Point {
     pub plan: Plan,
@@ -42,19 +39,15 @@ impl Point {
         self.plan.probe_in(self.stretch.candidates())?.map(|probe| self.choice(probe)).transpose()
     }
 
-    /// The plan's choices from here on, each with the answer that `secret` gives it, or else the
-    /// adversary.
-    pub fn path(self, secret: Option<u64>) -> impl Iterator<Item = Result<Step>> {
+    /// The adversary's answers to the plan, from here on.
+    pub fn costliest_answers(self) -> impl Iterator<Item = Result<Outcome>> {
         let mut next = Some(self);
         std::iter::from_fn(move || {
             let point = next.take()?;
             Some(point.planned().transpose()?.map(|choice| {
-                let is_true =
-                    |it: &&Outcome| secret.is_some_and(|at| it.candidates().contains(&at));
-                let answer = choice.outcomes().iter().find(is_true);
-                let answer = answer.unwrap_or(choice.costliest()).clone();
+                let answer = choice.costliest().clone();
                 next = (!answer.ends_search()).then(|| point.after(&answer));
-                (point.stretch, choice, answer)
+                answer
             }))
         })
     }

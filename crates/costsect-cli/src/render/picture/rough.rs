@@ -3,53 +3,69 @@
 use costsect::{Method, Plan, Solver};
 
 use super::payments::Payments;
-
 use crate::error::Result;
 
-/// Up to here, midpoint search is walked anew for each of a picture's costs.
+/// Up to here, a plan that keeps no costs is walked anew for each of a picture's.
 const MOST_WALKED: u64 = 10_000;
+/// Halving takes at most 60 probes.
+const LONG_PATH: usize = 250;
 /// The efforts at which a method costs a range from a few hundred of its probes.
 const MIDPOINT_EFFORT: u64 = 25_000;
 const GREEDY_EFFORT: u64 = 5_000_000;
+const CAPPED_EFFORT: u64 = 500_000;
 
 /// How a plan comes by the cost of a range, from the quickest way to the slowest.
+#[derive(Clone, Copy)]
 pub enum Pace {
     LooksUp,
     WorksOut,
     Samples,
+    /// It samples too, but each path of the sample is very long.
+    Crawls,
 }
 
 impl Pace {
     pub fn of(plan: &Plan) -> Pace {
         match plan.problem().candidate_count() {
+            _ if plan.cost().is_estimate() && is_deep(plan) => Pace::Crawls,
             _ if plan.cost().is_estimate() => Pace::Samples,
-            ..=1_000_000 => Pace::LooksUp,
+            ..=1_000_000 if !plan.cost().is_upper_bound() => Pace::LooksUp,
             _ => Pace::WorksOut,
         }
     }
+
+    /// The most probes of a large tree that are costed unasked.
+    pub fn most_probes(self) -> u64 {
+        match self {
+            Pace::LooksUp => 1000,
+            Pace::WorksOut => 255,
+            Pace::Samples => 31,
+            Pace::Crawls => 3,
+        }
+    }
+}
+
+fn is_deep(plan: &Plan) -> bool {
+    let (first, third) =
+        (*plan.problem().candidates().start(), plan.problem().candidate_count() / 3);
+    let mut payments = Payments::new(plan, LONG_PATH);
+    [first + third, first + 2 * third]
+        .into_iter()
+        .any(|at| matches!(payments.paid_for(at), Ok(None)))
 }
 
 /// The same probes, with costs from small samples where exact ones are slow or not to be had.
 pub fn quick_to_ask(plan: &Plan) -> Result<Plan> {
     let is_rough = plan.cost().is_estimate() || plan.cost().is_upper_bound();
+    let is_long = plan.problem().candidate_count() > MOST_WALKED;
+    let is_capped = plan.problem().max_failures().is_some();
     let effort = match plan.method() {
-        Method::Midpoint if plan.problem().candidate_count() > MOST_WALKED => MIDPOINT_EFFORT,
+        Method::Midpoint if is_long => MIDPOINT_EFFORT,
+        Method::Greedy if is_long && is_capped => CAPPED_EFFORT,
         Method::Greedy if is_rough => GREEDY_EFFORT,
         _ => return Ok(plan.clone()),
     };
-    let quick = Solver::new().method(plan.method()).effort(effort).solve(plan.problem())?;
-    // A greedy plan is the better of two rules by a sample, and a smaller one may pick the other.
-    Ok(if pay_alike(plan, &quick)? { quick } else { plan.clone() })
-}
-
-/// Whether two plans start alike, and pay the same for a few secrets.
-fn pay_alike(one: &Plan, other: &Plan) -> Result<bool> {
-    let (first, count) = (*one.problem().candidates().start(), one.problem().candidate_count());
-    let bills = |plan| {
-        let mut payments = Payments::new(plan, 200);
-        (0..7).map(|part| payments.paid_for(first + count / 7 * part)).collect::<Result<Vec<_>>>()
-    };
-    Ok(one.first_probe() == other.first_probe() && bills(one)? == bills(other)?)
+    Ok(Solver::new().method(plan.method()).effort(effort).solve(plan.problem())?)
 }
 
 #[cfg(test)]
@@ -62,6 +78,17 @@ mod tests {
         let mut search = Search::new(plan.clone());
         search.play_out(secret).unwrap();
         search.rounds().iter().map(|round| round.probe()).collect()
+    }
+
+    #[test]
+    fn under_a_cap_the_quick_plan_bounds_the_true_cost() {
+        let problem = Problem::builder(1..=50_000).feedback(Feedback::PassFail).max_failures(3);
+        let plan = Solver::new().method(Method::Greedy).solve(&problem.build().unwrap()).unwrap();
+        let quick = quick_to_ask(&plan).unwrap();
+        assert!(quick.cost().is_upper_bound() && quick.cost() >= plan.cost());
+        for secret in [1, 777, 50_000] {
+            assert_eq!(probes(&quick, secret), probes(&plan, secret));
+        }
     }
 
     #[test]

@@ -54,13 +54,13 @@ impl Stretch {
     }
 }
 
-/// A cost as [`Unit::decimal`] writes it.
+/// A cost as [`Unit::decimal`] writes it, after `≤` if it is only an upper bound.
 #[derive(Clone, Serialize)]
 pub struct Amount(String);
 
 impl Amount {
     pub fn new(unit: Unit, cost: Cost) -> Amount {
-        Amount(unit.decimal(cost))
+        Amount(format!("{}{}", if cost.is_upper_bound() { "≤" } else { "" }, unit.decimal(cost)))
     }
 }
 

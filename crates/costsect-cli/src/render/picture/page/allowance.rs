@@ -29,11 +29,14 @@ pub struct Allowance {
 
 impl Allowance {
     pub fn new(plan: &Plan) -> Allowance {
-        let (samples, forks, grid, depth) = match Pace::of(plan) {
-            Pace::LooksUp => (200, 1000, 32, 400),
-            Pace::WorksOut => (48, 255, 16, 400),
-            Pace::Samples => (24, 31, 8, 100),
+        let pace = Pace::of(plan);
+        let (samples, grid, depth) = match pace {
+            Pace::LooksUp => (200, 32, 400),
+            Pace::WorksOut => (48, 16, 400),
+            Pace::Samples => (16, 6, 100),
+            Pace::Crawls => (2, 2, 1),
         };
+        let forks = pace.most_probes();
         Allowance { table: 200, chart: 1000, samples, tree: 4000, forks, grid, depth }
     }
 

@@ -1,6 +1,6 @@
 //! What the page's script can look up. A file holds all that it needs, and a server adds to it.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeMap, VecDeque};
 
 use costsect::{Choice, Feedback, Plan, Verdict};
 use serde::Serialize;
@@ -26,7 +26,7 @@ pub struct Facts<'a> {
     forks: Vec<Fork>,
     boards: Vec<Board>,
     #[serde(skip)]
-    known_forks: BTreeSet<Stretch>,
+    known_forks: BTreeMap<Stretch, Choice>,
 }
 
 impl<'a> Facts<'a> {
@@ -79,10 +79,17 @@ impl<'a> Facts<'a> {
 
     /// Adds the plan's choice in a stretch.
     pub fn add_fork(&mut self, stretch: Stretch, choice: &Choice) {
-        if self.known_forks.insert(stretch) {
+        if self.known_forks.insert(stretch, choice.clone()).is_none() {
             let fork = self.describe(stretch, choice);
             self.forks.push(fork);
         }
+    }
+
+    /// The plan's choice at a point. One that is here already is not costed again.
+    pub fn planned_at(&self, point: &Point) -> Result<Option<Choice>> {
+        self.known_forks
+            .get(&point.stretch)
+            .map_or_else(|| point.planned(), |it| Ok(Some(it.clone())))
     }
 
     /// Adds the `most` probes that lie nearest below a point. Tells whether those are all.
@@ -90,7 +97,7 @@ impl<'a> Facts<'a> {
         let mut pending = VecDeque::from([top]);
         for _ in 0..most {
             let Some(point) = pending.pop_front() else { break };
-            let Some(choice) = point.planned()? else { continue };
+            let Some(choice) = self.planned_at(&point)? else { continue };
             let open = choice.outcomes().iter().filter(|outcome| !outcome.ends_search());
             pending.extend(open.map(|outcome| point.after(outcome)));
             self.add_fork(point.stretch, &choice);

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use askama::Template;
 use costsect::{Choice, Plan};
+use rayon::prelude::*;
 use serde::Serialize;
 
 use super::allowance::Allowance;
@@ -13,7 +14,6 @@ use super::table::Table;
 use super::{Lesson, html};
 use crate::amount::Unit;
 use crate::error::Result;
-use crate::planning::midpoint_plan;
 use crate::render::picture::captions::Captions;
 use crate::render::picture::payments::Payments;
 use crate::render::picture::point::Point;
@@ -49,7 +49,12 @@ struct Sections<'a> {
 
 impl Figures {
     /// Adds to `facts` what the figures refer to, and that is the board of a small problem.
-    pub fn of(lesson: &Lesson, allowance: Allowance, facts: &mut Facts) -> Result<Figures> {
+    pub fn of(
+        lesson: &Lesson,
+        halving: Option<&Plan>,
+        allowance: Allowance,
+        facts: &mut Facts,
+    ) -> Result<Figures> {
         let (plan, unit) = (&lesson.quick, lesson.planned.unit);
         let whole = Point::start(plan).stretch;
         let is_small = Board::fit(plan.problem(), whole, allowance.table);
@@ -58,7 +63,7 @@ impl Figures {
         }
         let sample = || (!is_small).then(|| Table::sampled(plan, allowance.grid, unit));
         let (bills, (choices, sampled)) = rayon::join(
-            || bills(plan, unit, allowance),
+            || halving.map_or(Ok(Vec::new()), |halving| bills(plan, halving, unit, allowance)),
             || rayon::join(|| first_choices(plan, allowance), sample),
         );
         let (bills, sampled) = (bills?, sampled.transpose()?);
@@ -93,13 +98,13 @@ fn first_choices(plan: &Plan, allowance: Allowance) -> Result<Vec<Choice>> {
     let open = plan.probes_in(plan.problem().candidates())?;
     let mut probes = BTreeSet::from([open.start, planned, open.end - 1]);
     probes.extend(allowance.charted(open.start..=open.end - 1));
-    probes.into_iter().map(|probe| start.choice(probe)).collect()
+    probes.into_par_iter().map(|probe| start.choice(probe)).collect()
 }
 
 /// What each secret costs, in order.
-fn bills(plan: &Plan, unit: Unit, allowance: Allowance) -> Result<Vec<Bill>> {
+fn bills(plan: &Plan, halving: &Plan, unit: Unit, allowance: Allowance) -> Result<Vec<Bill>> {
     let mut by_plan = Payments::new(plan, MOST_PROBES);
-    let mut by_halving = Payments::new(&midpoint_plan(plan.problem())?, MOST_PROBES);
+    let mut by_halving = Payments::new(halving, MOST_PROBES);
     let mut bills = Vec::new();
     for secret in allowance.charted(plan.problem().candidates()) {
         let paid = by_plan.paid_for(secret)?.zip(by_halving.paid_for(secret)?);

@@ -1,6 +1,7 @@
 //! The page as one file that needs nothing else.
 
 use askama::Template;
+use costsect::{Outcome, Plan};
 use serde::Serialize;
 
 use super::allowance::Allowance;
@@ -39,7 +40,10 @@ pub struct File {
 impl Lesson {
     pub fn to_file(&self) -> Result<File> {
         let mut allowance = Allowance::new(&self.quick);
-        let (scores, mut held) = rayon::join(|| scores::html(self), || self.gather(allowance));
+        let halving = self.halving()?;
+        let gather = |allowance| self.gather(halving.as_ref(), allowance);
+        let (scores, mut held) =
+            rayon::join(|| scores::html(self, halving.as_ref()), || gather(allowance));
         let scores = scores?;
         loop {
             let (all, limits) = held?;
@@ -54,13 +58,13 @@ impl Lesson {
                 return Ok(File { html, remedy });
             }
             allowance = allowance.reduced();
-            held = self.gather(allowance);
+            held = gather(allowance);
         }
     }
 
-    fn gather(&self, allowance: Allowance) -> Result<(Held<'_>, Limits)> {
+    fn gather(&self, halving: Option<&Plan>, allowance: Allowance) -> Result<(Held<'_>, Limits)> {
         let (plan, mut facts) = (&self.quick, Facts::new(&self.planned));
-        let figures = Figures::of(self, allowance, &mut facts)?;
+        let figures = Figures::of(self, halving, allowance, &mut facts)?;
         let abridge = || Game::abridged(plan, allowance, &mut facts);
         let game = (!figures.has_every_range()).then(abridge).transpose()?;
         let most = allowance.forks(plan.problem().candidate_count());
@@ -74,9 +78,16 @@ impl Lesson {
     }
 
     fn add_costliest_path(&self, depth: usize, facts: &mut Facts) -> Result<()> {
-        for step in Point::start(&self.quick).path(self.costliest).take(depth) {
-            let (stretch, choice, _) = step?;
-            facts.add_fork(stretch, &choice);
+        let mut point = Point::start(&self.quick);
+        for _ in 0..depth {
+            let Some(choice) = facts.planned_at(&point)? else { break };
+            facts.add_fork(point.stretch, &choice);
+            let is_true =
+                |it: &&Outcome| self.costliest.is_some_and(|at| it.candidates().contains(&at));
+            match choice.outcomes().iter().find(is_true).unwrap_or(choice.costliest()) {
+                answer if answer.ends_search() => break,
+                answer => point = point.after(answer),
+            }
         }
         Ok(())
     }

@@ -57,7 +57,7 @@ fn open(
 ) -> Result<Option<Stretch>> {
     let (mut point, mut rounds) = (Point::start(plan), Vec::new());
     while !Board::fit(plan.problem(), point.stretch, allowance.table / 2) {
-        let choice = point.planned()?.filter(|_| rounds.len() < allowance.depth);
+        let choice = facts.planned_at(&point)?.filter(|_| rounds.len() < allowance.depth);
         let Some(choice) = choice else { return Ok(None) };
         let next = point.after(answer(&choice));
         rounds.push((std::mem::replace(&mut point, next).stretch, choice));

@@ -16,7 +16,7 @@ mod statement;
 mod table;
 
 use askama::Template;
-use costsect::{Feedback, Plan};
+use costsect::{Error, Feedback, Plan};
 
 pub use super::wire::script_json;
 pub use question::Question;
@@ -28,7 +28,7 @@ use super::html;
 use super::rough::quick_to_ask;
 use crate::amount::group_digits;
 use crate::error::Result;
-use crate::planning::Planned;
+use crate::planning::{Planned, midpoint_plan};
 use game::Game;
 
 /// A plan, ready to be explained.
@@ -64,6 +64,14 @@ impl Lesson {
     pub fn new(planned: Planned, statement: Statement) -> Result<Lesson> {
         let quick = quick_to_ask(&planned.plan)?;
         Ok(Lesson { costliest: CostliestPath::secret(&quick)?, planned, quick, statement })
+    }
+
+    /// Midpoint search, unless a cap on failures makes it too deep to follow.
+    fn halving(&self) -> Result<Option<Plan>> {
+        match midpoint_plan(self.quick.problem()) {
+            Err(Error::TooDeep { .. }) => Ok(None),
+            plan => Ok(Some(plan?)),
+        }
     }
 
     fn captions(&self) -> Captions<'_> {

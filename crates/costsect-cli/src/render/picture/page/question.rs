@@ -10,13 +10,12 @@ use super::facts::Facts;
 use super::figures::Figures;
 use super::game::Game;
 use super::{Lesson, Limits, Statement, scores};
-use crate::error::Result;
+use crate::error::{CliError, Result};
 use crate::render::picture::payments::Payments;
 use crate::render::picture::point::Point;
+use crate::render::picture::rough::Pace;
 use crate::render::picture::wire::{Amount, Position, Stretch};
 
-/// The most probes that one question gets. The page asks for fewer.
-const MOST_FORKS: usize = 255;
 /// How many labels of each kind a search for some text finds. Two tell that it is ambiguous.
 const MOST_MATCHES: usize = 3;
 /// The most probes that are played out for one secret. A plan can be endlessly deep.
@@ -68,13 +67,18 @@ impl Lesson {
                 reply["html"] = self.body(Limits::default(), None, None)?.into();
                 reply["data"] = json!(Data::new(&self.planned, self.costliest, game));
             }
-            Question::Scores => reply["html"] = scores::html(self)?.into(),
+            Question::Scores => {
+                reply["html"] = scores::html(self, self.halving()?.as_ref())?.into()
+            }
             Question::Figures => {
-                let figures = Figures::of(self, Allowance::new(plan), &mut facts)?;
+                let halving = self.halving()?;
+                let figures =
+                    Figures::of(self, halving.as_ref(), Allowance::new(plan), &mut facts)?;
                 reply = json!({ "html": figures.html(self)?, "figures": figures });
             }
             Question::Subtree { within, most } => {
-                facts.add_subtree(Point::at(plan, within), most.min(MOST_FORKS))?;
+                let affordable = Pace::of(plan).most_probes() as usize;
+                facts.add_subtree(Point::at(plan, within), most.min(affordable))?;
             }
             Question::Trial { within, probe } => {
                 let choice = Point::at(plan, within).choice(probe.0)?;
@@ -142,10 +146,14 @@ impl Lesson {
     fn plan_pays(&self, secret: Option<Position>) -> Result<Option<Cost>> {
         let last_answer = || {
             let depth = Allowance::new(&self.quick).depth;
-            let last = Point::start(&self.quick).path(None).take(depth).last().transpose()?;
-            Result::Ok(last.map(|(_, _, answer)| answer).filter(Outcome::ends_search))
+            let last =
+                Point::start(&self.quick).costliest_answers().take(depth).last().transpose()?;
+            Result::Ok(last.filter(Outcome::ends_search))
         };
         let secret = match secret {
+            Some(Position(secret)) if !self.quick.problem().candidates().contains(&secret) => {
+                return Err(CliError::input(format!("the secret {secret} is outside the range")));
+            }
             Some(Position(secret)) => Some(secret),
             None => last_answer()?.map(|answer| *answer.candidates().start()),
         };

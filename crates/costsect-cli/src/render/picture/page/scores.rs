@@ -5,7 +5,6 @@ use costsect::{Cost, Error, Evaluation, Plan};
 
 use super::Lesson;
 use crate::error::Result;
-use crate::planning::midpoint_plan;
 use crate::render::margin::Margin;
 use crate::render::picture::captions::Captions;
 
@@ -36,21 +35,20 @@ struct Panels {
     is_live: bool,
 }
 
-pub fn html(lesson: &Lesson) -> Result<String> {
+pub fn html(lesson: &Lesson, halving: Option<&Plan>) -> Result<String> {
     let captions = lesson.captions();
     super::html(&Panels {
-        scores: scores(&lesson.planned.plan, captions)?,
+        scores: halving.map_or(Ok(Vec::new()), |it| scores(&lesson.planned.plan, it, captions))?,
         probes: captions.words().probes(),
         is_live: lesson.statement.arguments.is_none(),
     })
 }
 
 /// The worst case and the average, unless the plan is too deep to measure.
-fn scores(plan: &Plan, captions: Captions) -> Result<Vec<Score>> {
+fn scores(plan: &Plan, halving: &Plan, captions: Captions) -> Result<Vec<Score>> {
     let is_small = plan.problem().candidate_count() <= MOST_WALKED;
     let measure = if is_small { Plan::evaluate } else { Plan::estimate };
-    let halving = midpoint_plan(plan.problem())?;
-    let both = match (measure(plan), measure(&halving)) {
+    let both = match rayon::join(|| measure(plan), || measure(halving)) {
         (Err(Error::TooDeep { .. }), _) | (_, Err(Error::TooDeep { .. })) => return Ok(Vec::new()),
         (ours, theirs) => [ours?, theirs?],
     };

@@ -3,6 +3,7 @@
 use costsect::Plan;
 
 use crate::error::{CliError, Result};
+use crate::render::picture::rough::Pace;
 use crate::render::picture::sides::open_sides;
 
 /// The most probes that `--depth` may ask for, where the whole plan cannot be had.
@@ -29,7 +30,9 @@ impl Extent {
         let candidates = plan.problem().candidate_count();
         match asked {
             None if candidates <= self.whole_up_to => Ok(usize::MAX),
-            None => levels_within(plan, self.folded_to, usize::MAX),
+            None => {
+                levels_within(plan, self.folded_to.min(Pace::of(plan).most_probes()), usize::MAX)
+            }
             Some(depth) if candidates <= self.any_depth_up_to => Ok(depth),
             Some(depth) => match levels_within(plan, MOST_PROBES, depth)? {
                 levels if levels == depth => Ok(depth),

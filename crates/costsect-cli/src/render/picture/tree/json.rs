@@ -20,6 +20,8 @@ struct Entry<'a> {
     cost: Value,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     estimated: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    upper_bound: bool,
 }
 
 pub fn print(tree: &Tree) -> Result<()> {
@@ -47,5 +49,6 @@ fn entry<'a>(planned: &'a Planned, node: &Node, probe: Option<u64>) -> Entry<'a>
         label: probe.and_then(|probe| planned.labels.get(probe)),
         cost: planned.unit.json(node.cost),
         estimated: node.cost.is_estimate(),
+        upper_bound: node.cost.is_upper_bound(),
     }
 }

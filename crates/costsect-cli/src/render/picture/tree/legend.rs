@@ -33,16 +33,12 @@ pub fn sentences(tree: &Tree, captions: Captions, marking: String, folded: &Fold
         _ => "A right guess ends the search, and is free.",
     };
     let folding = (folded.ranges > 0).then(|| {
-        let counted = |count, noun| {
-            format!("{} {noun}{}", captions.number(count), if count == 1 { "" } else { "s" })
-        };
         format!(
             "Folded away below depth {}: {} in {}. Show more with --depth.",
             tree.depth,
-            counted(folded.candidates, "candidate"),
-            counted(folded.ranges, "range"),
+            captions.counted(folded.candidates, "candidate"),
+            captions.counted(folded.ranges, "range"),
         )
     });
-    let cap = plan.problem().max_failures().map(|cap| format!("At most {cap} may fail."));
-    [marking, rule.into()].into_iter().chain(cap).chain(folding).collect()
+    [marking, rule.into()].into_iter().chain(folding).collect()
 }
