@@ -3,6 +3,7 @@ import { test } from "node:test";
 import {
   BOTH,
   costsect,
+  EVERYWHERE,
   LABELLED,
   press,
   settled,
@@ -42,7 +43,6 @@ for (const [command, open] of BOTH) {
     "1e9 --pay-hit",
     "1e9 --feedback pass-fail",
     "1 --pay-hit",
-    "300 --cost if(x<=6,500,1)",
     "20 --cost 0.1*x",
     "20 --cost x/3",
     "12 --feedback pass-fail --pass-cost 10m --fail-cost 90s",
@@ -89,7 +89,27 @@ for (const [command, open] of BOTH) {
       }));
   }
 
-  test(`the rounds mark a mistake, and a reload keeps them: ${command}`, () =>
+  test(`a cost that is only a bound is never passed, and is not called exact: ${command}`, () =>
+    open("1e9 --cost x^2", async (page) => {
+      assert.match(await page.innerText("header"), /approximate, and within [\d.]+% of the best/);
+      await press(page, ADVERSARY);
+      const opening = await page.innerText("#commentary");
+      const [, bound] = opening.match(/pays up to ([\d,]+) at worst.*looks costlier/) ?? [];
+      await followHints(page);
+      assert.ok(BigInt(await paid(page)) <= BigInt(bound.replaceAll(",", "")));
+    }));
+}
+
+for (const [where, open] of EVERYWHERE) {
+  test(`the adversary goes where the money is, however few candidates are there: ${where}`, () =>
+    open("300 --cost if(x<=6,500,1)", async (page) => {
+      assert.match(await page.innerText("h1"), /at most 1,001\.$/);
+      await press(page, ADVERSARY);
+      await followHints(page);
+      assert.equal(await paid(page), "1001");
+    }));
+
+  test(`the rounds mark a mistake, and a reload keeps them: ${where}`, () =>
     open("10", async (page) => {
       await press(page, ADVERSARY);
       await type(page, 5);
@@ -109,7 +129,7 @@ for (const [command, open] of BOTH) {
       assert.equal(await paid(page), "12");
     }));
 
-  test(`a plan for the average is not called perfect against the adversary: ${command}`, () =>
+  test(`a plan for the average is not called perfect against the adversary: ${where}`, () =>
     open("10 --objective expected", async (page) => {
       await press(page, ADVERSARY);
       assert.match(await page.innerText("#commentary"), /This plan is for the average/);
@@ -117,7 +137,7 @@ for (const [command, open] of BOTH) {
       assert.match(await page.innerText("#commentary"), /paid 16. The plan .* for the average/);
     }));
 
-  test(`the last failure has to settle the search: ${command}`, () =>
+  test(`the last failure has to settle the search: ${where}`, () =>
     open("20 --feedback pass-fail --cost 1 --max-failures 2", async (page) => {
       await press(page, ADVERSARY);
       await type(page, 15, 7);

@@ -3,10 +3,9 @@ import { test } from "node:test";
 import {
   assertApart,
   BOTH,
-  DESKTOP,
+  EVERYWHERE,
   LABELLED,
   LABELS,
-  PHONE,
   press,
   settled,
   withReport,
@@ -27,34 +26,27 @@ for (const [command, open] of BOTH) {
       await press(page, "#trail button");
       assert.match(await names(), /^7 /);
     }));
+}
 
-  for (const width of [DESKTOP, PHONE]) {
-    test(`a huge tree stays readable to the end of its costliest path: ${command} at ${width} px`, () =>
-      open(
-        "1e18",
-        async (page) => {
-          const overflow = () =>
-            page.$eval(
-              "#grove",
-              (it) => it.scrollWidth - it.clientWidth + it.scrollHeight - it.clientHeight,
-            );
-          assert.equal(await overflow(), 0);
-          await press(page, "#follow");
-          const prices = await page
-            .locator("#trail .price, .costliest > .head small")
-            .allInnerTexts();
-          const total = prices.reduce((sum, price) => sum + BigInt(price.replace(/\D/g, "")), 0n);
-          assert.equal(total, 53960757718747709498n);
-          assert.equal(await overflow(), 0);
-          await assertApart(page, ".head");
-        },
-        width,
-      ));
-  }
+for (const [where, open] of EVERYWHERE) {
+  test(`a huge tree stays readable to the end of its costliest path: ${where}`, () =>
+    open("1e18", async (page) => {
+      const overflow = () =>
+        page.$eval(
+          "#grove",
+          (it) => it.scrollWidth - it.clientWidth + it.scrollHeight - it.clientHeight,
+        );
+      assert.equal(await overflow(), 0);
+      await press(page, "#follow");
+      const prices = await page.locator("#trail .price, .costliest > .head small").allInnerTexts();
+      const total = prices.reduce((sum, price) => sum + BigInt(price.replace(/\D/g, "")), 0n);
+      assert.equal(total, 53960757718747709498n);
+      assert.equal(await overflow(), 0);
+      await assertApart(page, ".head");
+    }));
 
-  test(`an axis has one unit: ${command}`, () =>
+  test(`an axis has one unit: ${where}`, () =>
     open("12 --cost 5s*x", async (page) => {
-      await page.waitForSelector("#bills svg");
       for (const chart of ["#first-probes", "#bills"]) {
         const marks = await page.locator(`${chart} .rule + text`).allTextContents();
         assert.equal(new Set(marks.map((mark) => mark.at(-1))).size, 1, `${marks}`);
@@ -125,13 +117,13 @@ for (const [command, open] of BOTH) {
     "1e18",
     "10 --cost 0",
     "1e9 --method midpoint",
+    "1e18 --cost x^2",
     LABELLED,
   ]) {
     test(`nothing sticks out of a phone: ${command} ${problem}`, () =>
       open(
         problem,
         async (page) => {
-          if (problem !== "1") await page.waitForSelector("#bills svg");
           assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
           assert.doesNotMatch(await page.innerText("body"), /NaN|undefined|Infinity/);
         },

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { assertApart, DESKTOP, PHONE, withSearch } from "./support.js";
+import { assertApart, LABELS, WIDTHS, withSearch } from "./support.js";
 
 const COUNT_RUNS = "echo . >> runs; runs=$(wc -l < runs)";
 
-for (const width of [DESKTOP, PHONE]) {
+for (const width of WIDTHS) {
   for (const [flag, probe] of [
     ["--metric output", "echo $((900 + runs % 7 + 200 * (COSTSECT_PROBE >= 37)))us"],
     ["--flaky", "test $COSTSECT_PROBE -lt 37 || test $((runs % 4)) = 0"],
@@ -27,4 +27,18 @@ for (const width of [DESKTOP, PHONE]) {
         width,
       ));
   }
+
+  test(`a parallel search of a list has a row for each worker, and its names stay text: ${width} px`, () =>
+    withSearch(
+      "--list labels.txt -j 2",
+      'case "$COSTSECT_PROBE" in *script* | *svg* | a*) ;; *) exit 1 ;; esac',
+      async (page) => {
+        assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
+        assert.equal(await page.innerText("h1"), `${LABELS[3]} is the first bad candidate`);
+        assert.equal(await page.locator("img, script").count(), 0);
+        assert.equal(await page.locator(".lanes > svg").count(), 2);
+        await assertApart(page, ".lanes > *");
+      },
+      width,
+    ));
 }

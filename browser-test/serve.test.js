@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { PHONE, press, settled, type, withServer } from "./support.js";
+import { press, settled, type, WIDTHS, withServer } from "./support.js";
 
 /** @typedef {import("playwright-core").Page} Page */
 
@@ -15,76 +15,85 @@ async function headline(page, words) {
   await settled(page);
 }
 
-test("the form changes the problem, and the address keeps it for Back and reload", () =>
-  withServer("", async (page) => {
-    await headline(page, "from 1 to 10 costs at most 16.");
-    await page.fill("[name=range]", "100");
-    await headline(page, "at most 400.");
-    await press(page, "[value=adversary]");
-    await type(page, 50);
-    await page.fill("[name=cost]", "1");
-    await headline(page, "at most 6.");
-    await page.selectOption("[name=feedback]", "pass-fail");
-    await headline(page, "the first failure among 100 candidates costs at most 7.");
-    assert.equal(new URL(page.url()).search, "?range=100&cost=1&feedback=pass-fail");
-    await page.reload();
-    await headline(page, "at most 7.");
-    await page.goBack();
-    await page.goBack();
-    await headline(page, "at most 400.");
-    assert.equal(await page.inputValue("[name=cost]"), "");
-    assert.equal(await page.innerText("#paid"), "50");
-  }));
+for (const width of WIDTHS) {
+  /** @param {string} problem @param {(page: Page) => Promise<void>} look */
+  const open = (problem, look) => withServer(problem, look, width);
 
-test("a pasted table is solved, and kept by a reload", () =>
-  withServer(
-    "",
-    async (page) => {
+  test(`the form changes the problem, and the address keeps it for Back and reload: ${width} px`, () =>
+    open("", async (page) => {
+      await headline(page, "from 1 to 10 costs at most 16.");
+      await page.fill("[name=range]", "100");
+      await headline(page, "at most 400.");
+      await press(page, "[value=adversary]");
+      await type(page, 50);
+      await page.fill("[name=cost]", "1");
+      await headline(page, "at most 6.");
+      await page.selectOption("[name=feedback]", "pass-fail");
+      await headline(page, "the first failure among 100 candidates costs at most 7.");
+      assert.equal(new URL(page.url()).search, "?range=100&cost=1&feedback=pass-fail");
+      await page.reload();
+      await headline(page, "at most 7.");
+      await page.goBack();
+      await page.goBack();
+      await headline(page, "at most 400.");
+      assert.equal(await page.inputValue("[name=cost]"), "");
+      assert.equal(await page.innerText("#paid"), "50");
+    }));
+
+  test(`a cap on failures is set in the form: ${width} px`, () =>
+    open("101 --cost 1 --feedback pass-fail", async (page) => {
+      await page.fill("[name=max-failures]", "2");
+      await headline(page, "with no more than 2 failing probes, costs at most 14.");
+      await page.selectOption("[name=feedback]", "higher-lower");
+      await headline(page, "from 1 to 101 costs at most 6.");
+    }));
+
+  test(`a pasted table is solved, and kept by a reload: ${width} px`, () =>
+    open("", async (page) => {
       await page.selectOption("[name=source]", "table");
       await page.fill("[name=table]", "build\ttime\n<b>a</b>\t4m\nb\t30s\nc\t12m");
       await headline(page, "among 3 candidates costs at most 30s.");
       await page.reload();
       await headline(page, "at most 30s.");
       assert.deepEqual(await page.locator(".tile bdi").allInnerTexts(), ["<b>a</b>", "b", "c"]);
-    },
-    PHONE,
-  ));
+    }));
 
-test("a mistake is explained beside its field", () =>
-  withServer("", async (page) => {
-    await page.click("summary");
-    for (const [name, wrong, right, cause] of [
-      ["range", "ten", "10", "ten"],
-      ["cost", "x+", "x", "x+"],
-      ["cost", "5-x", "x", "negative"],
-      ["weight", "0", "1", "every weight is zero"],
-    ]) {
-      await page.fill(`[name=${name}]`, wrong);
-      await page.locator(`[aria-invalid] + #${name}-mistake`, { hasText: cause }).waitFor();
-      await page.fill(`[name=${name}]`, right);
-      await page.locator(`#${name}-mistake:empty`).waitFor({ state: "attached" });
-    }
-  }));
+  test(`a mistake is explained beside its field: ${width} px`, () =>
+    open("", async (page) => {
+      await page.click("summary");
+      for (const [name, wrong, right, cause] of [
+        ["range", "ten", "10", "ten"],
+        ["cost", "x+", "x", "a value is missing"],
+        ["cost", "5-x", "x", "negative"],
+        ["weight", "0", "1", "every weight is zero"],
+      ]) {
+        await page.fill(`[name=${name}]`, wrong);
+        await page.locator(`[aria-invalid] + #${name}-mistake`, { hasText: cause }).waitFor();
+        await page.fill(`[name=${name}]`, right);
+        await page.locator(`#${name}-mistake:empty`).waitFor({ state: "attached" });
+      }
+    }));
 
-test("slow work shows progress, and can be stopped or overtaken", () =>
-  withServer("", async (page) => {
-    await page.fill("[name=cost]", ENDLESS);
-    await page.fill("[name=range]", "16000000");
-    await page.locator("#status", { hasText: "Working out the prices" }).waitFor();
-    await page.click("#stop");
-    assert.match(await page.innerText("#status"), /^Stopped/);
-    await page.click("#retry");
-    await page.locator("#status progress").waitFor();
-    await page.fill("[name=cost]", "1");
-    await headline(page, "16,000,000 costs at most 23.");
-  }));
+  test(`slow work shows progress, and can be stopped or overtaken: ${width} px`, () =>
+    open("", async (page) => {
+      await page.fill("[name=cost]", ENDLESS);
+      await page.fill("[name=range]", "16000000");
+      await page.locator("#status", { hasText: "Working out the prices" }).waitFor();
+      await page.click("#stop");
+      assert.match(await page.innerText("#status"), /^Stopped/);
+      await page.click("#retry");
+      await page.locator("#status progress").waitFor();
+      await page.fill("[name=cost]", "1");
+      await headline(page, "16,000,000 costs at most 23.");
+    }));
 
-test("the tree goes as deep as the plan does, off the thick line too", () =>
-  withServer("1e12", async (page) => {
-    while ((await page.locator("#root li li button").count()) > 0) {
-      await page.locator("#root li li button").last().click();
-      await settled(page);
-    }
-    assert.ok((await page.locator("#trail li").count()) > 20);
-    assert.ok(await page.isVisible(".card.found"));
-  }));
+  test(`the tree goes as deep as the plan does, off the thick line too: ${width} px`, () =>
+    open("1e12", async (page) => {
+      while ((await page.locator("#root li li button").count()) > 0) {
+        await page.locator("#root li li button").last().click();
+        await settled(page);
+      }
+      assert.ok((await page.locator("#trail li").count()) > 20);
+      assert.ok(await page.isVisible(".card.found"));
+    }));
+}

@@ -12,11 +12,15 @@ import { chromium } from "playwright-core";
 
 /** @typedef {import("playwright-core").Page} Page */
 
-export const [DESKTOP, PHONE] = [1200, 390];
+const DESKTOP = 1200;
+export const WIDTHS = [DESKTOP, 390];
+/** No test depends on how long work takes. This only keeps a broken one from hanging. */
+const PATIENCE_MS = 300_000;
 const BINARY = process.env.COSTSECT ?? "costsect";
 const folder = mkdtempSync(join(tmpdir(), "costsect-"));
 const browser = await chromium.launch({
   executablePath: process.env.CHROMIUM,
+  timeout: PATIENCE_MS,
   args: ["--disable-gpu", "--disable-quic", "--disable-component-update"],
 });
 after(async () => {
@@ -36,6 +40,7 @@ export const LABELS = [
 ];
 const rows = LABELS.map((label, row) => `"${label.replaceAll('"', '""')}",${(row * 37) % 11}m 5s`);
 writeFileSync(join(folder, "labels.csv"), ["label,cost", ...rows].join("\n"));
+writeFileSync(join(folder, "labels.txt"), LABELS.join("\n"));
 export const LABELLED = "--costs labels.csv --feedback pass-fail";
 
 /** Long names that share their start, as those of a test suite do. */
@@ -63,6 +68,7 @@ export async function settled(page) {
  * @param {string} address @param {(page: Page) => Promise<void>} look */
 async function visit(address, look, width = DESKTOP) {
   const page = await browser.newPage({ viewport: { width, height: 800 } });
+  page.setDefaultTimeout(PATIENCE_MS);
   /** @type {string[]} */
   const faults = [];
   page.on("console", (message) => faults.push(message.text()));
@@ -87,7 +93,7 @@ export async function withReport(problem, look, width) {
 
 /** @param {string} problem @param {(page: Page) => Promise<void>} look @param {number} [width] */
 export async function withServer(problem, look, width) {
-  const words = `serve --port 0 ${problem}`.trim().split(" ");
+  const words = `serve --port 0 --time-limit 1h ${problem}`.trim().split(" ");
   const server = spawn(BINARY, words, { cwd: folder, stdio: ["ignore", "pipe", "ignore"] });
   try {
     const { value: address } = await createInterface(server.stdout)[Symbol.asyncIterator]().next();
@@ -98,18 +104,27 @@ export async function withServer(problem, look, width) {
   }
 }
 
-/** The page about a search, whose test is a line for `sh`.
+/** The page about a search, whose test is a line for `sh`. With a price, it learns none from the clock.
  * @param {string} flags @param {string} probe @param {(page: Page) => Promise<void>} look
  * @param {number} width */
 export async function withSearch(flags, probe, look, width) {
   const journal = `${basename(mkdtempSync(join(folder, "search-")))}/journal`;
   writeFileSync(join(folder, "probe.sh"), probe);
-  costsect(`run ${flags} --journal ${journal} -- sh probe.sh`);
+  costsect(`run ${flags} --cost 1 --journal ${journal} -- sh probe.sh`);
   await withReport(`--journal ${journal}`, look, width);
 }
 
 /** Whatever the file does, the server must do too. */
 export const BOTH = Object.entries({ report: withReport, serve: withServer });
+
+/** Both of those, each at both widths.
+ * @type {[string, (problem: string, look: (page: Page) => Promise<void>) => Promise<void>][]} */
+export const EVERYWHERE = BOTH.flatMap(([command, open]) =>
+  WIDTHS.map((width) => [
+    `${command} at ${width} px`,
+    (problem, look) => open(problem, look, width),
+  ]),
+);
 
 /** @param {string} problem @param {(page: Page) => Promise<void>} look */
 export async function withDrawing(problem, look) {
