@@ -68,7 +68,7 @@ impl Lesson {
                 reply["data"] = json!(Data::new(&self.planned, self.costliest, game));
             }
             Question::Scores => {
-                reply["html"] = scores::html(self, self.halving()?.as_ref())?.into()
+                reply["html"] = scores::html(self, self.halving()?.as_ref())?.into();
             }
             Question::Figures => {
                 let halving = self.halving()?;
