@@ -1,0 +1,312 @@
+"""A search that you run yourself, one question at a time."""
+
+from __future__ import annotations
+
+import os
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Generic, Literal
+
+from . import _core
+from ._amounts import Amounts, scale, whole
+from ._graph import Graph, GraphRow
+from ._reading import Reading, interpret
+from ._result import Forecast, Result, result_of
+from ._row import Indexable, Row, T, is_same
+
+if TYPE_CHECKING:
+    from ._core import _Journal, _Settings, _Times
+
+# The engine samples a function beyond this, so listing it would be wasted.
+_MOST_LISTED = 1 << 18
+_MOST_WORKERS = 4096
+
+
+class ContradictionError(ValueError):
+    """No answer fits both of two verdicts. The later one has been refused.
+
+    Attributes:
+        passed: The candidate that was good.
+        failed: The candidate that was bad, which may be the same.
+    """
+
+    passed: object
+    failed: object
+
+
+@dataclass(frozen=True, eq=False)
+class Probe(Generic[T]):
+    """One run of the test, which `Session.start` has given to a worker.
+
+    Attributes:
+        candidate: What to test.
+        worker: Who tests it, counting from 0.
+        needs_setup: Whether that worker has not just tested the same candidate.
+        purpose: To "search", to "check" what is claimed of an end, or to "confirm" the answer.
+    """
+
+    candidate: T
+    worker: int
+    needs_setup: bool
+    purpose: Literal["search", "check", "confirm"]
+    _number: int = field(repr=False)
+
+
+class Session(Generic[T]):
+    """A search for the first bad candidate: `ask` what to test, and `tell` what came of it.
+
+    It takes the arguments of `bisect`, apart from `test` and `setup`. To run several probes at
+    once, call `start` in place of `ask`. A session may be used from any thread. With a journal,
+    use it in a `with` block or `close` it, so that another search can open the file.
+
+    >>> session = Session(range(100))
+    >>> while not session.done:
+    ...     number = session.ask()
+    ...     session.tell(number, number >= 42)
+    >>> session.result().first_bad
+    42
+    """
+
+    def __init__(
+        self,
+        candidates: Indexable[T] | Graph[T],
+        *,
+        costs: Amounts[T] | None = None,
+        pass_costs: Amounts[T] | None = None,
+        fail_costs: Amounts[T] | None = None,
+        setup_costs: Amounts[T] | None = None,
+        weights: Amounts[T] | None = None,
+        objective: Literal["expected", "worst"] = "expected",
+        skip: Iterable[T] = (),
+        flaky: bool = False,
+        failure_rates: tuple[float | None, float | None] | None = None,
+        measured: bool = False,
+        confidence: float = 0.99,
+        confirm: int = 0,
+        check_ends: bool = True,
+        max_failures: int | None = None,
+        max_probes: int | None = None,
+        max_time: float | None = None,
+        journal: str | os.PathLike[str] | None = None,
+        label: Callable[[T], str] = str,
+    ) -> None:
+        rates = _failure_rates(flaky, failure_rates)
+        if bool(rates) + bool(measured) + bool(confirm) > 1:
+            raise ValueError("a search is flaky, measured or confirmed: choose one")
+        if max_time is not None and not max_time > 0:
+            raise ValueError(f"max_time must be a number of seconds above zero, not {max_time}")
+        whole("confirm", confirm, 0)
+        whole("max_failures", max_failures, 1)
+        whole("max_probes", max_probes, 1, 2**63)
+
+        row = candidates._row if isinstance(candidates, Graph) else Row(candidates)
+        skipped = row.stretches(skip)
+        by_verdict = {"pass_costs": pass_costs, "fail_costs": fail_costs}
+        others = {**by_verdict, "setup_costs": setup_costs}
+        if costs is None and any(each is not None for each in others.values()):
+            # The engine's own default would be one count of the unit.
+            costs = 1 if any(each is None for each in by_verdict.values()) else None
+        scaled = scale(row, {"costs": costs, **others}, weights, most_listed=_MOST_LISTED)
+        settings: _Settings = {
+            "candidates": row.shape() if isinstance(row, GraphRow) else row.count,
+            "costs": scaled.series.get("costs"),
+            "pass_costs": scaled.series.get("pass_costs"),
+            "fail_costs": scaled.series.get("fail_costs"),
+            "setup_costs": scaled.series.get("setup_costs"),
+            "weights": scaled.series.get("weights"),
+            "objective": objective,
+            "failure_rates": rates,
+            "measured": measured,
+            "confidence": confidence,
+            "confirm": confirm,
+            "check_ends": check_ends,
+            "max_failures": max_failures,
+            "max_probes": max_probes,
+            "max_time": max_time,
+        }
+        file: _Journal | None = None
+        if journal is not None:
+            path = Path(journal).absolute()
+            file = {"path": path, "names": row.names(label), "decimals": scaled.unit.decimals}
+
+        self._row, self._unit, self._is_measured = row, scaled.unit, measured
+        self._lock = threading.RLock()
+        self._asked: int | None = None
+        self._running: dict[int, Probe[T]] = {}
+        self._positions: dict[int, int] = {}
+        with self._turn():
+            self._engine = _core.Session(settings, file)
+        self._engine.skip(skipped)
+        self._began = time.monotonic() - self._engine.clock()
+
+    @property
+    def done(self) -> bool:
+        """Whether the search has ended, with an answer or without."""
+        with self._turn():
+            return self._engine.advise([])[2]
+
+    def ask(self) -> T:
+        """Give the candidate to test next. Asking again gives the same one."""
+        with self._turn():
+            probes, _, is_over = self._engine.advise([0]) if not self._running else ([], [], False)
+            if not probes:
+                raise RuntimeError(
+                    "the search is over: see result()"
+                    if is_over
+                    else "probes are running: tell or cancel them, or call start()"
+                )
+            self._asked = probes[0][1]
+            return self._row[self._asked]
+
+    def start(self, workers: int = 1) -> list[Probe[T]]:
+        """Give a probe to each idle one of so many workers, where one is worth running.
+
+        Each counts as running until you `tell` its reading or `cancel` it. If the list is empty
+        and the search is not `done`, wait for a running probe to end.
+        """
+        whole("workers", workers, 1, _MOST_WORKERS)
+        with self._turn():
+            idle = [worker for worker in range(workers) if worker not in self._running]
+            probes = [
+                Probe(self._row[at], worker, self._positions.get(worker) != at, purpose, at)
+                for worker, at, purpose in self._engine.advise(idle)[0]
+            ]
+            for probe in probes:
+                self._engine.start(probe.worker, probe._number)
+                self._running[probe.worker] = probe
+            return probes
+
+    def tell(
+        self,
+        probe: T | Probe[T],
+        reading: Reading,
+        *,
+        seconds: float | None = None,
+        setup_seconds: float | None = None,
+    ) -> None:
+        """Take note of a run of the test. It is in the journal when this returns.
+
+        Args:
+            probe: A running probe, or any candidate, whether or not it was asked for.
+            reading: True if it is bad, False if it is good, `SKIP`, or a measurement.
+            seconds: How long the test took. Costs that were not given are learned from this.
+            setup_seconds: How long the setup before it took.
+
+        Raises:
+            ContradictionError: If the verdict does not fit an earlier one. A probe goes on
+                counting as running.
+        """
+        with self._turn():
+            worker, number = self._identify(probe)
+            told = interpret(reading, self._row[number], self._is_measured)
+            self._engine.observe(worker, number, told, self._times(seconds, setup_seconds))
+            self._running.pop(worker, None)
+            self._positions[worker] = number
+
+    def obsolete(self) -> list[Probe[T]]:
+        """List the running probes that can no longer teach anything, and are best cancelled."""
+        with self._turn():
+            return [self._running[worker] for worker, _, _ in self._engine.advise([])[1]]
+
+    def cancel(self, probe: Probe[T], *, seconds: float | None = None) -> None:
+        """Take note that a running probe has ended with no reading, which frees its worker."""
+        with self._turn():
+            worker, number = self._identify(probe)
+            self._engine.cancel(worker, number, self._times(seconds, None))
+            self._running.pop(worker, None)
+            self._positions.pop(worker, None)
+
+    def skip(self, candidates: Iterable[T]) -> None:
+        """Never ask for these, though any of them may be the answer. A range is not listed."""
+        with self._turn():
+            self._engine.skip(self._row.stretches(candidates))
+
+    def withdraw(self, candidate: T) -> None:
+        """Take back every reading and skip of this candidate."""
+        with self._turn():
+            self._engine.withdraw(self._row.number(candidate))
+
+    def undo(self) -> None:
+        """Take back the last reading or call of `skip` that still counts."""
+        with self._turn():
+            self._engine.undo()
+
+    def result(self) -> Result[T]:
+        """Say what is known so far."""
+        with self._turn():
+            return result_of(self._engine.report(), self._row, self._unit, self._is_measured)
+
+    def forecast(self, workers: int = 1) -> Forecast | None:
+        """Say what it should take to finish, unless no probe is left or too little is known."""
+        whole("workers", workers, 1, _MOST_WORKERS)
+        with self._turn():
+            forecast = self._engine.forecast(workers)
+        if forecast is None:
+            return None
+        size, worst = self._unit.size, forecast["worst"]
+        worst = None if worst is None else worst * size
+        return Forecast(
+            forecast["unit"], forecast["expected"] * size, worst, forecast["clock"] * size
+        )
+
+    def close(self) -> None:
+        """Let go of the journal. The result can still be read, but nothing more can be told."""
+        with self._turn():
+            self._engine.close()
+
+    def __enter__(self) -> Session[T]:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        """Keep other threads out, and name the candidates of a contradiction."""
+        with self._lock:
+            try:
+                yield
+            except _core.Contradiction as contradiction:
+                passed, failed = (self._row[number] for number in contradiction.args)
+                error = ContradictionError(
+                    f"{passed!r} is good and {failed!r} is bad, and no answer fits both: "
+                    "withdraw the verdict that is wrong, or search with flaky=True"
+                )
+                error.passed, error.failed = passed, failed
+                raise error from None
+
+    def _identify(self, probe: T | Probe[T]) -> tuple[int, int]:
+        """Find the worker and the number of the candidate."""
+        if isinstance(probe, Probe):
+            if self._running.get(probe.worker) is not probe:
+                raise ValueError(f"{probe!r} is not running: it has been told or cancelled")
+            return probe.worker, probe._number
+        # What was asked for is found at once, even among duplicates or in a lazy sequence.
+        number = self._asked
+        if number is None or not is_same(self._row[number], probe):
+            number = self._row.number(probe)
+        for running in self._running.values():
+            if running._number == number:
+                return running.worker, number
+        return min(set(range(len(self._running) + 1)).difference(self._running)), number
+
+    def _times(self, seconds: float | None, setup_seconds: float | None) -> _Times:
+        return seconds, setup_seconds, time.monotonic() - self._began
+
+
+def _failure_rates(
+    flaky: bool, given: tuple[float | None, float | None] | None
+) -> tuple[float | None, float | None] | None:
+    if given is None:
+        return (None, None) if flaky else None
+    try:
+        before, after = given
+    except (TypeError, ValueError):
+        raise TypeError(
+            f"failure_rates must be a pair, such as (0, 0.3) or (0, None), not {given!r}"
+        ) from None
+    return before, after
