@@ -2,7 +2,7 @@
 //!
 //! `BASELINE=path/to/another/costsect cargo bench --bench tables -- [read] [search]`
 //!
-//! Each row gives the time and the peak memory, and then those of the baseline on the same rows.
+//! Each row gives the time, the CPU time and the peak memory, and then those of the baseline on the same rows.
 //! The baseline is given them as CSV where the format is JSON or XML.
 
 use std::ffi::OsString;
@@ -10,7 +10,7 @@ use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::path::Path;
 use std::process::Command;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use tempfile::{NamedTempFile, TempDir, TempPath};
 use wait4::Wait4;
@@ -64,12 +64,12 @@ fn read() {
 
 /// A whole search of ten million rows, with its journal.
 fn search() {
-    let test = r#"[ "${COSTSECT_PROBE##*_}" -lt 7654321 ]"#;
+    const TEST: &str = r#"[ "${COSTSECT_PROBE##*_}" -lt 7654321 ]"#;
     let tables = [(); 2].map(|()| table(CSV, 10_000_000, "1"));
     compare("`run` on 10^7 rows of CSV", 1, tables, |program, table| {
         let (mut command, state) = (Command::new(program), TempDir::new().unwrap());
         command.env("XDG_STATE_HOME", state.path()).args(["run", "--costs"]).arg(table);
-        let usage = measure(command.args(["--", "sh", "-c", test]));
+        let usage = measure(command.args(["--", "sh", "-c", TEST]));
         assert!(usage.output.contains("test_7654321 is the first bad"), "{}", usage.output);
         usage
     });
@@ -81,20 +81,22 @@ fn compare(name: &str, runs: usize, tables: [TempPath; 2], run: fn(&OsString, &P
     let round = || programs.iter().flatten().zip(&tables).map(|(it, table)| run(it, table));
     let mut best: Vec<Usage> = round().collect();
     for _ in 1..runs {
-        best.iter_mut()
-            .zip(round())
-            .for_each(|(best, it)| best.seconds = best.seconds.min(it.seconds));
+        for (best, next) in best.iter_mut().zip(round()) {
+            (best.wall, best.cpu) = (best.wall.min(next.wall), best.cpu.min(next.cpu));
+        }
     }
     print!("| {name} |");
-    for Usage { seconds, megabytes, .. } in &best {
-        print!(" {:.0} ms, {megabytes:.0} MB |", seconds * 1e3);
+    for Usage { wall, cpu, megabytes, .. } in &best {
+        print!(" {wall:.2?}, CPU {cpu:.2?}, {megabytes:.0} MB |");
     }
-    let ratio = best.get(1).map(|baseline| format!(" {:.2} |", best[0].seconds / baseline.seconds));
+    let ratio =
+        best.get(1).map(|other| format!(" {:.2} |", best[0].wall.div_duration_f64(other.wall)));
     println!("{}", ratio.unwrap_or_default());
 }
 
 struct Usage {
-    seconds: f64,
+    wall: Duration,
+    cpu: Duration,
     megabytes: f64,
     /// Both streams.
     output: String,
@@ -105,9 +107,9 @@ fn measure(command: &mut Command) -> Usage {
     let stream = || File::options().append(true).open(log.path()).unwrap();
     command.stdout(stream()).stderr(stream());
     let started = Instant::now();
-    let peak = command.spawn().unwrap().wait4().unwrap().rusage.maxrss;
-    let seconds = started.elapsed().as_secs_f64();
-    Usage { seconds, megabytes: peak as f64 / 1e6, output: fs::read_to_string(log.path()).unwrap() }
+    let used = command.spawn().unwrap().wait4().unwrap().rusage;
+    let (wall, output) = (started.elapsed(), fs::read_to_string(log.path()).unwrap());
+    Usage { wall, cpu: used.utime + used.stime, megabytes: used.maxrss as f64 / 1e6, output }
 }
 
 fn table(Format([start, between, end], row): Format, rows: u32, last_price: &str) -> TempPath {
