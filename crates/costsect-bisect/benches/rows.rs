@@ -2,9 +2,6 @@
 //!
 //!     cargo bench -p costsect-bisect --bench rows
 
-// Unlike the engine, a benchmark reads the clock and prints.
-#![allow(clippy::disallowed_types, clippy::disallowed_macros)]
-
 use std::time::Instant;
 
 use costsect_bisect::{

@@ -2,9 +2,6 @@
 //!
 //!     cargo bench -p costsect-bisect --bench workers
 
-// Unlike the engine, a benchmark reads the clock and prints.
-#![allow(clippy::disallowed_types, clippy::disallowed_macros)]
-
 #[path = "../tests/certain/driver.rs"]
 mod driver;
 

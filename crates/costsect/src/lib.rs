@@ -24,6 +24,8 @@
 //! | choose a method, limit the effort, watch or cancel | [`Solver`] |
 //! | learn what a plan costs at worst and on average | [`Plan::evaluate`] |
 
+#![deny(clippy::disallowed_macros, clippy::disallowed_methods, clippy::disallowed_types)]
+
 mod cost;
 mod error;
 mod game;
