@@ -67,9 +67,10 @@ impl CandidateSet {
         self.find(candidate.0).is_some()
     }
 
-    /// How many candidates there are.
+    /// How many candidates there are, up to `u64::MAX`.
     pub fn len(&self) -> u64 {
-        self.ranges.iter().map(|(first, last)| last - first + 1).sum()
+        let lens = self.ranges.iter().map(|(first, last)| (last - first).saturating_add(1));
+        lens.fold(0, u64::saturating_add)
     }
 
     /// Whether there is none.

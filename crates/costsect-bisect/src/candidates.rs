@@ -1,10 +1,10 @@
-//! What is searched, and what is claimed of it before any probe.
+//! What is searched.
 
 use std::ops::RangeInclusive;
 
 use costsect::Problem;
 
-use crate::{Candidate, Error, Graph, Reading, Result};
+use crate::{Candidate, End, Error, Graph, Result, Role};
 
 /// The candidates of a search. The answer is the first of them that fails.
 #[derive(Clone, Debug)]
@@ -31,44 +31,6 @@ pub enum Candidates {
     },
     /// Commits, each of which fails if it is the answer or descends from it.
     Graph(Graph),
-}
-
-/// A candidate whose verdict is claimed, and has not been earned by a probe.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct End {
-    pub(crate) candidate: Candidate,
-    pub(crate) role: Role,
-}
-
-/// What is claimed of an [`End`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Role {
-    /// It passes.
-    Good,
-    /// It fails.
-    Bad,
-    /// A good commit that is no ancestor of the bad one branched off here, so it should pass.
-    MergeBase,
-}
-
-impl End {
-    /// Which candidate.
-    pub fn candidate(self) -> Candidate {
-        self.candidate
-    }
-
-    /// What is claimed of it.
-    pub fn role(self) -> Role {
-        self.role
-    }
-}
-
-impl Role {
-    /// The reading that shows the claim to be wrong.
-    pub(crate) fn refuted_by(self) -> Reading {
-        if self == Role::Bad { Reading::Pass } else { Reading::Fail }
-    }
 }
 
 impl Candidates {

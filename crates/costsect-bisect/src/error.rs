@@ -1,7 +1,8 @@
 //! Why a search cannot be stated, or cannot go on.
 
-use crate::series::Cause;
 use crate::{Candidate, Reading};
+
+pub(crate) type Cause = Box<dyn std::error::Error + Send + Sync>;
 
 /// Why a search cannot be stated, or cannot go on.
 #[derive(Debug, thiserror::Error)]

@@ -2,6 +2,9 @@
 
 use crate::{Candidate, CandidateSet};
 
+/// Far beyond any real time, and far below where sums of times overflow.
+const MOST_SECONDS: f64 = 1e18;
+
 /// Something that happened in a search.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -89,6 +92,11 @@ impl Timing {
     #[must_use]
     pub fn ending_at(self, seconds: f64) -> Timing {
         Timing { clock: Some(seconds), ..self }
+    }
+
+    pub(crate) fn is_possible(self) -> bool {
+        let mut times = [self.run, self.setup, self.clock].into_iter().flatten();
+        times.all(|seconds| (0.0..=MOST_SECONDS).contains(&seconds))
     }
 
     pub(crate) fn total(self) -> f64 {

@@ -1,5 +1,7 @@
 //! A history with merges.
 
+use std::collections::HashSet;
+
 use crate::{Candidate, End, Error, Result, Role};
 
 /// Commits and their parents. Add parents before their children, and then mark the ends.
@@ -11,6 +13,8 @@ pub struct Graph {
     /// For each commit, where its parents end in `parents`.
     offsets: Vec<u32>,
     parents: Vec<u32>,
+    /// The dates of the commits, as far as the last that has one.
+    dates: Vec<u64>,
     ends: Vec<End>,
 }
 
@@ -40,6 +44,9 @@ impl Graph {
 
     /// Claims that `commit` is good, bad or a merge base. A search needs a bad commit.
     ///
+    /// If a good commit is no ancestor of a bad one, call [`Graph::mark_merge_bases`] too. Otherwise
+    /// an older fault that was fixed on the good branch is blamed on a later commit.
+    ///
     /// # Errors
     ///
     /// If the commit has not been added.
@@ -63,6 +70,24 @@ impl Graph {
         let bases = Vec::from_iter(bases.map(|commit| Candidate::new(commit as u64)));
         self.ends
             .extend(bases.into_iter().map(|candidate| End { candidate, role: Role::MergeBase }));
+    }
+
+    /// Says when `commit` was committed, in seconds since any fixed time. Git breaks ties by date,
+    /// so only with dates does [halving](crate::Policy::Midpoint) probe just what git would. Date
+    /// every suspect or none. Without dates, commits are taken to be added oldest first.
+    ///
+    /// # Errors
+    ///
+    /// If the commit has not been added.
+    pub fn set_date(&mut self, commit: Candidate, seconds: u64) -> Result<()> {
+        self.check(commit)?;
+        self.dates.resize(self.dates.len().max(commit.index() + 1), 0);
+        self.dates[commit.index()] = seconds;
+        Ok(())
+    }
+
+    pub(crate) fn date(&self, commit: usize) -> u64 {
+        self.dates.get(commit).copied().unwrap_or(commit as u64)
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -112,6 +137,8 @@ impl Graph {
 
     pub(crate) fn ends(&self) -> Vec<End> {
         let mut ends = self.ends.clone();
+        let mut seen = HashSet::new();
+        ends.retain(|&end| seen.insert(end));
         ends.sort_by_key(|end| (end.role == Role::Bad, end.role == Role::MergeBase));
         ends
     }

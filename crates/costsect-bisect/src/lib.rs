@@ -61,12 +61,15 @@
 //! | skip a stretch, or take a verdict back | [`Event`] |
 //! | see the suspects, the spending and what is left | [`Session::report`], [`Session::forecast`] |
 
+#![deny(clippy::disallowed_macros, clippy::disallowed_methods, clippy::disallowed_types)]
+
 mod advice;
 mod belief;
 mod candidate;
 mod candidates;
 mod certain;
 mod cost_model;
+mod end;
 mod error;
 mod estimate;
 mod event;
@@ -82,8 +85,9 @@ mod spec;
 
 pub use advice::{Advice, CostUnit, Finding, Forecast, Probe, Purpose, Undecided};
 pub use candidate::{Candidate, CandidateSet};
-pub use candidates::{Candidates, End, Role};
+pub use candidates::Candidates;
 pub use costsect::Objective;
+pub use end::{End, Role};
 pub use error::Error;
 pub use estimate::{Change, Estimate, Suspect};
 pub use event::{Event, Observation, Reading, Timing, Worker};

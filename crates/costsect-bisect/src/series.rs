@@ -4,9 +4,9 @@ use std::convert::Infallible;
 use std::fmt;
 use std::sync::Arc;
 
+use crate::error::Cause;
 use crate::{Candidate, Error, Result};
 
-pub(crate) type Cause = Box<dyn std::error::Error + Send + Sync>;
 type Function = dyn Fn(Candidate) -> std::result::Result<u128, Cause> + Send + Sync;
 
 /// A cost or a weight for each candidate: whole numbers, in a unit of your choice.

@@ -7,7 +7,7 @@ use crate::cost_model::{self, CostModel};
 use crate::evidence::Evidence;
 use crate::{
     Advice, Candidate, Error, Event, Finding, Forecast, Noise, Observation, Policy, Reading,
-    Report, Result, Spec, Spending, Undecided, Worker, certain, noisy,
+    Report, Result, Spec, Spending, Timing, Undecided, Worker, certain, noisy,
 };
 
 /// A search under way: tell it [what happened](Session::apply), and ask it
@@ -26,8 +26,7 @@ impl Session {
     /// If there are no candidates or too many, a setting is out of range, or a list is too short.
     pub fn new(spec: Spec) -> Result<Session> {
         spec.validate()?;
-        let is_plain = spec.noise == Noise::None && spec.confirmations == 0;
-        let belief = if is_plain { certain::belief(&spec)? } else { noisy::belief(&spec)? };
+        let belief = if spec.is_plain() { certain::belief(&spec)? } else { noisy::belief(&spec)? };
         Ok(Session { spec, evidence: Evidence::default(), belief })
     }
 
@@ -36,16 +35,16 @@ impl Session {
     ///
     /// # Errors
     ///
-    /// If it names no candidate, has the wrong kind of reading, contradicts an earlier verdict,
-    /// or takes back what was never said.
+    /// If it names no candidate, has the wrong kind of reading or an impossible time, contradicts
+    /// an earlier verdict, or takes back what was never said.
     pub fn apply(&mut self, event: impl Into<Event>) -> Result<bool> {
         match event.into() {
             Event::Started(worker, candidate) => {
-                self.evidence.start(worker, self.known(candidate)?)
+                self.evidence.start(worker, self.known(candidate)?);
             }
             Event::Observed(observation) => return self.observe(observation),
             Event::Cancelled(worker, candidate, timing) => {
-                self.evidence.cancel(worker, self.known(candidate)?, timing);
+                self.evidence.cancel(worker, self.known(candidate)?, possible(timing)?);
             }
             Event::Skipped(candidates) => {
                 let skips = self.evidence.skips();
@@ -66,7 +65,7 @@ impl Session {
     }
 
     /// Says what the `idle` workers should start and which running probes to cancel, or how the
-    /// search ended. Asking changes nothing.
+    /// search ended. Asking changes nothing. After cancelling, ask again for the workers it frees.
     ///
     /// # Errors
     ///
@@ -110,7 +109,8 @@ impl Session {
     }
 
     /// What halving would have spent on `culprit`, with no skips, and with each probe as slow as
-    /// those of this search that gave the same verdict.
+    /// those of this search that gave the same verdict. On a graph it probes what `git bisect`
+    /// would, so the only ends that it checks are merge bases.
     ///
     /// # Errors
     ///
@@ -164,6 +164,7 @@ impl Session {
 
     fn observe(&mut self, observation: Observation) -> Result<bool> {
         self.known(observation.candidate)?;
+        possible(observation.timing)?;
         let (reading, is_measured) = (observation.reading, self.spec.noise == Noise::Measured);
         let fits = match reading {
             Reading::Pass | Reading::Fail => !is_measured,
@@ -193,13 +194,19 @@ impl Session {
 
     fn midpoint_spec(&self) -> Spec {
         let spec = self.spec.clone().policy(Policy::Midpoint).noise(Noise::None).confirm(0);
-        Spec { max_failures: None, max_probes: None, max_seconds: None, ..spec }
+        let checks_ends = spec.checks_ends && spec.candidates.line().is_some();
+        Spec { checks_ends, max_failures: None, max_probes: None, max_seconds: None, ..spec }
     }
 
     fn known(&self, candidate: Candidate) -> Result<Candidate> {
         let is_known = self.spec.candidates.contains(candidate);
         is_known.then_some(candidate).ok_or(Error::UnknownCandidate { candidate })
     }
+}
+
+fn possible(timing: Timing) -> Result<Timing> {
+    let (setting, allowed) = ("the time of a probe", "from 0 to 10^18 seconds");
+    timing.is_possible().then_some(timing).ok_or(Error::OutOfRange { setting, allowed })
 }
 
 impl fmt::Debug for Session {

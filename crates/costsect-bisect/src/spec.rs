@@ -135,8 +135,9 @@ impl Spec {
         Spec { checks_ends, ..self }
     }
 
-    /// Lets no more than this many probes fail, in a plain search of candidates in a row. Probes
-    /// then run one at a time. The check of the good end is claimed to pass, so it does not count.
+    /// Lets no more than this many probes fail. Probes then run one at a time. The check of the
+    /// good end is claimed to pass, so it does not count. A cap cannot be combined with a graph,
+    /// with noise or with [confirmations](Spec::confirm).
     pub fn max_failures(self, failures: u32) -> Spec {
         Spec { max_failures: Some(failures), ..self }
     }
@@ -154,6 +155,11 @@ impl Spec {
     /// What is searched.
     pub fn candidates(&self) -> &Candidates {
         &self.candidates
+    }
+
+    /// Whether one verdict on a candidate settles it.
+    pub(crate) fn is_plain(&self) -> bool {
+        self.noise == Noise::None && self.confirmations == 0
     }
 
     pub(crate) fn has_costs(&self) -> bool {
@@ -174,9 +180,13 @@ impl Spec {
                 return refuse("the failure rates", "from 0 to 1, and higher after than before");
             }
         }
-        let is_plain_row = self.noise == Noise::None && self.candidates.line().is_some();
+        let is_plain_row = self.is_plain() && self.candidates.line().is_some();
         if self.max_failures.is_some_and(|most| most == 0 || !is_plain_row) {
-            return refuse("a cap on failures", "at least 1, in a plain search of a range or list");
+            let allowed = "at least 1, in a plain search of a range or list, with no confirmations";
+            return refuse("a cap on failures", allowed);
+        }
+        if self.max_seconds.is_some_and(|most| most.is_nan() || most < 0.0) {
+            return refuse("a time limit", "at least 0 seconds");
         }
         self.validate_lists()
     }

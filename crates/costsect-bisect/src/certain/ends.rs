@@ -46,6 +46,9 @@ fn trusted_good(verdicts: &Verdicts, graph: &Graph, mut ends: Vec<End>) -> Vec<E
     let mut untested: Vec<u32> = parents.copied().filter(|&at| !tested[at as usize]).collect();
     let first = ends.first().copied();
     ends.retain(|end| {
+        if untested.is_empty() {
+            return false;
+        }
         let (cleared, before) = (graph.ancestors([end.candidate]), untested.len());
         untested.retain(|&parent| !cleared[parent as usize]);
         untested.len() < before

@@ -17,7 +17,7 @@ pub(super) struct Plan {
 #[derive(Clone, Debug)]
 pub(super) enum Rest {
     Known(Outlook),
-    Solved(costsect::Plan),
+    Solved(Box<costsect::Plan>),
     Unknown,
 }
 

@@ -1,6 +1,7 @@
 //! What the verdicts so far prove.
 
 use super::remaining::Remaining;
+use super::suspects::ByVerdict;
 use crate::evidence::Evidence;
 use crate::{Candidate, Candidates, End, Error, Graph, Observation, Reading, Result, Role, Spec};
 
@@ -31,6 +32,7 @@ impl<'a> Verdicts<'a> {
             return Ok(earlier.is_none());
         }
         let claims = Claims::new(candidates);
+        claims.check(evidence, new)?;
         if claims.refuted_by(new).is_some() {
             return Ok(true);
         } else if matches!(earlier, Some(Reading::Pass | Reading::Fail)) {
@@ -120,30 +122,51 @@ fn last_reading(evidence: &Evidence, candidate: Candidate) -> Option<Reading> {
 }
 
 /// What the ends claim, of themselves and on a graph of their relatives.
-struct Claims {
+struct Claims<'a> {
     ends: Vec<End>,
-    /// For each end of a graph, the commits that must give the same verdict.
-    implied: Vec<Vec<bool>>,
+    /// A graph, and for each of its commits whether the ends imply that it passes, or fails.
+    implied: Option<(&'a Graph, ByVerdict<Vec<bool>>)>,
 }
 
-impl Claims {
-    fn new(candidates: &Candidates) -> Claims {
+impl<'a> Claims<'a> {
+    fn new(candidates: &'a Candidates) -> Claims<'a> {
         let ends = candidates.ends();
-        let Candidates::Graph(graph) = candidates else {
-            return Claims { ends, implied: Vec::new() };
-        };
-        let implied = ends.iter().map(|end| match end.role {
-            Role::Bad => graph.descendants(end.candidate),
-            Role::Good | Role::MergeBase => graph.ancestors([end.candidate]),
-        });
-        Claims { implied: implied.collect(), ends }
+        let Candidates::Graph(graph) = candidates else { return Claims { ends, implied: None } };
+        let (bad, good): (Vec<End>, Vec<End>) = ends.iter().partition(|end| end.role == Role::Bad);
+        let pass = graph.ancestors(good.into_iter().map(End::candidate));
+        let mut fail = vec![false; graph.len()];
+        for end in bad {
+            fail.iter_mut().zip(graph.descendants(end.candidate)).for_each(|(all, is)| *all |= is);
+        }
+        Claims { ends, implied: Some((graph, ByVerdict { pass, fail })) }
     }
 
     fn refuted_by(&self, &Observation { candidate, reading, .. }: &Observation) -> Option<End> {
-        let is_opposed = |end: &End| end.role.refuted_by() == reading;
-        let direct = self.ends.iter().find(|end| is_opposed(end) && end.candidate == candidate);
-        let mut implied = self.ends.iter().zip(&self.implied);
-        let indirect = implied.find(|(end, alike)| is_opposed(end) && alike[candidate.index()]);
-        direct.or(indirect.map(|(end, _)| end)).copied()
+        let mut opposed = self.ends.iter().copied().filter(|end| end.role.refuted_by() == reading);
+        if let Some(end) = opposed.clone().find(|end| end.candidate == candidate) {
+            return Some(end);
+        }
+        let (graph, implied) = self.implied.as_ref()?;
+        let alike = match reading {
+            Reading::Fail if implied.pass[candidate.index()] => graph.descendants(candidate),
+            Reading::Pass if implied.fail[candidate.index()] => graph.ancestors([candidate]),
+            _ => return None,
+        };
+        opposed.find(|end| alike[end.candidate.index()])
+    }
+
+    /// Once a probe has borne an end out, a verdict against it contradicts that probe.
+    fn check(&self, evidence: &Evidence, new: &Observation) -> Result<()> {
+        let all = || evidence.observations().iter().chain([new]);
+        for (against, end) in all().filter_map(|each| Some((each, self.refuted_by(each)?))) {
+            let (claimed, passed, failed) = match against.reading {
+                Reading::Pass => (Reading::Fail, against.candidate, end.candidate),
+                _ => (Reading::Pass, end.candidate, against.candidate),
+            };
+            if all().any(|each| (each.candidate, each.reading) == (end.candidate, claimed)) {
+                return Err(Error::Contradiction { passed, failed });
+            }
+        }
+        Ok(())
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use costsect_bisect::{
-    CostUnit, Finding, Objective, Policy, Reading, Series, Session, Spec, Undecided,
+    CostUnit, Error, Finding, Noise, Objective, Policy, Reading, Series, Session, Spec, Undecided,
 };
 use fastrand::Rng;
 
@@ -152,6 +152,15 @@ fn a_search_stops_once_its_failures_are_used_up() {
     let finding = Finding::Undecided(Undecided::FailureLimit);
     assert_eq!(session.advise(&ONE).unwrap().finding(), Some(&finding));
     assert_eq!(session.forecast(1).unwrap(), None);
+}
+
+#[test]
+fn a_cap_on_failures_is_refused_where_it_could_not_be_kept() {
+    let (row, history) = (range(0, 100), History::of(&[&[0], &[0], &[1, 2]]));
+    let flaky = Noise::Flaky { before: None, after: None };
+    for spec in [row.clone().confirm(3), row.noise(flaky), history.spec()] {
+        assert!(matches!(Session::new(spec.max_failures(2)), Err(Error::OutOfRange { .. })));
+    }
 }
 
 #[test]

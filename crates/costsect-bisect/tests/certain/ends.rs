@@ -1,20 +1,9 @@
 //! What is claimed of the ends, and when it is checked.
 
 use costsect_bisect::Reading::{Fail, Pass, Skip};
-use costsect_bisect::{
-    Candidates, Finding, Graph, Observation, Purpose, Role, Session, Spec, Warning,
-};
+use costsect_bisect::{Candidates, Finding, Observation, Purpose, Role, Session, Spec, Warning};
 
-use crate::support::{ONE, at, play, range, tell, verdict};
-
-fn graph(parents: &[&[u64]], ends: &[(u64, Role)]) -> Spec {
-    let mut graph = Graph::new();
-    for parents in parents {
-        graph.add(&Vec::from_iter(parents.iter().copied().map(at))).unwrap();
-    }
-    ends.iter().for_each(|&(commit, role)| graph.mark(at(commit), role).unwrap());
-    Spec::new(Candidates::Graph(graph))
-}
+use crate::support::{ONE, at, graph, play, range, tell, verdict};
 
 fn wrong_end(finding: Option<&Finding>) -> (u64, Role) {
     let Some(Finding::WrongEnd(end)) = finding else { panic!("{finding:?}") };

@@ -1,6 +1,6 @@
 //! Histories with merges.
 
-use costsect_bisect::{Finding, Objective, Policy, Reading, Series, Session};
+use costsect_bisect::{Finding, Objective, Policy, Reading, Series, Session, Spec};
 use fastrand::Rng;
 
 use crate::support::{History, at, finish, listed, play, range, verdict};
@@ -46,7 +46,7 @@ fn a_chain_is_searched_as_a_list_whatever_its_merges() {
     let (len, mut random) = (90, Rng::with_seed(375));
     let parents = |commit: usize| match commit {
         0 => vec![],
-        _ if commit % 5 == 0 => vec![commit - 4, commit - 1],
+        _ if commit.is_multiple_of(5) => vec![commit - 4, commit - 1],
         _ => vec![commit - 1],
     };
     let history = History { parents: (0..=len).map(parents).collect() };
@@ -71,12 +71,23 @@ fn branches_that_are_merged_upwards_are_halved() {
     }
     let history = History { parents };
     let contains = history.ancestry();
-    for culprit in history.suspects() {
-        let played =
-            play(history.spec().check_ends(false), |x| verdict(contains[x as usize][culprit]));
-        assert_eq!(played.finding, Finding::Found(at(culprit as u64)));
-        assert!(played.probes.len() <= 7, "{:?}", played.probes);
-    }
+    let probes = |spec: Spec| {
+        let spec = spec.check_ends(false);
+        let counts = history.suspects().into_iter().map(|culprit| {
+            let played = play(spec.clone(), |x| verdict(contains[x as usize][culprit]));
+            assert_eq!(played.finding, Finding::Found(at(culprit as u64)));
+            played.probes.len() as f64
+        });
+        let counts = Vec::from_iter(counts);
+        let forecast = Session::new(spec).unwrap().forecast(1).unwrap().unwrap();
+        let (mean, worst) =
+            (counts.iter().sum::<f64>() / 64.0, counts.into_iter().reduce(f64::max));
+        assert_eq!((forecast.expected(), forecast.worst()), (mean, worst));
+        (mean, worst)
+    };
+    let git = probes(history.spec().policy(Policy::Midpoint));
+    assert!(probes(history.spec()).0 <= git.0 && git.0 <= 6.5, "{git:?}");
+    assert!(probes(history.spec().objective(Objective::Worst)).1 <= git.1);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod costs;
 mod driver;
 mod ends;
+mod events;
 mod graphs;
 mod open;
 mod rows;

@@ -17,6 +17,15 @@ pub fn range(good: u64, bad: u64) -> Spec {
     Spec::new(Candidates::Range { good, bad })
 }
 
+pub fn graph(parents: &[&[u64]], ends: &[(u64, Role)]) -> Spec {
+    let mut graph = Graph::new();
+    for parents in parents {
+        graph.add(&Vec::from_iter(parents.iter().copied().map(at))).unwrap();
+    }
+    ends.iter().for_each(|&(commit, role)| graph.mark(at(commit), role).unwrap());
+    Spec::new(Candidates::Graph(graph))
+}
+
 pub fn tell(session: &mut Session, number: u64, reading: Reading) -> bool {
     session.apply(Observation::new(at(number), reading)).unwrap()
 }

@@ -1,10 +1,12 @@
 //! Repeated, contradictory and withdrawn verdicts.
 
 use costsect_bisect::Reading::{Fail, Pass, Skip};
-use costsect_bisect::{Error, Event, Finding, Observation, Reading, Session, Warning};
+use costsect_bisect::{
+    Error, Event, Finding, Observation, Reading, Role, Session, Spending, Timing, Warning,
+};
 use fastrand::Rng;
 
-use crate::support::{History, ONE, at, range, tell, verdict};
+use crate::support::{History, ONE, at, graph, range, tell, verdict};
 
 fn refusal(session: &mut Session, number: u64, reading: Reading) -> (u64, u64) {
     match session.apply(Observation::new(at(number), reading)) {
@@ -74,4 +76,40 @@ fn a_verdict_is_refused_just_when_no_answer_would_fit() {
             assert_eq!(session.report().unwrap().remaining(), &remaining, "seed {seed}");
         }
     }
+}
+
+#[test]
+fn a_verdict_against_an_end_that_was_probed_is_a_contradiction() {
+    for (end, claimed, opposite) in [(0, Pass, Fail), (9, Fail, Pass)] {
+        let mut session = Session::new(range(0, 9)).unwrap();
+        tell(&mut session, end, claimed);
+        assert_eq!(refusal(&mut session, end, opposite), (end, end));
+    }
+    // Commit 0 is older than the good end, and 3 is newer than the bad one.
+    let spec = graph(&[&[], &[0], &[1], &[2]], &[(1, Role::Good), (2, Role::Bad)]);
+    for [passed, failed] in [[1, 0], [3, 2]] {
+        let (pass, fail) = ((passed, Pass), (failed, Fail));
+        for (first, second) in [(pass, fail), (fail, pass)] {
+            let mut session = Session::new(spec.clone()).unwrap();
+            tell(&mut session, first.0, first.1);
+            assert_eq!(refusal(&mut session, second.0, second.1), (passed, failed));
+        }
+    }
+}
+
+#[test]
+fn an_impossible_time_is_refused() {
+    let mut session = Session::new(range(0, 9)).unwrap();
+    for seconds in [-1.0, f64::NAN, f64::INFINITY] {
+        let second = Timing::run(1.0);
+        for timing in [Timing::run(seconds), second.after_setup(seconds), second.ending_at(seconds)]
+        {
+            let observed = Observation::new(at(4), Pass).timed(timing).into();
+            for event in [observed, Event::Cancelled(ONE[0], at(4), timing)] {
+                assert!(matches!(session.apply(event), Err(Error::OutOfRange { .. })));
+            }
+        }
+    }
+    assert_eq!(session.spending().unwrap(), Spending::default());
+    assert!(Session::new(range(0, 9).max_seconds(f64::NAN)).is_err());
 }

@@ -4,6 +4,7 @@ mod amendments;
 mod commit_prices;
 mod ends;
 mod golden;
+mod halving;
 mod histories;
 mod journals;
 mod lists;

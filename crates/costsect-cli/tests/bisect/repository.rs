@@ -15,10 +15,15 @@ pub fn straight(last: usize) -> Parents {
 /// Makes the sandbox a repository, with the last commit checked out as `main`, and gives the
 /// hashes. Each commit has its number as its subject, and in the file `n`.
 pub fn build(sandbox: &Sandbox, history: &Parents) -> Vec<String> {
+    build_dated(sandbox, history, &Vec::from_iter(0..history.len()))
+}
+
+/// The same, with each commit made so many `seconds` after some time.
+pub fn build_dated(sandbox: &Sandbox, history: &Parents, seconds: &[usize]) -> Vec<String> {
     let mut stream = String::new();
     for (commit, parents) in history.iter().enumerate() {
         let data = format!("data {}\n{commit}\n", commit.to_string().len());
-        let (mark, time) = (commit + 1, 1_700_000_000 + commit);
+        let (mark, time) = (commit + 1, 1_700_000_000 + seconds[commit]);
         stream += if parents.is_empty() { "reset refs/heads/main\n" } else { "" };
         write!(stream, "commit refs/heads/main\nmark :{mark}\ncommitter Test <test@example.com> {time} +0000\n{data}").unwrap();
         for (order, parent) in parents.iter().enumerate() {

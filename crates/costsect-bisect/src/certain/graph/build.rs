@@ -117,16 +117,7 @@ impl<'a> History<'a, '_> {
             (commit as u32, self.costs.rough(candidate)?)
         };
         let is_suspect = self.is_suspect[commit];
-        Ok(Split {
-            base,
-            end: 0,
-            count: 0,
-            weight: 0.0,
-            commit: commit as u32,
-            is_suspect,
-            probe,
-            cost,
-        })
+        Ok(Split { base, end: 0, count: 0, weight: 0.0, is_suspect, probe, cost })
     }
 
     fn forest(&self) -> Forest {

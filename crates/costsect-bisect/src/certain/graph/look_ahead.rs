@@ -5,7 +5,7 @@
 //! git's plan. The cheapest of those is taken, so the search costs no more than either rule.
 
 use super::few::{self, Breadth};
-use super::splits::{Split, Splits};
+use super::splits::Splits;
 use crate::certain::plan::{Plan, Rest};
 use crate::certain::suspects::{Offer, Shortlist, Suspects};
 use crate::certain::walk::{Outlook, Step, walk};
@@ -76,28 +76,6 @@ impl<'a> Splits<'a> {
             shortlist.offer(at, chance, split.cost);
         }
         shortlist
-    }
-
-    /// Git takes the oldest merge that halves the suspects, to within a thousandth, or else the
-    /// oldest other commit with a parent among them that does, or else the oldest that is nearest.
-    fn halving(&self) -> Option<usize> {
-        let count = self.suspects.len();
-        let is_suspect =
-            |commit: &&u32| self.suspects.binary_search_by_key(*commit, |it| it.0).is_ok();
-        let order = |split: &Split| match (2 * split.count as usize).abs_diff(count) {
-            imbalance if imbalance > 1 && imbalance >= count / 1024 => 2 + imbalance,
-            _ => {
-                2 - self
-                    .graph
-                    .parents(split.commit as usize)
-                    .iter()
-                    .filter(is_suspect)
-                    .take(2)
-                    .count()
-            }
-        };
-        let best = self.open().min_by_key(|(_, it)| (!it.is_suspect, order(it), it.commit));
-        best.map(|(at, _)| at)
     }
 
     /// What `rule` costs. With an objective, it hands over to a search once the suspects are few.

@@ -2,6 +2,7 @@
 
 mod build;
 mod few;
+mod halving;
 mod look_ahead;
 mod sample;
 mod splits;

@@ -39,8 +39,7 @@ pub(super) struct Split {
     /// The number and the weight of the suspects that make it fail.
     pub count: u32,
     pub weight: f64,
-    /// The commit that it was made for, and whether that is a suspect. If so, it is the last added.
-    pub commit: u32,
+    /// Whether the commit that it was made for is a suspect. If so, that is the last added.
     pub is_suspect: bool,
     /// The cheapest commit that gives this split.
     pub probe: u32,

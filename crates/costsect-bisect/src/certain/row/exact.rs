@@ -40,7 +40,7 @@ pub(super) fn plan(row: &Row, spare_failures: Option<u32>) -> Result<Option<Plan
     let effort = if needs_table && spare_failures.is_none() { TABLE_EFFORT } else { EFFORT };
     let plan = Solver::new().effort(effort).solve(&problem)?;
     let offer = plan.first_probe().map(|probe| whole.offer(probe)).transpose()?;
-    Ok(offer.map(|offer| Plan { offer, rest: Rest::Solved(plan) }))
+    Ok(offer.map(|offer| Plan { offer, rest: Rest::Solved(Box::new(plan)) }))
 }
 
 /// The problem, if it is one that the solvers take at any size.

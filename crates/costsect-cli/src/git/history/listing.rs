@@ -37,7 +37,7 @@ impl Listing {
     pub fn of(git: &Git, commits: &Commits) -> Result<Listing> {
         let Commits { good, bad, paths, first_parent, .. } = commits;
         let line: &[&str] = if *first_parent { &["--first-parent"] } else { &[] };
-        let options = [&["--parents", "--topo-order"], line].concat();
+        let options = [&["--timestamp", "--parents", "--topo-order"], line].concat();
         let listed = rev_list(git, &options, &[bad], good, paths)?;
         if listed.is_empty() {
             let listing = Listing::build(&reversed(git, commits)?, true, commits, None)?;
@@ -46,7 +46,7 @@ impl Listing {
 
         let mut listing = Listing::build(&listed, *first_parent, commits, Some(git))?;
         // Only a commit with no parent can be where a shallow clone ends.
-        if listed.lines().any(|line| !line.contains(' ')) {
+        if listed.lines().any(|line| line.split(' ').count() == 2) {
             let shallow = fs::read_to_string(git.path_of("shallow")?).unwrap_or_default();
             let cut = shallow.lines().filter_map(|hash| listing.find(hash));
             listing.cut = cut.filter(|&commit| listing.is_in_range(commit)).collect();
@@ -61,7 +61,8 @@ impl Listing {
         Ok(listing)
     }
 
-    /// `listed` is as `git rev-list --parents` prints it. Without `git`, there is no merge base.
+    /// `listed` is as `git rev-list --timestamp --parents` prints it. Without `git`, there is no
+    /// merge base.
     fn build(
         listed: &str,
         first_parents_only: bool,
@@ -71,10 +72,10 @@ impl Listing {
         let most_parents = if first_parents_only { 1 } else { usize::MAX };
         let rows = || {
             let words = listed.lines().rev().map(str::split_ascii_whitespace);
-            words.filter_map(|mut words| Some((words.next()?, words.take(most_parents))))
+            words.filter_map(|mut it| Some((it.next()?, it.next()?, it.take(most_parents))))
         };
         let (mut seen, mut border) = (HashSet::new(), Vec::new());
-        for (commit, parents) in rows() {
+        for (_, commit, parents) in rows() {
             border.extend(parents.filter(|parent| seen.insert(key(parent))));
             seen.insert(key(commit));
         }
@@ -107,10 +108,11 @@ impl Listing {
         listing.outer_ends.rotate_left(bases.len());
 
         let (first, mut parents) = (listing.len(), Vec::new());
-        for (commit, hashes) in rows() {
+        for (date, commit, hashes) in rows() {
             parents.clear();
             parents.extend(hashes.filter_map(|hash| listing.find(hash)));
-            listing.add(commit, &parents)?;
+            let node = listing.add(commit, &parents)?;
+            listing.graph.set_date(node, date.parse().unwrap_or(0))?;
         }
         listing.range = first..listing.len();
         listing.graph.mark(Candidate::new(listing.len() - 1), Role::Bad)?;
@@ -197,7 +199,7 @@ fn merge_bases(git: &Git, commits: &Commits) -> Result<Vec<String>> {
 }
 
 /// The first-parent line from the good end back to the bad one, if that is why nothing was listed.
-/// Each commit has its child in place of its parent.
+/// Each commit has its child in place of its parent, and no date.
 fn reversed(git: &Git, commits: &Commits) -> Result<String> {
     let Commits { good, bad, paths, .. } = commits;
     let untouched = || {
@@ -232,5 +234,5 @@ fn reversed(git: &Git, commits: &Commits) -> Result<String> {
     );
     let oldest_first: Vec<&str> =
         [bad.as_str()].into_iter().chain(line.into_iter().rev()).collect();
-    Ok(oldest_first.windows(2).map(|pair| pair.join(" ") + "\n").collect())
+    Ok(oldest_first.windows(2).map(|pair| format!("0 {}\n", pair.join(" "))).collect())
 }
