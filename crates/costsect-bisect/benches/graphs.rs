@@ -3,19 +3,18 @@
 //!     cargo bench -p costsect-bisect --bench graphs -- FILE...
 //!
 //! Each line of a file is a commit and its parents, first parent first. Commits count from 1, 0
-//! stands for every good commit, and the last is the bad end. After the files comes a history of
-//! 500,000 commits, made of copies of the last one.
+//! stands for every good commit, and the last is the bad end. Before the files come two chains with
+//! merges, and after them a history of 500,000 commits, made of copies of the last file.
 //!
 //! Beside equal and random costs, builds are cached at the tip of each merged branch, or along the
-//! first-parent line. Times are those of the first step.
-
-// Unlike the engine, a benchmark reads files and the clock, and prints.
-#![allow(clippy::disallowed_types, clippy::disallowed_methods, clippy::disallowed_macros)]
+//! first-parent line. The bound of a chain is its optimum. The times are those of the slowest advice
+//! in any search, and of the first forecast.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::error::Error;
 use std::time::Instant;
 
+use costsect::{Feedback, Prices, Problem, Solver};
 use costsect_bisect::{
     Candidate, Candidates, Event, Finding, Graph, Objective, Observation, Policy, Reading, Role,
     Series, Session, Spec, Warning, Worker,
@@ -29,24 +28,27 @@ const CACHED: u32 = 1;
 const UNCACHED: u32 = 60;
 const LARGE: usize = 500_000;
 
+/// What it took to find each of some culprits.
+#[derive(Clone, Copy, Default)]
+struct Played {
+    mean: f64,
+    worst: f64,
+    /// The share of them that never failed themselves.
+    inferred: f64,
+    /// The most milliseconds that any advice took.
+    slowest: f64,
+}
+
 fn main() -> Result<()> {
     let paths = Vec::from_iter(std::env::args().skip(1).filter(|it| !it.starts_with("--")));
-    let Some(last) = paths.last() else {
-        println!("Name some graph files.");
-        return Ok(());
-    };
+    for len in [2000, 3000] {
+        compare_all("a chain", &chain(len))?;
+    }
     for path in &paths {
-        let history = read(path)?;
-        println!("{path}: {} commits", history.len() - 1);
-        println!(
-            "costs        objective     git costsect    bound forecast    off  advise forecast inferred"
-        );
-        for (name, costs) in cost_lists(&history) {
-            compare(&history, name, &costs)?;
-        }
-        println!();
+        compare_all(path, &read(path)?)?;
     }
 
+    let Some(last) = paths.last() else { return Ok(()) };
     let large = repeated(&read(last)?, LARGE);
     println!("{} commits\ncosts         advise forecast  forecast for git", large.len() - 1);
     for (name, costs) in cost_lists(&large) {
@@ -63,22 +65,41 @@ fn main() -> Result<()> {
     Ok(())
 }
 
+fn compare_all(name: &str, history: &History) -> Result<()> {
+    println!("{name}: {} commits", history.len() - 1);
+    println!(
+        "costs        objective     git costsect    bound forecast    off  advise forecast inferred"
+    );
+    for (name, costs) in cost_lists(history) {
+        compare(history, name, &costs)?;
+    }
+    println!();
+    Ok(())
+}
+
 fn compare(history: &History, name: &str, costs: &[u32]) -> Result<()> {
     let spec = spec(history, costs)?;
     let git = play_all(history, costs, spec.clone().policy(Policy::Midpoint))?;
     for (at, label) in ["expected", "worst"].into_iter().enumerate() {
-        let spec = spec.clone().objective([Objective::Expected, Objective::Worst][at]);
-        let (advise_time, forecast_time, forecasts) = first_step(&spec, 5)?;
+        let objective = [Objective::Expected, Objective::Worst][at];
+        let spec = spec.clone().objective(objective);
+        let (_, forecast_time, forecasts) = first_step(&spec, 3)?;
         let played = play_all(history, costs, spec)?;
-        let (git, ours, forecast) = (git[at], played[at], forecasts[at]);
-        let has_bound = at == 0 && costs.iter().all(|cost| [CACHED, UNCACHED].contains(cost));
-        let bound = has_bound.then(|| format!("{:.2}", lower_bound(history, costs)));
+        let [git, ours] = [git, played].map(|it| [it.mean, it.worst][at]);
+        let bound = if (1..history.len()).all(|it| history[it].contains(&(it - 1))) {
+            Some(optimum(costs, objective)?)
+        } else {
+            let is_cache = costs.iter().all(|cost| [CACHED, UNCACHED].contains(cost));
+            (is_cache && objective == Objective::Expected).then(|| lower_bound(history, costs))
+        };
         println!(
-            "{name:12} {label:9} {git:7.2} {ours:8.2} {:>8} {forecast:8.2} {:+5.1}% \
-             {advise_time:5.1}ms {forecast_time:6.1}ms {:7.1}%",
-            bound.unwrap_or_default(),
-            100.0 * (forecast / ours - 1.0),
-            100.0 * played[2],
+            "{name:12} {label:9} {git:7.2} {ours:8.2} {:>8} {:8.2} {:+5.1}% \
+             {:5.1}ms {forecast_time:6.1}ms {:7.1}%",
+            bound.map(|bound| format!("{bound:.2}")).unwrap_or_default(),
+            forecasts[at],
+            100.0 * (forecasts[at] / ours - 1.0),
+            played.slowest,
+            100.0 * played.inferred,
         );
     }
     Ok(())
@@ -99,27 +120,25 @@ fn first_step(spec: &Spec, tries: u32) -> Result<(f64, f64, [f64; 2])> {
     Ok((advise, forecast, figures))
 }
 
-/// The mean and the worst cost over every culprit, and the share of them that were only inferred.
-fn play_all(history: &History, costs: &[u32], spec: Spec) -> Result<[f64; 3]> {
-    let culprits: Vec<usize> = (1..history.len()).collect();
-    let [total, worst, inferred] = play(&mut Session::new(spec)?, history, costs, &culprits)?;
-    Ok([total / culprits.len() as f64, worst, inferred / culprits.len() as f64])
+fn play_all(history: &History, costs: &[u32], spec: Spec) -> Result<Played> {
+    play(&mut Session::new(spec)?, history, costs, &Vec::from_iter(1..history.len()))
 }
 
-/// Culprits that give the same verdicts share their probes. Gives their total cost, their worst,
-/// and how many were inferred.
+/// Culprits that give the same verdicts share their probes.
 fn play(
     session: &mut Session,
     history: &History,
     costs: &[u32],
     culprits: &[usize],
-) -> Result<[f64; 3]> {
+) -> Result<Played> {
+    let start = Instant::now();
     let advice = session.advise(&[Worker::new(0)])?;
+    let mut all = Played { slowest: 1e3 * start.elapsed().as_secs_f64(), ..Played::default() };
     let Some(probe) = advice.start().first().map(|probe| probe.candidate()) else {
         let culprit = candidate(culprits[0]);
         assert_eq!((culprits.len(), advice.finding()), (1, Some(&Finding::Found(culprit))));
         let is_inferred = session.report()?.warnings().contains(&Warning::UntestedCulprit(culprit));
-        return Ok([0.0, 0.0, is_inferred.into()]);
+        return Ok(Played { inferred: is_inferred.into(), ..all });
     };
     let mut contains = vec![false; history.len()];
     contains[probe.get() as usize] = true;
@@ -129,15 +148,27 @@ fn play(
         }
     }
     let cost = f64::from(costs[probe.get() as usize]);
-    let mut all = [cost * culprits.len() as f64, cost, 0.0];
     let (failing, passing): (Vec<_>, Vec<_>) = culprits.iter().partition(|&&it| contains[it]);
-    for (reading, culprits) in [(Reading::Fail, failing), (Reading::Pass, passing)] {
+    for (reading, side) in [(Reading::Fail, failing), (Reading::Pass, passing)] {
         session.apply(Observation::new(probe, reading))?;
-        let rest = play(session, history, costs, &culprits)?;
-        all = [all[0] + rest[0], all[1].max(cost + rest[1]), all[2] + rest[2]];
+        let rest = play(session, history, costs, &side)?;
         session.apply(Event::Undone)?;
+        let share = side.len() as f64 / culprits.len() as f64;
+        all.mean += share * (cost + rest.mean);
+        all.worst = all.worst.max(cost + rest.worst);
+        all.inferred += share * rest.inferred;
+        all.slowest = all.slowest.max(rest.slowest);
     }
     Ok(all)
+}
+
+/// The least that a chain with these costs can cost.
+fn optimum(costs: &[u32], objective: Objective) -> Result<f64> {
+    let problem = Problem::builder(1..=costs.len() as u64 - 1)
+        .prices(Prices::list(costs[1..].iter().map(|&cost| u128::from(cost))))
+        .feedback(Feedback::PassFail)
+        .objective(objective);
+    Ok(Solver::new().exact(true).solve(&problem.build()?)?.cost().to_f64())
 }
 
 /// No plan has a lower mean. Culprits that no cached probe tells apart must be told apart by others,
@@ -194,6 +225,18 @@ fn read(path: &str) -> Result<History> {
         history.push(parents.collect::<std::result::Result<_, _>>()?);
     }
     Ok(history)
+}
+
+/// Each commit descends from the one before. About one in ten merges it into an older one.
+fn chain(len: usize) -> History {
+    let (mut random, mut merged) = (fastrand::Rng::with_seed(375), 0);
+    let parents = |commit: usize| match commit.checked_sub(1) {
+        Some(before) if random.u8(..10) == 0 => {
+            vec![std::mem::replace(&mut merged, commit), before]
+        }
+        before => Vec::from_iter(before),
+    };
+    (0..=len).map(parents).collect()
 }
 
 /// Each copy starts from the bad end of the one before.
