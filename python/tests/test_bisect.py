@@ -161,6 +161,7 @@ def test_a_fault_that_was_fixed_on_the_good_branch_is_not_blamed_on_another_comm
         (lambda: bisect(range(9), bool, failure_rates=(0.5, 0.1)), ValueError, "higher after"),
         (lambda: bisect(range(9), bool, confidence=99), ValueError, "below 1"),
         (lambda: bisect(range(9), bool, skip=[9]), ValueError, "9 is no candidate"),
+        (lambda: bisect(["a", "b", "ab"], bool, skip="ab"), TypeError, "as a list"),
         (lambda: bisect([], bool), ValueError, "no candidates"),
         (lambda: bisect(iter([1]), bool), TypeError, "must be a sequence"),
         (lambda: Graph({1: [2], 2: [1]}, bad=1), ValueError, "its own ancestor"),

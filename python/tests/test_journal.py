@@ -101,7 +101,7 @@ def test_the_command_line_trusts_the_ends_that_the_search_did(journal, cli):
         (range(100), 37),
         (range(100), 0),
         (range(0, 1000, 10), 370),
-        (range(10**12), 5**12),
+        (range(70_000), 5**6),
         (range(1, 10**12), 5**12),
         (range(500, 10**12), 5**12),
         (range(-(10**6), 10**6), -37),

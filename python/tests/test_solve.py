@@ -187,6 +187,7 @@ def test_names_stay_text_in_a_drawing():
         ({"costs": [1, 10**400]}, ValueError, r"2\*\*120"),
         ({"candidates": 2, "weights": [0, 0]}, ValueError, "every weight is zero"),
         ({"candidates": 2, "feedback": "passfail"}, ValueError, "one of .*pass-fail"),
+        ({"candidates": 2, "objective": None}, ValueError, "objective must be one of"),
         ({"candidates": 2, "method": "fast"}, ValueError, "one of auto"),
         ({"candidates": 2, "max_failures": 1}, ValueError, "pass-fail"),
         ({"candidates": 2, "max_failures": -1}, ValueError, "max_failures must be"),

@@ -48,7 +48,7 @@ class Row(Generic[T]):
     def __init__(self, items: Indexable[T], first: int = 1) -> None:
         if isinstance(items, (str, bytes, Mapping, Set)) or not hasattr(items, "__getitem__"):
             raise TypeError(
-                "the candidates must be a sequence, such as a list or a range, or a Graph, "
+                "the candidates must be a sequence, such as a list or a range, "
                 f"not {type(items).__name__}"
             )
         # A list may change while it is searched, and a pandas series is indexed by its labels.
@@ -91,6 +91,8 @@ class Row(Generic[T]):
 
     def stretches(self, candidates: Iterable[T]) -> list[tuple[int, int]]:
         """Find the first and last numbers of stretches that hold just these candidates."""
+        if isinstance(candidates, str):
+            raise TypeError(f"give the candidates to skip as a list, such as [{candidates!r}]")
         items: object = self.items
         if isinstance(candidates, range) and isinstance(items, range):
             if candidates and abs(candidates.step) == abs(items.step):
@@ -127,7 +129,7 @@ class Row(Generic[T]):
                 f"a journal cannot list {self.count:,} candidates: "
                 "search a range of their indices instead"
             )
-        labels = [label(item) for item in self]
+        labels = [str(label(item)) for item in self]
         if "" in labels or len(set(labels)) < len(labels):
             name = "" if "" in labels else Counter(labels).most_common(1)[0][0]
             fault = f"several are called {name!r}" if name else "one has none"

@@ -94,12 +94,12 @@ def solve(
             "pass_costs": scaled.series.get("pass_costs"),
             "fail_costs": scaled.series.get("fail_costs"),
             "weights": scaled.series.get("weights"),
-            "monotone": monotone,
-            "feedback": feedback,
-            "objective": objective,
+            "monotone": bool(monotone),
+            "feedback": str(feedback),
+            "objective": str(objective),
             "max_failures": max_failures,
-            "method": method,
-            "exact": exact,
+            "method": str(method),
+            "exact": bool(exact),
             "memory_limit": memory_limit,
         }
     )
