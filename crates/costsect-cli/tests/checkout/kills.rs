@@ -2,6 +2,7 @@
 //!
 //! The first kill of each search is before or after one of its calls, in a seeded order that
 //! comes to every call in the end. What resumes the search is killed too, up to three times.
+//! After one kill in four the search is reset first, which must give the checkout back as well.
 //! `COSTSECT_KILLS` sets the number of searches of each kind, or is `all` for every call, and
 //! `COSTSECT_SEED` gives another order.
 
@@ -28,11 +29,14 @@ const GIT: &str = r#"
 struct Kill {
     call: usize,
     when: &'static str,
+    then_reset: bool,
 }
 
 /// One search, which may take several processes.
 struct Trial<'a> {
     sandbox: &'a Sandbox,
+    /// The snapshot from before the search.
+    before: &'a str,
     /// The next one is last. Each counts calls from the one before.
     kills: RefCell<Vec<Kill>>,
     killed: Cell<usize>,
@@ -42,7 +46,8 @@ impl Trial<'_> {
     /// Gives nothing if the command was killed.
     fn costsect(&self, line: &str) -> Option<Run> {
         let next = self.kills.borrow().last().copied();
-        let Kill { call, when } = next.unwrap_or(Kill { call: 0, when: "never" });
+        let Kill { call, when, then_reset } =
+            next.unwrap_or(Kill { call: 0, when: "never", then_reset: false });
         let run = self.sandbox.shell(&format!(
             r#"cd pkg; export PATH="$HOME/bin:$PATH" SEARCH=$$ CALL={call} WHEN={when}
                exec costsect {line} > "$HOME/stdout" 2> "$HOME/stderr""#
@@ -54,7 +59,27 @@ impl Trial<'_> {
         self.kills.borrow_mut().pop();
         self.killed.set(self.killed.get() + 1);
         self.sandbox.write("../calls", "");
+        if then_reset && self.has_begun() {
+            self.reset();
+        }
         None
+    }
+
+    fn reset(&self) {
+        let mut runs = std::iter::repeat_with(|| self.costsect("reset --journal ../../j"));
+        self.assert_put_back(&runs.find_map(|run| run).unwrap());
+    }
+
+    fn story(&self, run: &Run) -> String {
+        let [kills, wrong] = ["../kills", "../wrong"].map(|file| self.sandbox.read(file));
+        format!("killed\n{kills}{wrong}{}", run.stderr)
+    }
+
+    fn assert_put_back(&self, run: &Run) {
+        let story = self.story(run);
+        assert_eq!(run.status, Some(0), "{story}");
+        assert_eq!(awkward::snapshot(self.sandbox), self.before, "{story}");
+        assert_eq!(self.sandbox.sh("find .. -name '*.worktree*' -o -name 'new*'"), "", "{story}");
     }
 
     fn has_begun(&self) -> bool {
@@ -97,9 +122,7 @@ impl Trial<'_> {
                 verdict.unwrap_or_else(|| panic!("{}", self.sandbox.read("../wrong")))
             );
         };
-        let reset =
-            std::iter::repeat_with(|| self.costsect("reset --journal ../../j")).flatten().next();
-        reset.unwrap().assert_status(0);
+        self.reset();
         ended
     }
 }
@@ -123,25 +146,19 @@ fn survives_kills(search: impl Fn(&Trial, usize) -> Run, flags: &str) {
         let expected = awkward::hash(&sandbox, culprit);
         let attempt = |kills: Vec<Kill>| {
             sandbox.sh("rm -rf ../j ../j.logs; : > ../calls; : > ../kills");
-            let trial = Trial { sandbox: &sandbox, kills: kills.into(), killed: 0.into() };
+            let trial =
+                Trial { sandbox: &sandbox, before: &before, kills: kills.into(), killed: 0.into() };
             let run = search(&trial, culprit);
-            let story = format!(
-                "{flags}, killed\n{}{}{}",
-                sandbox.read("../kills"),
-                sandbox.read("../wrong"),
-                run.stderr
-            );
-            assert_eq!(run.status, Some(0), "{story}");
-            assert_eq!(run.result()["first_bad"], expected, "{story}");
-            assert_eq!(awkward::snapshot(&sandbox), before, "{story}");
-            assert_eq!(sandbox.sh("find .. -name '*.worktree*' -o -name 'new*'"), "", "{story}");
+            trial.assert_put_back(&run);
+            assert_eq!(run.result()["first_bad"], expected, "{}", trial.story(&run));
             trial.killed.get()
         };
 
         attempt(Vec::new());
         let calls = sandbox.read("../calls").lines().count();
         let mut firsts: Vec<Kill> = (1..=calls)
-            .flat_map(|call| ["before", "after"].map(|when| Kill { call, when }))
+            .flat_map(|call| ["before", "after"].map(|when| (call, when)))
+            .map(|(call, when)| Kill { call, when, then_reset: random.u8(..4) == 0 })
             .collect();
         random.shuffle(&mut firsts);
         let mut killed = 0;
@@ -149,6 +166,7 @@ fn survives_kills(search: impl Fn(&Trial, usize) -> Run, flags: &str) {
             let later = |_| Kill {
                 call: random.usize(1..=calls / 4),
                 when: random.choice(["before", "during", "after"]).unwrap(),
+                then_reset: random.u8(..4) == 0,
             };
             killed += attempt((0..3).map(later).chain([first]).collect());
         }

@@ -143,7 +143,9 @@ fn a_worktree_goes_on_reset_unless_it_has_work_in_it() {
     run.assert_found(sandbox.sh("git rev-parse c3"));
     sandbox.sh("echo edited >> ../tree/input");
     sandbox.costsect("reset").assert_status(1).assert_says(&["has changes of yours (?? input)"]);
-    sandbox.sh("rm ../tree/input");
+    sandbox.sh("cd ../tree; git add input; git commit -qm mine");
+    sandbox.costsect("reset").assert_status(1).assert_says(&["has a commit of yours"]);
+    sandbox.sh("git -C ../tree branch kept");
     sandbox.costsect("reset").assert_status(0);
     assert_eq!(sandbox.sh("git worktree list | wc -l; git status -sb"), "1\n## main\n?? input");
 }

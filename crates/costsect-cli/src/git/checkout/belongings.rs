@@ -114,7 +114,17 @@ pub fn check_clean(repository: &Repository) -> Result<()> {
 }
 
 /// Refuses to let a repository of ours be deleted if it holds work, as `git worktree remove` does.
-pub fn check_disposable(repository: &Repository) -> Result<()> {
+///
+/// We left it at the commit `at`.
+pub fn check_disposable(repository: &Repository, at: &str) -> Result<()> {
+    let head = repository.head()?.commit;
+    if head != at && !repository.is_reachable(&head)? {
+        return Err(CliError::unfinished(format!(
+            "{} has a commit of yours, {head:.12}, which would be lost: put it on a branch of \
+             your own repository, or check out {at:.12} again",
+            repository.top.display()
+        )));
+    }
     let status = ["status", "--porcelain", "--untracked-files=normal", "--ignore-submodules=none"];
     match repository.git.read(&status)?.lines().next() {
         Some(change) => Err(CliError::unfinished(format!(

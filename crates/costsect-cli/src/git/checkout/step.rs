@@ -88,12 +88,15 @@ pub fn put_back(id: &str, directory: &Path, commits: &Commits) -> Result<()> {
         Checkout::Borrowed { path } if path.exists() && has_record(path)? => take(path)?.go_home(),
         Checkout::Borrowed { .. } => Ok(()),
         Checkout::Own { path } => {
-            // The copies would pass for files of the user's.
-            if !commits.contents.copies.is_empty() && worktree::owner(path)?.as_deref() == Some(id)
-            {
-                let root = Repository::of(commits, path)?;
-                if !Record::load(&root)?.is_lent() {
-                    take(path)?.remove_additions()?;
+            // Our copies, and half a step, would pass for the user's work.
+            if worktree::owner(path)?.as_deref() == Some(id) {
+                let record = Record::load(&Repository::of(commits, path)?)?;
+                if record.may_be_of(id) && !record.is_lent() {
+                    let mut checkout = take(path)?;
+                    checkout.begin(commits)?;
+                    if record.is_midstep {
+                        checkout.check_out(&checkout.root.head()?.commit)?;
+                    }
                 }
             }
             worktree::remove_all(id, commits)

@@ -92,8 +92,8 @@ fn remove(id: &str, commits: &Commits, git: &Git, path: &Path) -> Result<()> {
         }
         let _lock = lock::lock(&worktree.git_dir, path, true)?;
         let mut record = Record::load(&worktree)?;
-        if !record.entries.is_empty() && !record.is_lent() {
-            belongings::check_disposable(&worktree)?;
+        if let Some(top) = record.entries.first().filter(|top| top.lent.is_none()) {
+            belongings::check_disposable(&worktree, &top.at)?;
         }
         record.delete()?;
         files::empty_checkout(path)?;

@@ -176,7 +176,7 @@ impl Managed {
                 belongings::check_clean(repository)?;
                 Belongings::list(repository)?
             } else {
-                belongings::check_disposable(repository)?;
+                belongings::check_disposable(repository, &entry.at)?;
                 Belongings::default()
             });
             entry.at = repository.head()?.commit;

@@ -197,13 +197,13 @@ impl Managed {
     /// Leaves an empty folder. Its git folder is kept, in case a later commit has it again.
     fn remove_clone(&mut self, path: &Path) -> Result<()> {
         let entry = self.record.entry(path).or(self.record.entries.first());
-        let is_lent = entry.is_none_or(|entry| entry.lent.is_some());
+        let stepped_to = entry.filter(|entry| entry.lent.is_none()).map(|entry| entry.at.clone());
         // After a crash, the user may have put a checkout of their own there.
         let store = self.store(CLONES, path).canonicalize().ok();
         let is_ours = |it: &Repository| self.is_own || it.git_dir.canonicalize().ok() == store;
         if let Some(clone) = self.root.inner(path)?.filter(is_ours) {
-            if !is_lent {
-                belongings::check_disposable(&clone)?;
+            if let Some(at) = stepped_to {
+                belongings::check_disposable(&clone, &at)?;
                 // From here on, the files that are missing are no edits of the user's.
                 self.record.set(Entry::unfilled(&clone)?);
                 self.record.save()?;

@@ -47,7 +47,7 @@ impl Managed {
         files::make_folder(&self.root.top.join(path))
     }
 
-    pub fn remove_additions(&mut self) -> Result<()> {
+    pub(super) fn remove_additions(&mut self) -> Result<()> {
         let (top, is_lent) = (&self.root.top, self.record.is_lent());
         for Addition { path, modified } in self.record.additions.iter().rev() {
             let Ok(metadata) = top.join(path).symlink_metadata() else { continue };
