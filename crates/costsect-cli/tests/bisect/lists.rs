@@ -126,10 +126,11 @@ fn every_format_gives_the_same_plan_and_the_same_search() {
         sandbox.write("rows", table);
         let plan = sandbox.costsect("solve --costs rows --feedback pass-fail --json").json();
         assert_eq!((&plan["cost"], &plan["first_probe_label"]), (&json!(320), &json!("c")));
+        // A search keeps the average low, and so starts with the cheapest row.
         for result in found_both_ways(&sandbox, "--costs rows", &["b", "a"]) {
             assert_eq!(
                 (&result["first_bad"], &result["spent"]["cost"]),
-                (&json!("b"), &json!(320))
+                (&json!("b"), &json!(321))
             );
         }
     }
