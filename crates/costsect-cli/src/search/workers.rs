@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use crate::error::Result;
+use crate::error::{CliError, Result};
 use crate::git::ship::{self, Shipper};
 use crate::git::{self, Checkout, Commits};
 use crate::runner::local::{self, Local};
@@ -45,6 +45,22 @@ pub struct RunningProbe {
     pub is_abandoned: bool,
 }
 
+/// Refuses workers that would share a checkout of the user's.
+pub fn check(rules: &Rules, commits: Option<&Commits>) -> Result<()> {
+    match commits.map(|commits| &commits.checkout) {
+        Some(Checkout::Borrowed { path })
+            if !rules.command.is_empty() && worktree_count(rules) > 1 =>
+        {
+            Err(CliError::input(format!(
+                "several jobs cannot share {}: drop --jobs, or search in new worktrees, without \
+                 --in-place or a --worktree of yours",
+                path.display()
+            )))
+        }
+        _ => Ok(()),
+    }
+}
+
 /// Opens the workers of a search whose journal is locked, and adopts or ends what a killed run of
 /// it left behind. Also gives the readings that came in meanwhile: record them first.
 pub fn open(search: Search<'_>) -> Result<(Box<dyn Runner>, Vec<Outcome>)> {
@@ -54,7 +70,7 @@ pub fn open(search: Search<'_>) -> Result<(Box<dyn Runner>, Vec<Outcome>)> {
     let mut hosts = Hosts::new();
     let (adopted, readings) = search.recover(&mut pool, &mut hosts, true)?;
 
-    let count = places.iter().filter(|place| !is_host(place)).count();
+    let count = worktree_count(rules);
     let workspaces = (0..count.max(1)).map(|index| search.workspace(index, count.max(1)));
     let mut workspaces = workspaces.collect::<Result<Vec<_>>>()?.into_iter();
     // Only now is a borrowed checkout sure to have the user's files again.
@@ -178,6 +194,11 @@ impl Search<'_> {
         let (command, setup) = (&rules.command, rules.setup_command());
         git::checkout::open(id, directory, commits, command, setup, index, count)
     }
+}
+
+/// How many workers use this machine's file system.
+fn worktree_count(rules: &Rules) -> usize {
+    rules.workers.places().iter().filter(|place| !is_host(place)).count()
 }
 
 fn is_host(place: &Place) -> bool {

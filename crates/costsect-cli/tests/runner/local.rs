@@ -146,6 +146,13 @@ fn a_setup_has_a_time_out_of_its_own() {
 }
 
 #[test]
+fn more_jobs_than_the_system_allows_give_no_verdict() {
+    let run =
+        here().shell("ulimit -n 48; costsect run --good 0 --bad 99 -j 60 --json -- sleep 600");
+    assert!(run.assert_status(1).assert_says(&["fewer --jobs"]).probes().is_empty());
+}
+
+#[test]
 fn timed_jobs_on_one_machine_draw_a_warning() {
     let run =
         here().search("run --good 0 --bad 9 --metric time -j 2 --max-probes 2 ENGINE -- true");
@@ -173,6 +180,8 @@ fn flags_that_cannot_work_are_refused() {
         run.assert_status(2).assert_says(&[advice]);
     }
     let hashes = site.history(4);
-    let run = site.costsect(&format!("git --good {} --in-place -j 2 -- true", hashes[0]));
+    let run =
+        site.costsect(&format!("git --good {} --in-place -j 2 --journal ../j -- true", hashes[0]));
     run.assert_status(2).assert_says(&["--jobs"]);
+    assert!(!site.path("../j").exists());
 }

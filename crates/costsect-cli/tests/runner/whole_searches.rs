@@ -48,6 +48,20 @@ fn the_result_and_the_forecast_give_the_clock_and_the_total(site: Site) {
     assert!(seconds("seconds") >= 2.0 && seconds("clock") >= 1.0, "{spent}");
 }
 
+on!([local, slurm], jobs_that_check_nothing_out_share_no_bisect_head);
+fn jobs_that_check_nothing_out_share_no_bisect_head(site: Site) {
+    let hashes = site.history(30);
+    site.script(
+        "test",
+        r#"echo >> $SANDBOX/runs; until [ $(wc -l < $SANDBOX/runs) -ge 3 ]; do sleep 0.05; done
+        [ $(git rev-parse BISECT_HEAD) = $COSTSECT_PROBE ] || exit 200
+        [ $(git show BISECT_HEAD:n) -lt 19 ]"#,
+    );
+    site.search(&format!("git --good {} --no-checkout -j 3 ENGINE -- ./test", hashes[0]))
+        .assert_found(&*hashes[19]);
+    site.assert_nothing_is_left();
+}
+
 on!(all, several_kills_leave_nothing_behind);
 fn several_kills_leave_nothing_behind(site: Site) {
     let hashes = site.history(200);

@@ -23,6 +23,7 @@ pub fn check(header: &Header, output: &OutputArgs) -> Result<()> {
     if header.is_measured() && !header.rules.is_measured() && !header.rules.command.is_empty() {
         return Err(CliError::input("this search takes measurements: give --metric with its test"));
     }
+    workers::check(&header.rules, header.commits())?;
     match &header.candidates {
         Candidates::List { labels, .. } | Candidates::Graph(Graph { labels, .. }) => {
             runner::check_labels(&header.rules.command, labels.iter())

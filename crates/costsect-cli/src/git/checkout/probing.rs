@@ -36,13 +36,6 @@ pub fn open(
     let mut files = Files::OfCandidate;
     match &commits.checkout {
         Checkout::Own { .. } => {}
-        Checkout::Borrowed { path } if slots > 1 => {
-            return Err(CliError::input(format!(
-                "several jobs cannot share {}: drop --jobs, or search in new worktrees, without \
-                 --in-place or a --worktree of yours",
-                path.display()
-            )));
-        }
         Checkout::Borrowed { path } => {
             // A killed search may have left the checkout at a commit that lacks the test script.
             let record = Record::load(&Repository::of(commits, path)?)?;

@@ -15,7 +15,7 @@ use rustix::process::{
 };
 
 use super::orphans;
-use crate::error::Result;
+use crate::error::{CliError, Result};
 use crate::interrupt;
 use crate::runner::engine::{NAP, Step, Task, cannot_run};
 use crate::runner::notes;
@@ -48,6 +48,12 @@ pub struct Ended {
 impl Process {
     pub fn start(launch: &Launch, task: &mut Task, keeps_stdout: bool) -> Result<Process> {
         let process = Process::try_start(launch, keeps_stdout).map_err(|error| {
+            if let Some(Errno::MFILE | Errno::NFILE | Errno::AGAIN) = Errno::from_io_error(&error) {
+                return CliError::unfinished(format!(
+                    "cannot start another probe: {error}. Resume with fewer --jobs, or raise the \
+                     limit with ulimit"
+                ));
+            }
             let place = format!("in {}", launch.directory.display());
             cannot_run(&launch.words[0].to_string_lossy(), &place, &error.to_string())
         })?;

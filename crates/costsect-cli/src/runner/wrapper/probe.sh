@@ -16,14 +16,19 @@ esac
 # Each step leads a process group of its own.
 if command -v setsid >/dev/null; then setsid=setsid; else setsid= && set -m 2>/dev/null; fi
 
-# The groups that the step's descendants have made, as `timeout` does.
-inner_groups() {
+# What the step's own group does not hold: the groups that its descendants have made, as `timeout`
+# does, and the descendants themselves if it could be given no group.
+outsiders() {
   ps -A -o pid= -o ppid= -o pgid= | awk -v leader="$leader" '
+    function descends(pid) {
+      return pid > 1 && pid in parent && (parent[pid] == leader || descends(parent[pid]))
+    }
     { parent[$1] = $2; group[$1] = $3 }
     END {
-      for (pid in group) if (group[pid] == pid && pid != leader)
-        for (above = parent[pid]; above > 1 && above in group; above = parent[above])
-          if (group[above] == leader) { print pid; break }
+      for (pid in group) if (descends(pid + 0) && group[pid] != leader) {
+        if (group[pid] == pid) print "-" pid
+        else if (group[pid] == group[leader]) print pid
+      }
     }'
 }
 
@@ -31,7 +36,7 @@ inner_groups() {
 signal() {
   kill -s "$1" -- "-$leader" || kill -s "$1" "$leader"
   is_gone=$?
-  for group in $groups; do ! kill -s "$1" -- "-$group" || is_gone=0; done
+  for other in $others; do ! kill -s "$1" -- "$other" || is_gone=0; done
   return $is_gone
 }
 
@@ -48,7 +53,7 @@ watch() {
   done
   until [ -s "$step.pid" ]; do sleep $tick && kill -0 $$ || return; done
   leader=$(cat "$step.pid")
-  groups=$(inner_groups)
+  others=$(outsiders)
   signal TERM
   signal CONT
   left=$((grace * ticks / 10))
