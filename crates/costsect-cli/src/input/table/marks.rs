@@ -29,7 +29,7 @@ pub fn detect(rows: &dyn Rows, layout: &Layout, reading: &mut Reading) -> Read<N
             match (Amount::parse(cell, Notation::Point), Amount::parse(cell, Notation::Comma)) {
                 // A number of a workbook or of JSON has a point, whatever the text around it has.
                 (Ok(_), _) if separator.is_none() && !cell.contains(',') => {
-                    found = Some(Notation::Point)
+                    found = Some(Notation::Point);
                 }
                 (Ok(point), Ok(comma)) if point != comma => {
                     let first = &mut doubts[usize::from(!cell.contains(','))];

@@ -32,7 +32,7 @@ pub fn read(bytes: &[u8], reading: &mut Reading) -> Read<Sheet> {
             let (row, column) = (cell.pos.0 as usize, cell.pos.1 as usize);
             match cell.formula.and(Some(cell.value)) {
                 Some(DataRef::Empty) => {
-                    _ = sheet.defects.insert((column, row), (row, UNCALCULATED))
+                    _ = sheet.defects.insert((column, row), (row, UNCALCULATED));
                 }
                 Some(value) if value == 0.0 || value == "" => zeros += 1,
                 value => others += usize::from(value.is_some()),
