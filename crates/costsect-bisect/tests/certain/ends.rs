@@ -1,7 +1,9 @@
 //! What is claimed of the ends, and when it is checked.
 
 use costsect_bisect::Reading::{Fail, Pass, Skip};
-use costsect_bisect::{Candidates, Finding, Observation, Purpose, Role, Session, Spec, Warning};
+use costsect_bisect::{
+    Candidates, Finding, Graph, Observation, Purpose, Role, Session, Spec, Warning,
+};
 
 use crate::support::{ONE, at, graph, play, range, tell, verdict};
 
