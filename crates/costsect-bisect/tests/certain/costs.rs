@@ -146,6 +146,21 @@ fn a_cap_on_failures_holds_at_any_size_and_with_any_number_of_workers() {
 }
 
 #[test]
+fn a_cap_on_failures_is_planned_exactly_for_thousands_of_candidates() {
+    let mut random = Rng::with_seed(375);
+    let costs = Vec::from_iter((0..=3000).map(|_| random.u64(1..3600)));
+    let problem = costsect::Problem::builder(1..=3000)
+        .prices(costsect::Prices::list(costs[1..].iter().copied()))
+        .feedback(costsect::Feedback::PassFail)
+        .objective(Objective::Expected)
+        .max_failures(2);
+    let exact = costsect::Solver::new().exact(true).solve(&problem.build().unwrap()).unwrap();
+    let mut session = Session::new(range(0, 3000).costs(listed(&costs)).max_failures(2)).unwrap();
+    let forecast = session.forecast(1).unwrap().unwrap().expected();
+    assert!((forecast / exact.cost().to_f64() - 1.0).abs() < 1e-9, "{forecast}");
+}
+
+#[test]
 fn a_search_stops_once_its_failures_are_used_up() {
     let mut session = Session::new(range(0, 100).max_failures(1)).unwrap();
     tell(&mut session, 50, Reading::Fail);

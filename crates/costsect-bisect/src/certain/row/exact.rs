@@ -24,6 +24,10 @@ pub(super) fn plan(row: &Row, spare_failures: Option<u32>) -> Result<Option<Plan
     if is_free.pass != is_free.fail && (is_free.pass || spare_failures.is_none()) {
         return scan(whole, is_free.pass).map(Some);
     }
+    // The last failure leaves no choice, and a long plan of that kind is too deep to follow.
+    if spare_failures == Some(1) && whole.last > MOST_LISTED {
+        return Ok(Some(Plan { offer: whole.offer(0)?, rest: Rest::Unknown }));
+    }
     let closed = closed_form(row)?.filter(|_| spare_failures.is_none() || row.costs.is_constant());
     let mut builder = match closed {
         Some(builder) => builder,
@@ -37,7 +41,12 @@ pub(super) fn plan(row: &Row, spare_failures: Option<u32>) -> Result<Option<Plan
     let problem = builder.feedback(Feedback::PassFail).objective(row.costs.objective).build()?;
     let cost = row.cost(whole.middle())?;
     let needs_table = row.costs.objective == Objective::Expected || cost.pass != cost.fail;
-    let effort = if needs_table && spare_failures.is_none() { TABLE_EFFORT } else { EFFORT };
+    let effort = match spare_failures {
+        // Under a cap, an approximate plan can cost several times as much as the exact one.
+        Some(2..) => Solver::DEFAULT_EFFORT,
+        None if needs_table => TABLE_EFFORT,
+        _ => EFFORT,
+    };
     let plan = Solver::new().effort(effort).solve(&problem)?;
     let offer = plan.first_probe().map(|probe| whole.offer(probe)).transpose()?;
     Ok(offer.map(|offer| Plan { offer, rest: Rest::Solved(Box::new(plan)) }))
