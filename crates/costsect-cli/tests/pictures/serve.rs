@@ -99,6 +99,22 @@ fn only_its_own_page_is_answered() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn it_listens_on_loopback_only() {
+    let server = Server::start("");
+    let port: u16 = server.host.split_once(':').unwrap().1.parse().unwrap();
+    let listener =
+        format!("{:08X}:{port:04X} 00000000:0000 0A", u32::from_ne_bytes([127, 0, 0, 1]));
+    // The kernel's list can skip a line if other sockets come and go while it is read.
+    assert!((0..20).any(|_| std::fs::read_to_string("/proc/net/tcp").unwrap().contains(&listener)));
+}
+
+#[test]
+fn a_request_that_never_ends_is_dropped() {
+    assert_eq!(Server::start("").fetch("GET / HTTP/1.1\r\nHost: HOST\r\n"), "");
+}
+
+#[test]
 fn a_request_cannot_name_a_file() {
     let problem = json!({ "source": "table", "costs": "Cargo.toml" });
     assert_eq!(Server::start("").lesson(problem)["refusal"]["field"], "table");

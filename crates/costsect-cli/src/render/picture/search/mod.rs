@@ -50,9 +50,13 @@ pub fn render(
     report: &Report,
     warnings: &[String],
 ) -> Result<String> {
-    // Where the ends do not differ, the likeliest candidate means nothing.
-    let has_change =
-        !matches!(status, Status::Undecided(Undecided::NoDifference | Undecided::Reversed));
+    // Where the readings show no step, the likeliest candidate means nothing.
+    let has_change = match status {
+        Status::Undecided(reason) => {
+            matches!(reason, Undecided::ProbeLimit | Undecided::TimeLimit | Undecided::FailureLimit)
+        }
+        _ => true,
+    };
     let estimate = report.estimate().filter(|_| has_change);
     let culprit = if let Status::Found { culprit, .. } = status { Some(*culprit) } else { None };
     let suspect = estimate.and_then(|it| it.suspects().first()).map(|it| it.candidate());
