@@ -64,7 +64,7 @@ for (const width of WIDTHS) {
       for (const [name, wrong, right, cause] of [
         ["range", "ten", "10", "ten"],
         ["cost", "x+", "x", "a value is missing"],
-        ["cost", "5-x", "x", "negative"],
+        ["cost", "5-x", "x", "below zero"],
         ["weight", "0", "1", "every weight is zero"],
       ]) {
         await page.fill(`[name=${name}]`, wrong);

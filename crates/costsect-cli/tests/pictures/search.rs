@@ -121,8 +121,8 @@ fn a_search_with_no_answer_names_none() {
     assert!(page.contains("hide the answer") && page.contains("4 to 6 (3 in all)"));
     let page = Folder::after("--good 0 --bad 9", "true").page();
     assert!(page.contains("The search failed") && !page.contains("class=\"mark\""));
-    let level = "echo . >> runs; echo $((100 + $(wc -l < runs) % 7))";
-    let page = Folder::after("--good 0 --bad 9 --metric output --cost 1", level).page();
+    let reversed = "test $COSTSECT_PROBE -gt 4";
+    let page = Folder::after("--good 0 --bad 9 --flaky --cost 1", reversed).page();
     assert!(page.contains("<h1>Undecided") && page.contains("id=\"readings\""));
     assert!(!page.contains("class=\"mark\""));
 }
