@@ -78,11 +78,6 @@ fn outcome(case: &Case, confidence: f64, seed: u64) -> Outcome {
     let ended = world::search(case.spec(confidence), &workers, &mut rng, test);
     let has_answer = matches!(ended.finding, Finding::Found(_));
     let is_wrong = has_answer && !(case.has_culprit && ended.has_found(culprit));
-    if std::env::var("TRACE").is_ok_and(|it| it == "all" || it == "wrong" && is_wrong || it == "up" && !has_answer) { // TRACE
-        let mut ended = ended; let r = ended.session.report().unwrap(); // TRACE
-        let s: Vec<String> = ended.session.observations().chunk_by(|a, b| a.candidate() == b.candidate()).map(|c| format!("{}:{}", c[0].candidate(), c.iter().map(|o| match o.reading() { costsect_bisect::Reading::Value(v) => format!("{:.1},", v - 100.0), costsect_bisect::Reading::Fail => "F".into(), _ => ".".into() }).collect::<String>())).collect(); // TRACE
-        println!("culprit {culprit} {:?} {:?} {:?}\n  {}", ended.finding, r.warnings(), r.estimate().unwrap().change(), s.join(" ")); return [0.0; 5]; // TRACE
-    } // TRACE
     let cost = ended.session.spending().unwrap().cost().unwrap() as f64;
     [is_wrong.into(), (!has_answer).into(), ended.runs() as f64, cost, ended.clock]
 }

@@ -17,9 +17,9 @@ pub(super) struct Hypothesis {
     pub notable: f64,
     /// The probability that measurements also have a slope.
     pub slope: f64,
-    /// From 0 to 1, how far it leans on false failures, outliers or drift. How common those are
-    /// is a matter of the prior, which may be far off.
-    pub irregularity: f64,
+    /// How many times it counts as a rival of the leader. A posterior is right on average over its
+    /// prior, and not at each rate or step, so this is measured to cover the hard cases too.
+    pub caution: f64,
     /// What it expects of a reading before the answer, and of one from the answer on.
     pub predictions: [Prediction; 2],
 }
@@ -29,7 +29,7 @@ impl Hypothesis {
         log: f64::NEG_INFINITY,
         notable: 0.0,
         slope: 0.0,
-        irregularity: 0.0,
+        caution: 1.0,
         predictions: [Prediction::NONE; 2],
     };
 }

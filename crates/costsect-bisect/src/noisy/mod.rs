@@ -28,9 +28,3 @@ pub(crate) fn belief(spec: &Spec) -> Result<Box<dyn Belief>> {
         noise => Box::new(Search::new(spec, noise)?),
     })
 }
-
-macro_rules! knob { ($name:literal, $default:expr) => {{
-    static V: std::sync::OnceLock<f64> = std::sync::OnceLock::new();
-    *V.get_or_init(|| std::env::var($name).map_or($default, |v| v.parse().unwrap()))
-}}}
-pub(crate) use knob;

@@ -2,10 +2,12 @@
 
 use std::f64::consts::LN_2;
 
-use super::knob;
 use super::likelihood::{Hypothesis, Likelihoods, Prediction, argmax, normalize};
 use super::sample::Sample;
 use crate::{Candidates, Change, Noise, Role, Spec};
+
+/// From this probability that nothing changes, a search sets out to show it.
+pub(super) const PROBABLY_LEVEL: f64 = 0.9;
 
 /// How a search weighs its hypotheses before it stops.
 #[derive(Clone, Copy, Debug)]
@@ -14,28 +16,16 @@ pub(super) struct Standard {
     pub risk: f64,
     /// The prior odds that nothing changes.
     null_odds: f64,
-    /// A posterior is right on average over its prior, and not at each rate or step. So the odds
-    /// of the leader are divided by this, which was measured to cover the hard cases too.
-    caution: f64,
-    /// Added to that for an irregular rival. Most wrong answers come from dismissing one too soon.
-    extra_caution: f64,
     /// Whether the first candidate can be found with no reading from before it.
     trusts_first: bool,
 }
 
 impl Standard {
     pub fn new(spec: &Spec, noise: Noise) -> Standard {
-        let (null_odds, caution, extra_caution) = match noise {
-            Noise::Flaky { before: Some(_), after: Some(_) } => {
-                (knob!("KN", 0.2), knob!("KC", 1.2), 0.0)
-            }
-            Noise::Flaky { before: None, .. } => (knob!("FN", 0.3), knob!("FC", 1.0), knob!("FK", 1.0)),
-            Noise::Flaky { .. } => (0.3, knob!("HC", 1.7), 0.0),
-            _ => (knob!("MN", 0.5), knob!("MC", 1.0), knob!("MK", 2.5)),
-        };
+        let null_odds = if noise == Noise::Measured { 0.5 } else { 0.3 };
         let trusts_first = matches!(noise, Noise::Flaky { before: Some(_), .. })
             && !has_good_end(&spec.candidates);
-        Standard { risk: 1.0 - spec.confidence, null_odds, caution, extra_caution, trusts_first }
+        Standard { risk: 1.0 - spec.confidence, null_odds, trusts_first }
     }
 }
 
@@ -76,9 +66,9 @@ impl Posterior {
         let leader = argmax(masses.iter().copied());
         let mass = masses[leader];
         let rivals = likelihoods.groups.iter().zip(&masses).enumerate().filter(|it| it.0 != leader);
-        let (mut doubt, mut sloping) = (standard.caution * (1.0 - mass), gradual);
+        let (mut doubt, mut sloping) = (no_step, gradual);
         for (_, (rival, mass)) in rivals {
-            doubt += standard.extra_caution * mass * rival.irregularity;
+            doubt += mass * rival.caution;
             sloping += mass * (rival.slope - likelihoods.groups[leader].slope).max(0.0);
         }
         let confidence = mass.min(0.5).max(mass / (mass + doubt));
@@ -87,7 +77,7 @@ impl Posterior {
         let hidden_masses = masses.iter().zip(&is_hidden).filter(|it| *it.1).map(|it| it.0);
         let level = null + hidden_masses.sum::<f64>();
         let mut challenges = Vec::new();
-        if level > knob!("LV", 0.9) {
+        if level > PROBABLY_LEVEL {
             challenges.extend(likelihoods.groups.iter().zip(is_hidden).map(|(it, is_hidden)| {
                 libm::log(if is_hidden { 0.0 } else { it.notable }) + it.log - likelihoods.null.log
             }));
@@ -156,7 +146,7 @@ impl Posterior {
     /// Whether a notable change is ruled out at every candidate. The prior has no say in this, or
     /// an answer at the very end of the range would be given up for being improbable.
     pub fn is_level(&self, standard: Standard) -> bool {
-        let most = libm::log(standard.risk * knob!("ND", 0.1));
+        let most = libm::log(standard.risk / 10.0);
         !self.challenges.is_empty() && self.challenges.iter().all(|&challenge| challenge < most)
     }
 }

@@ -56,9 +56,12 @@ enum Next {
 impl Search {
     pub fn new(spec: &Spec, noise: Noise) -> Result<Search> {
         let flaky = match noise {
-            Noise::Flaky { before, after } => {
-                Some(Flaky::new(before, after, has_good_end(&spec.candidates), 1.0 - spec.confidence))
-            }
+            Noise::Flaky { before, after } => Some(Flaky::new(
+                before,
+                after,
+                has_good_end(&spec.candidates),
+                1.0 - spec.confidence,
+            )),
             _ => None,
         };
         let (standard, sample) = (Standard::new(spec, noise), Sample::new(spec)?);
@@ -119,7 +122,8 @@ impl Search {
         let ends = &extremes[..if is_open { 1 } else { 2 }];
         let fewest = ends.iter().map(|&end| sample.runs_of(end)).min().unwrap_or(0);
         // Readings far from the step tell it from a slope, so they get a share of the runs.
-        let fears_slope = posterior.fears_slope && !posterior.is_settled && sample.runs.len() % 3 == 0;
+        let fears_slope =
+            posterior.fears_slope && !posterior.is_settled && sample.runs.len() % 3 == 0;
         let is_due = |&end: &Candidate| match (undecided, sample.runs_of(end)) {
             (Some(Undecided::NoDifference), runs) => {
                 (runs as usize) < END_RUNS.min(sample.runs.len() / 10)
@@ -261,8 +265,11 @@ impl Belief for Search {
         let is_gradual = finding == Some(&Finding::Undecided(Undecided::Gradual));
         let is_slope = is_gradual || shape.slope > 0.99 && !posterior.is_settled;
         let mut ends = sample.partition.extremes(sample.skips()).into_iter().flatten();
-        let has_own_level = |end| sample.runs_of(end) >= STRAY_RUNS && strays(sample, posterior, end);
-        let has_steps = shape.steps > 1 || shape.slope > 0.99 || !is_flaky && posterior.is_settled && ends.any(has_own_level);
+        let has_own_level =
+            |end| sample.runs_of(end) >= STRAY_RUNS && strays(sample, posterior, end);
+        let has_steps = shape.steps > 1
+            || shape.slope > 0.99
+            || !is_flaky && posterior.is_settled && ends.any(has_own_level);
         let doubts = [
             (breakage.is_some_and(Breakage::is_suspicious), Warning::StaysBroken),
             (has_steps && !is_slope, Warning::SeveralSteps),

@@ -2,9 +2,8 @@
 
 use std::f64::consts::LN_2;
 
-use super::knob;
 use super::partition::Stretch;
-use super::posterior::{Posterior, has_good_end};
+use super::posterior::{PROBABLY_LEVEL, Posterior, has_good_end};
 use super::sample::Sample;
 use crate::cost_model::CostModel;
 use crate::evidence::Evidence;
@@ -39,7 +38,8 @@ pub(super) fn report(
     let mut suspects = Vec::from_iter(suspects.take(SUSPECTS).filter(|it| it.probability > 0.0));
 
     // The suspects share only the probability that something changes.
-    let (mut needed, mut kept) = ((spec.confidence - 1e-7) * masses.iter().sum::<f64>(), Vec::new());
+    let (mut needed, mut kept) =
+        ((spec.confidence - 1e-7) * masses.iter().sum::<f64>(), Vec::new());
     for stretch in &stretches {
         let size = stretch.highest - stretch.lowest + 1;
         let count = size.min((needed / probability(stretch)).ceil() as u64);
@@ -101,9 +101,13 @@ pub(super) fn forecast(
     let median = sample.partition.quantiles(&posterior.masses, &[changes / 2.0]).pop();
     let is_unbounded = matches!(spec.candidates, Candidates::Open { .. }) && posterior.null > 0.1;
     let is_blind = sample.runs.len() < 4 && posterior.learning() > 0.0;
-    let Some(median) =
-        median.filter(|_| capacity > 0.0 && changes > 0.1 && posterior.level < 0.9 && !is_unbounded && !is_blind)
-    else {
+    let Some(median) = median.filter(|_| {
+        capacity > 0.0
+            && changes > 0.1
+            && posterior.level < PROBABLY_LEVEL
+            && !is_unbounded
+            && !is_blind
+    }) else {
         return Ok(None);
     };
 
@@ -112,7 +116,7 @@ pub(super) fn forecast(
     let entropy = entropy.sum::<f64>() / changes;
     // The last doubts go about twice as fast as the first.
     let doubt = libm::log((1.0 - posterior.confidence) / risk).max(0.0);
-    let runs = ((entropy + knob!("FD", 0.5) * doubt) / capacity).max(1.0);
+    let runs = ((entropy + doubt / 2.0) / capacity).max(1.0);
 
     let costs = CostModel::new(spec, evidence);
     let run = costs.run(median, Reading::Pass)?.midpoint(costs.run(median, Reading::Fail)?);

@@ -33,7 +33,8 @@ fn the_result_has_the_confidence_and_the_rates() {
     let mut ended = search(range(1000, LEARNED), 1, failing_from(617, 0.3));
     assert!(ended.has_found(617));
     let report = ended.session.report().unwrap();
-    let (estimate, change) = (report.estimate().unwrap(), report.estimate().unwrap().change().unwrap());
+    let (estimate, change) =
+        (report.estimate().unwrap(), report.estimate().unwrap().change().unwrap());
     assert!(estimate.confidence() >= 0.99);
     assert_eq!(estimate.suspects()[0].probability(), estimate.confidence());
     assert_eq!(Vec::from_iter(report.remaining().iter()), [estimate.suspects()[0].candidate()]);
@@ -54,7 +55,13 @@ fn a_culprit_at_either_end_is_found() {
 
 #[test]
 fn ends_that_do_not_differ_name_no_culprit() {
-    for (noise, rate) in [(LEARNED, 0.0), (LEARNED, 0.3), (LEARNED, 1.0), (given(0.0, 0.3), 0.0), (given(0.0, 0.3), 0.3)] {
+    for (noise, rate) in [
+        (LEARNED, 0.0),
+        (LEARNED, 0.3),
+        (LEARNED, 1.0),
+        (given(0.0, 0.3), 0.0),
+        (given(0.0, 0.3), 0.3),
+    ] {
         let mut ended = search(range(200, noise), 2, |run| run.fails_at(rate));
         assert_eq!(ended.finding, Finding::Undecided(Undecided::NoDifference), "{noise:?} {rate}");
         assert!(ended.runs() < 2500, "{noise:?} {rate}: {}", ended.runs());

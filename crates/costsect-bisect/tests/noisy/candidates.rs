@@ -44,7 +44,8 @@ fn a_huge_range_is_searched_in_either_direction() {
 fn the_smallest_searches_end() {
     for noise in NOISES {
         for (bad, culprit) in [(1, 1), (2, 1), (2, 2)] {
-            let ended = search(range(bad, noise), 1, |run| reading(noise, run, run.number >= culprit));
+            let ended =
+                search(range(bad, noise), 1, |run| reading(noise, run, run.number >= culprit));
             assert!(ended.has_found(culprit), "{noise:?} {bad}: {:?}", ended.finding);
         }
         let spec = Spec::new(Candidates::List { len: 1 }).noise(noise);
@@ -98,7 +99,8 @@ fn an_open_range_is_not_probed_far_past_the_answer() {
         let open = Spec::new(Candidates::Open { good: 0, limit: 10u64.pow(18) }).noise(noise);
         for spec in [open.clone().costs(Series::linear(0, 1)), open] {
             for culprit in [1, 37, 5000] {
-                let ended = search(spec.clone(), culprit, |run| reading(noise, run, run.number >= culprit));
+                let ended =
+                    search(spec.clone(), culprit, |run| reading(noise, run, run.number >= culprit));
                 let furthest = probes(&ended).max().unwrap();
                 assert!(ended.has_found(culprit), "{noise:?} {culprit}: {:?}", ended.finding);
                 assert!(furthest <= 20 * culprit + 100, "{noise:?} {culprit}: {furthest}");
@@ -122,7 +124,8 @@ fn an_open_range_may_hold_no_failure() {
 fn cheap_candidates_are_preferred() {
     let costs = Series::from_fn(|it| if it.get() % 50 == 7 { 1 } else { 100 });
     let cost = |spec: &Spec| -> u64 {
-        let ended = (0..10).map(|seed| search(spec.clone(), seed, failing_from(400 + 311 * seed, 0.5)));
+        let ended =
+            (0..10).map(|seed| search(spec.clone(), seed, failing_from(400 + 311 * seed, 0.5)));
         ended.map(|it| probes(&it).map(|it| if it % 50 == 7 { 1 } else { 100 }).sum::<u64>()).sum()
     };
     let spec = range(4000, given(0.0, 0.5));
@@ -131,7 +134,9 @@ fn cheap_candidates_are_preferred() {
 
 #[test]
 fn runs_that_cost_nothing_still_end() {
-    for costs in [Series::constant(0), Series::from_fn(|it| u128::from(it.get() > 10)), Series::linear(0, 1)] {
+    for costs in
+        [Series::constant(0), Series::from_fn(|it| u128::from(it.get() > 10)), Series::linear(0, 1)]
+    {
         let ended = search(range(100_000, LEARNED).costs(costs), 1, failing_from(70_000, 0.6));
         assert!(ended.has_found(70_000) && ended.runs() < 600, "{}", ended.runs());
     }
@@ -140,7 +145,8 @@ fn runs_that_cost_nothing_still_end() {
 #[test]
 fn weights_steer_and_a_weight_of_zero_can_be_overruled() {
     let plain = range(100_000, given(0.0, 0.9));
-    let weighted = plain.clone().weights(Series::from_fn(|it| u128::from((500..520).contains(&it.get()))));
+    let weighted =
+        plain.clone().weights(Series::from_fn(|it| u128::from((500..520).contains(&it.get()))));
     let runs = |spec: &Spec| search(spec.clone(), 1, failing_from(510, 0.9)).runs();
     assert!(runs(&weighted) < runs(&plain));
     assert!(search(weighted, 1, failing_from(77_777, 0.9)).has_found(77_777));
@@ -160,7 +166,10 @@ fn a_run_of_skips_is_dodged_unless_it_hides_the_change() {
         let ended = search(1000, &skips, 850);
         let met = probes(&ended).filter(|&it| skips.contains(Candidate::new(it))).count();
         assert!(ended.has_found(850) && met <= 8, "{noise:?}: {met} skips");
-        assert_eq!(search(1000, &stretch(500, 509), 504).finding, Finding::Ambiguous(stretch(500, 510)));
+        assert_eq!(
+            search(1000, &stretch(500, 509), 504).finding,
+            Finding::Ambiguous(stretch(500, 510))
+        );
         let ended = search(10_000_000, &stretch(3_000_000, 7_000_000), 4_000_000);
         assert_eq!(ended.finding, Finding::Ambiguous(stretch(3_000_000, 7_000_001)), "{noise:?}");
     }
@@ -177,9 +186,15 @@ fn skips_in_a_graph_leave_the_culprit_among_the_suspects() {
             false => reading(LEARNED, run, history.is_bad(run.number, culprit)),
         });
         let open = || (0..40).filter(|commit| !skips.contains(commit));
-        let is_alike = |&other: &u64| open().all(|it| history.is_bad(it, other) == history.is_bad(it, culprit));
+        let is_alike = |&other: &u64| {
+            open().all(|it| history.is_bad(it, other) == history.is_bad(it, culprit))
+        };
         let alike = CandidateSet::from_iter((1..40).filter(is_alike).map(Candidate::new));
-        if alike.len() == 1 { !ended.has_found(culprit) } else { ended.finding != Finding::Ambiguous(alike) }
+        if alike.len() == 1 {
+            !ended.has_found(culprit)
+        } else {
+            ended.finding != Finding::Ambiguous(alike)
+        }
     };
     assert!((0..60).filter(is_miss).count() <= 2);
 }

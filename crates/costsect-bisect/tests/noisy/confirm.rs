@@ -27,14 +27,17 @@ fn each_parent_of_a_merge_is_repeated() {
     graph.mark(Candidate::new(0), Role::Good).unwrap();
     graph.mark(Candidate::new(4), Role::Bad).unwrap();
     let ended = search(Spec::new(Candidates::Graph(graph)).confirm(2), 1, failing_from(3, 1.0));
-    let runs = |commit| ended.session.observations().iter().filter(|it| it.candidate().get() == commit).count();
+    let runs = |commit| {
+        ended.session.observations().iter().filter(|it| it.candidate().get() == commit).count()
+    };
     assert!(ended.has_found(3));
     assert_eq!([1, 2, 3].map(runs), [3; 3]);
 }
 
 #[test]
 fn a_disagreement_makes_the_search_flaky_until_it_is_undone() {
-    let (mut session, idle) = (Session::new(range(4, Noise::None).confirm(1)).unwrap(), [Worker::new(0)]);
+    let (mut session, idle) =
+        (Session::new(range(4, Noise::None).confirm(1)).unwrap(), [Worker::new(0)]);
     for (number, reading) in [(2, Reading::Pass), (3, Reading::Fail)] {
         session.apply(Observation::new(Candidate::new(number), reading)).unwrap();
     }
@@ -60,14 +63,19 @@ fn a_flaky_test_is_caught() {
 
 #[test]
 fn a_test_that_stays_broken_never_gives_an_answer() {
-    for (spec, jobs) in [(range(100, Noise::None).confirm(1), 1), (range(100, Noise::None).confirm(2), 3), (range(100, LEARNED), 1)] {
+    for (spec, jobs) in [
+        (range(100, Noise::None).confirm(1), 1),
+        (range(100, Noise::None).confirm(2), 3),
+        (range(100, LEARNED), 1),
+    ] {
         for culprit in (1..=100).step_by(3) {
             let mut is_broken = false;
             let test = |run: &mut Run| {
                 is_broken |= run.number >= culprit;
                 if is_broken { Reading::Fail } else { Reading::Pass }
             };
-            let mut ended = world::search(spec.clone(), &world::workers(jobs, 1), &mut Rng::with_seed(1), test);
+            let mut ended =
+                world::search(spec.clone(), &world::workers(jobs, 1), &mut Rng::with_seed(1), test);
             assert!(!matches!(ended.finding, Finding::Found(_)), "{culprit}, {jobs} jobs");
             if jobs == 1 && ended.session.observations()[0].reading() == Reading::Pass {
                 assert_eq!(ended.finding, Finding::Undecided(Undecided::StaysBroken));

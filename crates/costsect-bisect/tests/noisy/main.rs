@@ -45,11 +45,13 @@ impl History {
         let (mut graph, mut ancestors) = (Graph::new(), Vec::<u128>::new());
         for commit in 0..commits {
             let count = if commit == 0 { 0 } else { 1 + usize::from(rng.u8(..3) == 0) };
-            let mut parents = Vec::from_iter((0..count).map(|_| rng.u64(commit.saturating_sub(6)..commit)));
+            let mut parents =
+                Vec::from_iter((0..count).map(|_| rng.u64(commit.saturating_sub(6)..commit)));
             if commit + 1 == commits {
                 parents = (0..commit).collect();
             }
-            ancestors.push(parents.iter().fold(1 << commit, |all, &it| all | ancestors[it as usize]));
+            ancestors
+                .push(parents.iter().fold(1 << commit, |all, &it| all | ancestors[it as usize]));
             graph.add(&Vec::from_iter(parents.into_iter().map(Candidate::new))).unwrap();
         }
         graph.mark(Candidate::new(0), Role::Good).unwrap();

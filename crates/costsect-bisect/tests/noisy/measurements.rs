@@ -26,7 +26,11 @@ fn awkward_noise_seldom_misleads() {
         ("falling", |run, level| 50.0 - 3.0 * level + run.normal()),
         ("around zero", |run, level| 3.0 * level - 1.0 + run.normal()),
         ("skewed", |run, level| 9.0 + 3.0 * level + run.exponential()),
-        ("outliers", |run, level| 50.0 + 6.0 * level + run.normal() + if run.rng.u8(..10) == 0 { 30.0 * run.exponential() } else { 0.0 }),
+        ("outliers", |run, level| {
+            50.0 + 6.0 * level
+                + run.normal()
+                + if run.rng.u8(..10) == 0 { 30.0 * run.exponential() } else { 0.0 }
+        }),
         ("warm-up", |run, level| 50.0 + 4.0 * (level + f64::from(run.is_move)) + run.normal()),
         ("drift", |run, level| 50.0 + 3.0 * level + run.time as f64 / 15.0 + run.normal()),
         ("growing spread", |run, level| (1.0 + 9.0 * level) * (0.3 * run.normal()).exp()),
@@ -102,7 +106,8 @@ fn a_slope_is_called_one() {
 
 #[test]
 fn a_step_on_a_slope_is_found() {
-    let mut ended = measure(spec(), 1, |run| 9000.0 + 2.0 * run.number as f64 + 500.0 * from(run, 123));
+    let mut ended =
+        measure(spec(), 1, |run| 9000.0 + 2.0 * run.number as f64 + 500.0 * from(run, 123));
     assert!(ended.has_found(123), "{:?}", ended.finding);
     assert!(!ended.session.report().unwrap().warnings().is_empty());
 }

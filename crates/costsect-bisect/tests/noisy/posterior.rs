@@ -12,18 +12,21 @@ use crate::{History, LEARNED, given, range};
 /// The probability of each of `suspects`, where `likelihood` weighs the readings for a culprit.
 fn naive(suspects: &[u64], weights: &[u64], likelihood: impl Fn(u64) -> f64) -> Vec<f64> {
     let total: u64 = suspects.iter().map(|&it| weights[it as usize]).sum();
-    let prior = |it: u64| 0.9 * weights[it as usize] as f64 / total as f64 + 0.1 / suspects.len() as f64;
+    let prior =
+        |it: u64| 0.9 * weights[it as usize] as f64 / total as f64 + 0.1 / suspects.len() as f64;
     suspects.iter().map(|&it| prior(it) * likelihood(it)).collect()
 }
 
 /// The pairs of rates that a search weighs when none is given, as `docs/confidence.md` has them.
 fn unknown_rates() -> Vec<(f64, f64, f64)> {
     let angle = |step: i32| f64::from(step) / 32.0 * std::f64::consts::FRAC_PI_2;
-    let before = |step: i32| (1.0 - f64::from(step) / 32.0).powi(4);
-    let after = |from: i32, to: i32| (angle(to - from) / 0.15).min(1.0) / (angle(to - from) + 0.2).sqrt();
+    let before = |step: i32| (1.0 - f64::from(step) / 32.0).powi(7);
+    let after =
+        |from: i32, to: i32| (angle(to - from) / 0.15).min(1.0) / (angle(to - from) + 0.2).sqrt();
     let mut pairs = Vec::new();
     for (from, to) in (0..32).flat_map(|from| (from + 1..=32).map(move |to| (from, to))) {
-        let first = if from == 0 { 0.5 } else { 0.5 * before(from) / (1..32).map(before).sum::<f64>() };
+        let first =
+            if from == 0 { 0.35 } else { 0.65 * before(from) / (1..32).map(before).sum::<f64>() };
         let second = match (from, to) {
             (31, _) => 1.0,
             (_, 32) => 0.1,
@@ -41,9 +44,15 @@ fn the_odds_of_any_two_groups_follow_from_bayes_rule() {
         let mut rng = Rng::with_seed(seed);
         let (last, history) = (39, History::new(40, &mut rng));
         let (candidates, suspects, is_bad): (_, _, &dyn Fn(u64, u64) -> bool) = match seed % 3 {
-            0 => (Candidates::Range { good: 0, bad: last }, 1..=last, &|probe, culprit| probe >= culprit),
-            1 => (Candidates::Range { good: last, bad: 0 }, 0..=last - 1, &|probe, culprit| probe <= culprit),
-            _ => (Candidates::Graph(history.graph.clone()), 1..=last, &|probe, culprit| history.is_bad(probe, culprit)),
+            0 => (Candidates::Range { good: 0, bad: last }, 1..=last, &|probe, culprit| {
+                probe >= culprit
+            }),
+            1 => (Candidates::Range { good: last, bad: 0 }, 0..=last - 1, &|probe, culprit| {
+                probe <= culprit
+            }),
+            _ => (Candidates::Graph(history.graph.clone()), 1..=last, &|probe, culprit| {
+                history.is_bad(probe, culprit)
+            }),
         };
         let weights = Vec::from_iter((0..=last).map(|_| rng.u64(0..4)));
         let (before, after) = (0.05 + 0.3 * rng.f64(), 0.4 + 0.5 * rng.f64());
@@ -53,8 +62,10 @@ fn the_odds_of_any_two_groups_follow_from_bayes_rule() {
             _ => (given(before, after), vec![(before, after, 1.0)], 1e-9),
         };
         let spec = Spec::new(candidates).noise(noise);
-        let mut session = Session::new(spec.weights(Series::list(Candidate::new(0), weights.clone()))).unwrap();
-        let readings = Vec::from_iter((0..rng.usize(..25)).map(|_| (rng.u64(0..=last), rng.bool())));
+        let mut session =
+            Session::new(spec.weights(Series::list(Candidate::new(0), weights.clone()))).unwrap();
+        let readings =
+            Vec::from_iter((0..rng.usize(..25)).map(|_| (rng.u64(0..=last), rng.bool())));
         for &(probe, fails) in &readings {
             let reading = if fails { Reading::Fail } else { Reading::Pass };
             session.apply(Observation::new(Candidate::new(probe), reading)).unwrap();
@@ -75,7 +86,8 @@ fn the_odds_of_any_two_groups_follow_from_bayes_rule() {
         let groups = Vec::from_iter(report.estimate().unwrap().distribution());
         assert_eq!(groups.iter().map(|it| it.0.len()).sum::<u64>(), last, "seed {seed}");
         let ratio = |&(group, probability): &(&CandidateSet, f64)| {
-            let members = suspects.iter().zip(&masses).filter(|it| group.contains(Candidate::new(*it.0)));
+            let members =
+                suspects.iter().zip(&masses).filter(|it| group.contains(Candidate::new(*it.0)));
             probability / members.map(|it| it.1).sum::<f64>()
         };
         // A leader's probability is lowered for caution, and a negligible one is rounded to zero.
@@ -85,7 +97,10 @@ fn the_odds_of_any_two_groups_follow_from_bayes_rule() {
             compared += 1;
         }
         for group in groups.iter().filter(|it| it.1 == 0.0) {
-            assert!(ratio(&(group.0, 1e-4)) > ratios.first().copied().unwrap_or(0.0), "seed {seed}");
+            assert!(
+                ratio(&(group.0, 1e-4)) > ratios.first().copied().unwrap_or(0.0),
+                "seed {seed}"
+            );
         }
     }
     assert!(compared > 2000);
@@ -95,7 +110,8 @@ fn the_odds_of_any_two_groups_follow_from_bayes_rule() {
 fn a_session_that_is_built_anew_gives_the_same_advice() {
     for seed in 0..12 {
         let mut rng = Rng::with_seed(seed);
-        let (history, noise) = (History::new(100, &mut rng), [LEARNED, Noise::Measured][seed as usize % 2]);
+        let (history, noise) =
+            (History::new(100, &mut rng), [LEARNED, Noise::Measured][seed as usize % 2]);
         let spec = if seed % 4 < 2 { history.spec(noise) } else { range(99, noise) };
         let (mut session, mut events) = (Session::new(spec.clone()).unwrap(), Vec::<Event>::new());
         for _ in 0..40 {

@@ -1,6 +1,8 @@
 //! Several probes at once.
 
-use costsect_bisect::{Candidate, Event, Finding, Noise, Observation, Reading, Series, Session, Undecided};
+use costsect_bisect::{
+    Candidate, Event, Finding, Noise, Observation, Reading, Series, Session, Undecided,
+};
 use fastrand::Rng;
 
 use crate::world::{self, Run, workers};
@@ -29,7 +31,8 @@ fn workers_spread_out_when_each_verdict_is_nearly_certain() {
 
 #[test]
 fn only_what_is_useless_is_cancelled() {
-    let (mut session, workers) = (Session::new(range(1000, given(0.0, 0.5))).unwrap(), workers(3, 1));
+    let (mut session, workers) =
+        (Session::new(range(1000, given(0.0, 0.5))).unwrap(), workers(3, 1));
     session.apply(Event::Started(workers[1], Candidate::new(150))).unwrap();
     session.apply(Event::Started(workers[2], Candidate::new(800))).unwrap();
     assert_eq!(session.advise(&workers[..1]).unwrap().cancel(), []);

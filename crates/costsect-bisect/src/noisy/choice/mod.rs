@@ -10,7 +10,6 @@ use std::f64::consts::LN_2;
 use self::overlap::Overlap;
 use self::skips::Hazards;
 use self::worth::{Question, Worth};
-use super::knob;
 use super::likelihood::{Family, argmax};
 use super::posterior::Posterior;
 use super::sample::{Run, Sample};
@@ -20,6 +19,10 @@ use crate::{Candidate, Candidates, Probe, Reading, Result, Spec, Worker};
 
 /// A running probe is useless if it teaches less than this share of what another would.
 const USELESS_SHARE: f64 = 0.01;
+/// So many running probes of a new candidate halve the worth of one more.
+const CROWD: f64 = 8.0;
+/// The share of a usual run's cost that is added to every run.
+const OVERHEAD: f64 = 0.05;
 /// After so many measurements of one candidate in a row, the next is worth half as much.
 const LONG_STREAK: f64 = 24.0;
 
@@ -58,12 +61,15 @@ impl<'a> Choice<'a> {
         // If only skips keep the leader from being split, nothing else is worth a probe, however
         // likely the next one is to be skipped too.
         let is_cornered = posterior.is_settled && !sample.probed_skips.is_empty();
-        let (question, costs) = (Question::new(posterior, !is_cornered), CostModel::new(spec, evidence));
+        let (question, costs) =
+            (Question::new(posterior, !is_cornered), CostModel::new(spec, evidence));
         let workers = (idle.len() + evidence.running().len()).max(1);
         let hazards = Hazards::new(sample);
-        let mut candidates = options::options(spec, sample, &question.masses, &hazards, &costs, workers)?;
+        let mut candidates =
+            options::options(spec, sample, &question.masses, &hazards, &costs, workers)?;
         let mut positions = Vec::from_iter(idle.iter().filter_map(|&it| evidence.position(it)));
-        let splitters = is_cornered.then(|| sample.partition.splitting(&candidates, posterior.leader));
+        let splitters =
+            is_cornered.then(|| sample.partition.splitting(&candidates, posterior.leader));
         if let Some(splitters) = splitters.filter(|splitters| !splitters.is_empty()) {
             (candidates, positions) = (splitters, Vec::new());
         }
@@ -120,7 +126,7 @@ impl<'a> Choice<'a> {
                 _ if is_set_up => self.overlap.nearest(offer.worth.split),
                 _ => return 0.0,
             };
-            let crowd = f64::from(offer.running) / (f64::from(offer.runs) + knob!("CR", 8.0));
+            let crowd = f64::from(offer.running) / (f64::from(offer.runs) + CROWD);
             rate * self.overlap.novelty(option) / (1.0 + crowd)
         };
         let best = argmax(self.offers.iter().enumerate().map(score));
@@ -168,5 +174,5 @@ fn overhead(spec: &Spec, offers: &[Offer]) -> f64 {
         let paid = offers.iter().filter(|offer| offer.runs > 0).map(|offer| offer.run);
         usual = usual.min(4.0 * paid.fold(prices.fold(f64::INFINITY, f64::min), f64::max));
     }
-    (knob!("OH", 0.05) * usual).max(1e-9)
+    (OVERHEAD * usual).max(1e-9)
 }

@@ -1,17 +1,21 @@
 //! What a probe would teach.
 
 use crate::Candidate;
-use crate::noisy::knob;
 use crate::noisy::likelihood::{Family, Prediction, binary_entropy, normalize};
 use crate::noisy::partition::Partition;
 use crate::noisy::posterior::Posterior;
+
+/// What it is worth to learn the rates or levels, beside learning the answer.
+const CURIOSITY: f64 = 0.3;
+/// How much of its probability the hypothesis that nothing changes keeps in choosing a probe.
+const NULL_WEIGHT: f64 = 0.2;
 
 /// The hypotheses that the next probe should tell apart, with their weights.
 pub(super) struct Question<'a> {
     posterior: &'a Posterior,
     pub masses: Vec<f64>,
     null: f64,
-    /// How much it is worth to learn the rates or levels, beside learning the answer.
+    /// It fades as the answer becomes sure.
     curiosity: f64,
 }
 
@@ -39,14 +43,19 @@ impl<'a> Question<'a> {
             null = 1.0;
         } else {
             // The last probes of a search also show that something changes, so the null can wait.
-            null *= knob!("NW", 0.3);
+            null *= NULL_WEIGHT;
+            if masses[posterior.leader] > 0.5 {
+                let groups = masses.iter_mut().zip(&posterior.likelihoods.groups).enumerate();
+                let rivals = groups.filter(|(group, _)| *group != posterior.leader);
+                rivals.for_each(|(_, (mass, rival))| *mass *= rival.caution);
+            }
         }
         let total = null + masses.iter().sum::<f64>();
         masses.iter_mut().for_each(|mass| *mass /= total);
         let leader = posterior.leader;
         let is_single = posterior.leader_size == 1;
         let doubt = if is_single { 1.0 - posterior.masses[leader] } else { 1.0 };
-        let curiosity = if is_curious { doubt * knob!("L", 0.3) } else { 0.0 };
+        let curiosity = if is_curious { doubt * CURIOSITY } else { 0.0 };
         Question { posterior, masses, null: null / total, curiosity }
     }
 
@@ -99,6 +108,6 @@ impl Worth {
         let runs = (libm::log1p(ratio + libm::sqrt(2.0 * ratio)) / decay).max(1.0);
         let information = -self.ceiling * libm::expm1(-decay * runs);
         let learning = libm::log1p(2.0 * self.learning * runs) / 2.0;
-        once.max(knob!("V", 1.0) * (information + self.curiosity * learning) / (setup + runs * run))
+        once.max((information + self.curiosity * learning) / (setup + runs * run))
     }
 }

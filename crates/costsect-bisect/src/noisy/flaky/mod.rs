@@ -14,6 +14,12 @@ use super::sample::Sample;
 const NOTABLE_GAP: f64 = 0.14;
 /// What is less likely than the accepted risk by this many nats is left out of sums.
 const NEGLIGIBLE: f64 = 8.0;
+/// The caution when both rates are given. The posterior is then exact, and this is only a margin.
+const GIVEN_CAUTION: f64 = 1.15;
+/// The caution when only the rate before is given.
+const HALF_GIVEN_CAUTION: f64 = 1.7;
+/// Otherwise caution grows with the rate before, from this one on.
+const HARMLESS_RATE: f64 = 0.003;
 
 pub(super) struct Flaky {
     before: Grid,
@@ -153,8 +159,17 @@ impl Flaky {
             log: before.log_scale + after.log_scale + libm::log(total),
             notable: notable / total,
             slope: 0.0,
-            irregularity: (predictions[0].mean / super::knob!("FB", 0.03)).min(1.0),
+            caution: self.caution(predictions[0].mean),
             predictions,
+        }
+    }
+
+    /// Most wrong answers come from dismissing a rival by which the test also fails `before` it.
+    fn caution(&self, before: f64) -> f64 {
+        match (self.before.len, self.after.len) {
+            (1, 1) => GIVEN_CAUTION,
+            (1, _) => HALF_GIVEN_CAUTION,
+            _ => libm::cbrt(before / HARMLESS_RATE).max(1.0),
         }
     }
 

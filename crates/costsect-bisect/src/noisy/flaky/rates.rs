@@ -5,7 +5,6 @@
 
 use std::f64::consts::FRAC_PI_2;
 
-use crate::noisy::knob;
 use crate::noisy::likelihood::binary_entropy;
 
 /// The most rates on a grid.
@@ -49,9 +48,7 @@ impl Grid {
 
     /// The prior of the rate before the answer. Many tests never fail there, and few fail often.
     pub fn prior_before(&self) -> Row {
-        self.prior(0, knob!("Z", 0.5), |step| {
-            (1.0 - step as f64 / (RATES - 1) as f64).powf(knob!("ZP", 4.0))
-        })
+        self.prior(0, 0.35, |step| libm::pow(1.0 - step as f64 / (RATES - 1) as f64, 7.0))
     }
 
     /// The prior of a rate that is the same everywhere.
@@ -61,15 +58,12 @@ impl Grid {
         prior.map(|each| each / 1.1)
     }
 
-    /// The prior of the rate from the answer on, which is above `before`.
+    /// The prior of the rate from the answer on, which is above `before`. Some tests always fail
+    /// there. A small rise is likelier than a large one, but nobody searches for a tiny one.
     pub fn prior_after(&self, before: f64) -> Row {
-        self.prior(self.len - 1, knob!("O", 0.1), |step| {
+        self.prior(self.len - 1, 0.1, |step| {
             let gap = gap(before, self.rates[step]);
-            if gap > 0.0 {
-                (gap / knob!("G0", 0.15)).min(1.0) * (gap + 0.2).powf(-knob!("G", 0.5))
-            } else {
-                0.0
-            }
+            if gap > 0.0 { (gap / 0.15).min(1.0) / (gap + 0.2).sqrt() } else { 0.0 }
         })
     }
 

@@ -1,7 +1,8 @@
 //! Measurements whose level rises or falls at the answer.
 //!
 //! `scale` prepares the values, `regression` weighs a step against warm-up, drift and a slope, and
-//! `robust` allows for outliers. This file looks for further steps, and keeps to the largest.
+//! `robust` allows for outliers. `ends` notices a step that the search would pass by.
+//! This file looks for further steps, and keeps to the largest.
 
 mod ends;
 mod moments;
@@ -15,7 +16,6 @@ pub(super) use self::ends::has_own_level;
 use self::regression::Summary;
 use self::robust::{Fit, Problem};
 use self::scale::Scaled;
-use super::knob;
 use super::likelihood::{Family, Likelihoods, argmax, normalize};
 use super::sample::{Run, Sample};
 use crate::Change;
@@ -24,6 +24,8 @@ use crate::Change;
 const MAX_STEPS: usize = 8;
 /// A further step is fitted only if the residuals show one by this many standard errors.
 const HINT: f64 = 3.0;
+/// It is kept if the logarithm of its odds is this high.
+const FURTHER_STEP: f64 = 6.0;
 /// A step stands out from a slope, or from many others, if it has this share of all the change.
 const LEAST_SHARE: f64 = 0.2;
 /// No residual counts as larger than this in looking for a hint.
@@ -63,7 +65,7 @@ pub(super) fn likelihoods(sample: &Sample, host: u32) -> (Likelihoods, Shape) {
             break;
         }
         let next = rest.fit();
-        if log_odds_of_step(sample, &next) < knob!("SS", 6.0) {
+        if log_odds_of_step(sample, &next) < FURTHER_STEP {
             break;
         }
         steps.push(next.leader);
@@ -126,7 +128,12 @@ fn slope(sample: &Sample, fit: &Fit) -> f64 {
     let mut masses = log_masses(sample, fit);
     masses.push(fit.null.hypothesis.log);
     normalize(&mut masses);
-    fit.groups.iter().chain([&fit.null]).zip(masses).map(|(it, mass)| it.hypothesis.slope * mass).sum()
+    fit.groups
+        .iter()
+        .chain([&fit.null])
+        .zip(masses)
+        .map(|(it, mass)| it.hypothesis.slope * mass)
+        .sum()
 }
 
 /// The levels on each side of `group`, in the stratum that has most readings on both.

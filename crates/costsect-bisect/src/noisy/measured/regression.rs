@@ -10,6 +10,8 @@ use crate::noisy::likelihood::{Family, Hypothesis, Prediction, argmax, normalize
 
 /// The least step that is worth a search, in standard deviations.
 const NOTABLE_STEP: f64 = 0.5;
+/// The caution for a hypothesis that depends on drift or outliers.
+const MAX_CAUTION: f64 = 4.5;
 /// The belief in a tiny spread that keeps equal readings from being infinitely likely, as a number
 /// of readings and their sum of squares.
 const PRIOR_SPREAD: (f64, f64) = (0.25, 0.001);
@@ -119,8 +121,8 @@ impl Regression {
         let rise = slope * (moment(VALUE) - step * moment(STEP)) / moment(POSITION);
         let has_drift = |it: &(&Model, _)| it.0.variables.contains(&DRIFT);
         let drifting = MODELS.iter().zip(shares.chunks(SIZES)).filter(has_drift);
-        let irregularity = drifting.flat_map(|it| it.1).sum();
-        Summary { hypothesis: Hypothesis { log, notable, slope, irregularity, predictions }, step, rise }
+        let caution = caution(drifting.flat_map(|it| it.1).sum());
+        Summary { hypothesis: Hypothesis { log, notable, slope, caution, predictions }, step, rise }
     }
 
     /// The coefficients under the likeliest model, but not the levels, and the noise's variance.
@@ -131,7 +133,8 @@ impl Regression {
         let mut coefficients = Variables::default();
         coefficients[STEP] = solutions[best].step;
         for variable in MODELS[best / SIZES].variables.clone().rev() {
-            let later = (variable + 1..VALUE).map(|it| moments.get(variable, it) * coefficients[it]);
+            let later =
+                (variable + 1..VALUE).map(|it| moments.get(variable, it) * coefficients[it]);
             let rest = moments.get(variable, VALUE) - later.sum::<f64>();
             coefficients[variable] = rest / moments.get(variable, variable);
         }
@@ -156,13 +159,15 @@ impl Regression {
             for (solution, size) in solutions[index * SIZES..].iter_mut().zip(sizes) {
                 let precision = moments.get(STEP, STEP).max(0.0) + 1.0 / (size * size);
                 let step = moments.get(STEP, VALUE) / precision;
-                let squares = (moments.get(VALUE, VALUE) - step * moments.get(STEP, VALUE)).max(0.0)
+                let squares = (moments.get(VALUE, VALUE) - step * moments.get(STEP, VALUE))
+                    .max(0.0)
                     + PRIOR_SPREAD.1
                     + rounding * self.degrees_of_freedom;
                 let factor = model.prior / (determinants[branch] * precision * size * size).sqrt();
                 let log = libm::log(factor) - count / 2.0 * libm::log(squares);
                 let (variance, next_step, next_value) = (squares / count, next[STEP], next[VALUE]);
-                *solution = Solution { log, step, precision, variance, next_step, next_value, leverage };
+                *solution =
+                    Solution { log, step, precision, variance, next_step, next_value, leverage };
             }
         }
         (solutions, branches)
@@ -176,6 +181,12 @@ impl Regression {
         self.next[variable..].iter_mut().zip(row).for_each(|(next, each)| *next -= factor * each);
         row[0]
     }
+}
+
+/// Drift and outliers are the parts of the model that real noise fits worst. `irregularity` says how
+/// far a hypothesis leans on them, from 0 to 1.
+pub(super) fn caution(irregularity: f64) -> f64 {
+    1.0 + (MAX_CAUTION - 1.0) * irregularity.min(1.0)
 }
 
 impl Solution {
@@ -203,15 +214,20 @@ mod tests {
 
     /// The logarithm of the likelihood, up to a constant, from the covariance of all readings.
     fn naive(strata: &[Vec<Variables>], step_sizes: &[f64]) -> f64 {
-        let rows = strata.iter().enumerate().flat_map(|(at, it)| it.iter().map(move |row| (at, row)));
+        let rows =
+            strata.iter().enumerate().flat_map(|(at, it)| it.iter().map(move |row| (at, row)));
         let rows = Vec::from_iter(rows);
         let count = (rows.len() - strata.len()) as f64 + PRIOR_SPREAD.0;
-        let size = |variable| MODELS.iter().find(|it| it.variables.contains(&variable)).unwrap().size;
+        let size =
+            |variable| MODELS.iter().find(|it| it.variables.contains(&variable)).unwrap().size;
         let mut total = 0.0;
-        for (model, step) in MODELS.iter().flat_map(|it| step_sizes.iter().map(move |&step| (it, step))) {
+        for (model, step) in
+            MODELS.iter().flat_map(|it| step_sizes.iter().map(move |&step| (it, step)))
+        {
             let sizes = model.variables.clone().map(|it| (it, size(it))).chain([(STEP, step)]);
             let covariance = |a: usize, b: usize| {
-                let shared = sizes.clone().map(|(it, size)| size * size * rows[a].1[it] * rows[b].1[it]);
+                let shared =
+                    sizes.clone().map(|(it, size)| size * size * rows[a].1[it] * rows[b].1[it]);
                 // A level that may be anything is one with a huge variance.
                 f64::from(a == b) + 1e8 * f64::from(rows[a].0 == rows[b].0) + shared.sum::<f64>()
             };
@@ -238,7 +254,8 @@ mod tests {
     fn the_odds_of_a_step_are_those_that_the_full_covariance_gives() {
         for seed in 0..200 {
             let mut rng = Rng::with_seed(seed);
-            let (mut strata, mut regression) = (vec![Vec::new(); rng.usize(1..4)], Regression::default());
+            let (mut strata, mut regression) =
+                (vec![Vec::new(); rng.usize(1..4)], Regression::default());
             let step = 3.0 * rng.f64();
             for stratum in &mut strata {
                 let mut moments = Moments::default();
@@ -251,7 +268,8 @@ mod tests {
                 }
                 regression.add_stratum(moments, None);
             }
-            let [with, without] = [true, false].map(|it| regression.summary(it, 0.0).hypothesis.log);
+            let [with, without] =
+                [true, false].map(|it| regression.summary(it, 0.0).hypothesis.log);
             let expected = naive(&strata, &STEP_SIZES) - naive(&strata, &[0.0; SIZES]);
             assert!((with - without - expected).abs() < 1e-4, "seed {seed}");
         }

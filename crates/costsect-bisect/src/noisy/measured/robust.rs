@@ -8,14 +8,19 @@
 use std::f64::consts::PI;
 
 use super::moments::{Moments, STEP, VALUE, Variables};
-use super::regression::{Regression, Summary};
+use super::regression::{Regression, Summary, caution};
 use super::scale::{Scaled, quantile};
-use crate::noisy::knob;
 use crate::noisy::likelihood::argmax;
 use crate::noisy::sample::Sample;
 
 /// How many times a fit and its outliers are estimated from each other.
 const ROUNDS: usize = 3;
+/// The prior of the share of outliers, as so many outliers and so many other readings.
+const OUTLIER_PRIOR: (f64, f64) = (1.0, 20.0);
+/// The scale of the Cauchy distribution of outliers, where the readings have a spread of 1.
+const OUTLIER_WIDTH: f64 = 1.5;
+/// A hypothesis that needs this share of outliers gets the most caution.
+const MANY_OUTLIERS: f64 = 0.08;
 
 /// The readings, in strata that each have a level of their own.
 pub(super) struct Problem<'a> {
@@ -148,7 +153,7 @@ impl Problem<'_> {
                 deviation =
                     deviation.min(libm::sqrt(typical * typical + self.scaled.rounding + 1e-4));
             }
-            let (prior_outliers, prior_inliers) = outlier_prior();
+            let (prior_outliers, prior_inliers) = OUTLIER_PRIOR;
             let outliers = rows.len() as f64 - regression.inliers + prior_outliers;
             let odds = outliers / (regression.inliers + prior_inliers);
             for (run, residual) in residuals.iter_mut().enumerate() {
@@ -199,17 +204,13 @@ impl Problem<'_> {
     fn summary(&self, regression: &Regression, has_step: bool) -> Summary {
         let mut summary = regression.summary(has_step, self.scaled.rounding);
         let outliers = (self.scaled.rows.len() as f64 - regression.inliers).max(0.0);
-        let (prior_outliers, prior_inliers) = outlier_prior();
+        let (prior_outliers, prior_inliers) = OUTLIER_PRIOR;
         summary.hypothesis.log += libm::lgamma(outliers + prior_outliers)
             + libm::lgamma(regression.inliers + prior_inliers);
-        let share = outliers / (outliers + regression.inliers + 1.0) / knob!("OS", 0.08);
-        summary.hypothesis.irregularity = summary.hypothesis.irregularity.max(share.min(1.0));
+        let share = outliers / (outliers + regression.inliers + 1.0) / MANY_OUTLIERS;
+        summary.hypothesis.caution = summary.hypothesis.caution.max(caution(share));
         summary
     }
-}
-
-fn outlier_prior() -> (f64, f64) {
-    (knob!("OA", 1.0), knob!("OB", 20.0))
 }
 
 fn add(moments: &mut Moments, row: &Variables, side: usize, terms: [(f64, f64); 2], sign: f64) {
@@ -222,8 +223,7 @@ fn add(moments: &mut Moments, row: &Variables, side: usize, terms: [(f64, f64); 
 /// The probability that a reading is no outlier, and its part of the bound: the entropy of that
 /// guess, and its share of the logarithm of an outlier's density.
 fn weigh(residual: f64, deviation: f64, value: f64, outlier_odds: f64) -> (f64, f64) {
-    let width = knob!("OW", 1.5);
-    let density = width / (PI * (width * width + value * value));
+    let density = OUTLIER_WIDTH / (PI * (OUTLIER_WIDTH * OUTLIER_WIDTH + value * value));
     let exponent = -(residual / deviation).powi(2) / 2.0;
     let scale = 1.0 / (deviation * libm::sqrt(2.0 * PI) * outlier_odds * density);
     let odds = scale * libm::exp(exponent);

@@ -3,12 +3,13 @@
 use std::f64::consts::FRAC_PI_2;
 
 use super::moments::{DRIFT, LEVEL, POSITION, VALUE, Variables, WARM_UP};
-use crate::noisy::knob;
 use crate::noisy::sample::Sample;
 
 /// No value counts as further from the middle than this many times the spread, so that sums of
 /// squares keep their precision.
 const MAX_DISTANCE: f64 = 1e4;
+/// The variance of rounding to whole numbers is 1/12. This leaves room for a value on the edge.
+const ROUNDING: f64 = 0.15;
 
 /// The readings of a sample as variables, in the same order.
 pub(super) struct Scaled {
@@ -23,7 +24,8 @@ impl Scaled {
         let runs = &sample.runs;
         // Timings vary, drift and differ between hosts by factors, which logarithms make equal.
         let is_positive = runs.iter().all(|run| run.value > 0.0);
-        let transform = |value: f64| if is_positive { log_ratio(value, runs[0].value) } else { value / 4.0 };
+        let transform =
+            |value: f64| if is_positive { log_ratio(value, runs[0].value) } else { value / 4.0 };
         let mut values: Vec<f64> = runs.iter().map(|run| transform(run.value)).collect();
 
         let mut order: Vec<usize> = (0..runs.len()).collect();
@@ -48,7 +50,7 @@ impl Scaled {
             row[VALUE] = (value / spread).clamp(-MAX_DISTANCE, MAX_DISTANCE);
             row
         };
-        let rounding = knob!("RO", 0.15) * (resolution / spread).min(1.0).powi(2);
+        let rounding = ROUNDING * (resolution / spread).min(1.0).powi(2);
         Scaled { rows: values.iter().enumerate().map(row).collect(), rounding }
     }
 
