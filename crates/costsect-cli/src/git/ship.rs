@@ -34,15 +34,17 @@ struct Repository {
     path: PathBuf,
 }
 
-/// The words of the command for a checkout at `worktree`, and the user's files that must be put
-/// there: each by its path from the top, and with whether a commit's own version is preferred.
+/// A file's path from the top, and whether a commit's own version is preferred.
+type CarriedFile = (PathBuf, bool);
+
+/// The words of the command for a checkout at `worktree`, and the user's files that must go there.
 pub fn carried(
     command: &[String],
     setup: Option<&str>,
     directory: &Path,
     commits: &Commits,
     worktree: &Path,
-) -> Result<(Vec<OsString>, Vec<(PathBuf, bool)>)> {
+) -> Result<(Vec<OsString>, Vec<CarriedFile>)> {
     let commits = Commits { checkout: Checkout::Own { path: worktree.into() }, ..commits.clone() };
     let scripts = Scripts::gather(command, setup, directory, &commits, worktree)?;
     let mut words: Vec<OsString> = command.iter().map(OsString::from).collect();
