@@ -52,15 +52,6 @@ impl Sandbox {
         fs::read_to_string(self.path(relative)).unwrap_or_default()
     }
 
-    /// Whether the process whose number is in the file still runs.
-    pub fn is_alive(&self, pid_file: &str) -> bool {
-        let pid = self.read(pid_file).trim().parse::<u32>().unwrap();
-        !matches!(
-            self.sh(&format!("ps -o stat= -p {pid} || true")).chars().next(),
-            None | Some('Z')
-        )
-    }
-
     fn prepared(&self, line: &str) -> Command {
         let mut command = self.command(env!("CARGO_BIN_EXE_costsect"));
         command.args(shlex::split(line).unwrap());

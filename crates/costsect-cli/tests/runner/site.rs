@@ -212,3 +212,14 @@ impl Run {
         self.result()["probes"].as_array().unwrap().clone()
     }
 }
+
+impl Sandbox {
+    /// Whether the process whose number is in the file still runs.
+    pub fn is_alive(&self, pid_file: &str) -> bool {
+        let pid = self.read(pid_file).trim().parse::<u32>().unwrap();
+        !matches!(
+            self.sh(&format!("ps -o stat= -p {pid} || true")).chars().next(),
+            None | Some('Z')
+        )
+    }
+}

@@ -163,7 +163,7 @@ impl Args {
         progress::place("Journal", search.journal.path());
         let linked = current::set(search.header.home(), Mode::Steps, search.journal.path());
         linked.unwrap_or_else(|error| {
-            terminal::warn(format!("{error}, or give each step --journal"))
+            terminal::warn(format!("{error}, or give each step --journal"));
         });
         step::advance(search, self.json)?;
         if !self.json {
