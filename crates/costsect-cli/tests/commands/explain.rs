@@ -7,7 +7,7 @@ fn options(json: &Value) -> &[Value] {
 }
 
 #[test]
-fn shows_each_guess_plus_its_dearer_side() {
+fn shows_each_guess_plus_its_more_expensive_side() {
     let json = run("explain 4 --json").json();
     let costs: Vec<_> = options(&json).iter().map(|option| number(&option["cost"])).collect();
     assert_eq!(costs, [4.0, 5.0, 4.0, 6.0]);

@@ -14,9 +14,9 @@ use crate::terminal::style::{GOOD, PROBE};
 /// How a total follows from the sides of its probe.
 #[derive(Clone, Copy, PartialEq)]
 enum Rule {
-    PricePlusDearerSide,
+    PricePlusWorseSide,
     /// Each side has a price of its own.
-    DearerSide,
+    WorseSide,
     Average,
 }
 
@@ -90,24 +90,24 @@ impl Rule {
         if words.is_average() {
             Rule::Average
         } else if words.is_pass_fail() && choices.iter().any(has_two_prices) {
-            Rule::DearerSide
+            Rule::WorseSide
         } else {
-            Rule::PricePlusDearerSide
+            Rule::PricePlusWorseSide
         }
     }
 
     fn describe(self) -> &'static str {
         match self {
-            Rule::PricePlusDearerSide => "its price plus the dearer side",
-            Rule::DearerSide => "its dearer side: that answer's price + the rest",
+            Rule::PricePlusWorseSide => "its price plus the more expensive side",
+            Rule::WorseSide => "its more expensive side: that answer's price + the rest",
             Rule::Average => "the sum over its answers of chance × (price + the rest)",
         }
     }
 
     fn side(self, words: Words, side: &Outcome) -> String {
         match self {
-            Rule::PricePlusDearerSide => words.cost(side.rest()),
-            Rule::DearerSide => price_plus_rest(words, side),
+            Rule::PricePlusWorseSide => words.cost(side.rest()),
+            Rule::WorseSide => price_plus_rest(words, side),
             Rule::Average => {
                 format!("{:.1}% × ({})", 100.0 * side.probability(), price_plus_rest(words, side))
             }
@@ -118,10 +118,10 @@ impl Rule {
     fn total(self, words: Words, choice: &Choice, width: usize) -> String {
         let total = words.cost(choice.cost());
         match self {
-            Rule::PricePlusDearerSide => {
+            Rule::PricePlusWorseSide => {
                 format!("{} = {total:>width$}", price_plus_rest(words, choice.costliest()))
             }
-            Rule::DearerSide | Rule::Average => total,
+            Rule::WorseSide | Rule::Average => total,
         }
     }
 }
