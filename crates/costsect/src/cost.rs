@@ -143,6 +143,7 @@ pub(crate) fn rough(number: u128) -> f64 {
     i64::try_from(number).map_or_else(|_| wide(number), |narrow| narrow as f64)
 }
 
+/// Its one use is not worth a dependency on `num-integer`.
 pub(crate) fn gcd(mut a: u128, mut b: u128) -> u128 {
     while b != 0 {
         (a, b) = (b, a % b);

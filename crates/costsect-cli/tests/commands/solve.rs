@@ -56,7 +56,9 @@ fn a_sampled_comparison_says_so() {
     let json = run("solve 1e9 --compare --json").json();
     assert_eq!(json["midpoint"]["estimated"], true);
     assert!(json.get("estimated").is_none());
-    assert_has(run("solve 1e9 --compare").text(), &["~ are estimated", "saves about"]);
+    // Halving's worst case is exact under monotone prices, and sampled under any others.
+    assert_has(run("solve 1e9 --compare").text(), &["~ are estimated", "saves 10%"]);
+    assert_has(run("solve 1e9 --cost 5+x%400 --compare").text(), &["saves about"]);
 }
 
 #[test]
@@ -67,8 +69,9 @@ fn an_approximate_plan_says_so() {
     assert_has(run_text.text(), &["by an approximate plan", "saves nothing"]);
     assert!(!run_text.text().contains("no plan does better"));
 
-    assert_eq!(run("solve 1e12 --method midpoint --json").json()["estimated"], true);
-    assert_has(run("solve 1e12 --method midpoint").text(), &["costs ~", "is estimated"]);
+    let sampled = "solve 1e12 --method midpoint --objective expected";
+    assert_eq!(run(&format!("{sampled} --json")).json()["estimated"], true);
+    assert_has(run(sampled).text(), &["costs ~", "is estimated"]);
 }
 
 #[test]
@@ -76,19 +79,19 @@ fn a_lower_bound_is_shown_where_there_is_one() {
     let line = "solve 3000 --cost x^2 --method rounded";
     let json = run(&format!("{line} --json")).json();
     assert!(number(&json["lower_bound"]) <= number(&json["cost"]));
-    assert_has(run(line).text(), &[&format!("No plan costs less than {}", json["lower_bound"])]);
+    assert_has(run(line).text(), &[&format!("no plan costs less than {}", json["lower_bound"])]);
 }
 
 #[test]
 fn a_plan_that_meets_its_bound_is_not_said_to_miss_it() {
-    assert_has(run("solve 10 --method rounded").text(), &["less than 16, so none does better."]);
+    assert_has(run("solve 10 --method rounded").text(), &["That is as good as the best"]);
     assert_has(run("tree 10 --method rounded").text(), &["but no plan can promise less."]);
 }
 
 #[test]
 fn no_saving_is_claimed_from_the_noise_of_a_sample() {
-    let run = run("solve 1e18 --cost 1 --compare");
-    assert_has(run.text(), &["The plan pays about the same at worst.\n"]);
+    let run = run("solve 1e18 --cost 1 --objective expected --compare");
+    assert_has(run.text(), &["The plan pays about the same on average.\n"]);
 }
 
 #[test]

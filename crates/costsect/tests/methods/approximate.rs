@@ -183,3 +183,14 @@ fn a_sweep_of_the_dear_end_alone_bounds_a_noisy_ramp() {
         assert!((1.0..1.04).contains(&gap), "{gap}");
     }
 }
+
+#[test]
+fn a_lone_cheap_probe_is_seen_wherever_it_lies() {
+    for cheap in 1300..1330 {
+        let prices = Prices::from_fn(move |x| if x == cheap { 1 } else { 60 });
+        let row = Problem::builder(1..=3000).feedback(Feedback::PassFail).prices(prices);
+        let problem = row.objective(Objective::Expected).build().unwrap();
+        let plan = Solver::new().method(Method::Greedy).effort(0).solve(&problem).unwrap();
+        assert_eq!(plan.first_probe(), Some(cheap));
+    }
+}

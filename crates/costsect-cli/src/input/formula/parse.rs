@@ -167,6 +167,15 @@ fn unary(function: Function, operand: Expression, offset: usize) -> Parsed {
 }
 
 fn binary(operator: Operator, left: Expression, right: Expression, offset: usize) -> Parsed {
+    // Reducing a fraction is slow, so one such as `1e6/3` is not left to be reduced at each `x`.
+    if operator == Operator::Divide
+        && let Kind::Number { value: top @ Value::Exact(_), is_time: false } = left.kind
+        && let Kind::Number { value: bottom @ Value::Exact(_), is_time: false } = right.kind
+        && bottom.sign().is_ne()
+        && let value @ Value::Exact(_) = top.over(bottom)
+    {
+        return node(Kind::Number { value, is_time: false }, offset);
+    }
     node(Kind::Binary(operator, Box::new([left, right])), offset)
 }
 

@@ -83,7 +83,10 @@ impl Slicer {
                 let (start, end) =
                     ((span.start - origin).div_ceil(stride), (span.end - origin) / stride);
                 let block = origin + stride * ranking.first_in(Span { start, end });
-                cheapest_of(problem, block..block + stride)
+                // The ranking knows nothing of the ends, which fill no whole block.
+                let before = span.start..origin + stride * start;
+                let after = origin + stride * end..span.end;
+                cheapest_of(problem, before.chain(block..block + stride).chain(after))
             }
             // What is cached tends to be so at round numbers.
             None if span.len() > READ_IN_FULL => {

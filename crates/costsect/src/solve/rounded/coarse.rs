@@ -10,6 +10,9 @@ use crate::{Cost, Prices, Problem, Result};
 /// at the coarse resolution lose about 1.3%.
 const FINE: u128 = 6144;
 const COARSE: u128 = 1536;
+/// The least effort for each probe at the fine resolution. Smooth prices round to steps that are
+/// longer than the forecast's samples, so it mistakes them for constant ones.
+const FINE_PROBE: u64 = 8000;
 /// The dear part of the row is made up of these parts of it.
 const PARTS: u64 = 64;
 /// An answer with this many probes' worth of money to spare hardly affects the worst case.
@@ -34,7 +37,8 @@ impl Coarse {
         let dear = parts.dear();
         let coarse = at(dear, COARSE)?;
         if coarse.demand.operations <= effort / 2 {
-            for window in [problem.whole(), dear] {
+            let is_short = |window: &Span| window.len() <= effort / FINE_PROBE;
+            for window in [problem.whole(), dear].into_iter().filter(is_short) {
                 let fine = at(window, FINE)?;
                 if fine.demand.operations <= effort {
                     return Ok(fine);

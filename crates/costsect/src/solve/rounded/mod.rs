@@ -17,6 +17,8 @@ use crate::{Cost, Problem, Result, Solver};
 
 /// The sweep may take one part in this many of the effort. The whole tree takes as much again.
 const SHARE: u64 = 4;
+/// The sweep is given up past this many bytes, unless the effort is above the default.
+const MEMORY: u64 = 380_000_000;
 /// A plan that is further than this from its bound may be beaten by the greedy one.
 const CLOSE: f64 = 0.09;
 
@@ -28,7 +30,9 @@ pub(super) fn solve(problem: &Problem, solver: &Solver) -> Result<Solution> {
     let coarse = Coarse::within(problem, roughly, effort)?;
     let row = Row::<i32>::new(&coarse.problem)?;
     let most_operations = effort.max(coarse.demand.operations).saturating_mul(2);
-    let swept = sweep::solve(row, coarse.demand, most_operations, solver);
+    let bytes = MEMORY.saturating_mul((solver.effort / Solver::DEFAULT_EFFORT).max(1));
+    let frugal = solver.clone().memory_limit(bytes.min(solver.memory_limit));
+    let swept = sweep::solve(row, coarse.demand, most_operations, &frugal);
     let Some(swept) = unless_out_of_memory(swept)? else {
         return greedy::grow(problem, solver, by_rule);
     };
