@@ -84,6 +84,9 @@ pub fn cases() -> Vec<Case> {
     for (before, after, _, peer) in RATES {
         cases.push(Case::flaky("learned", LEARNED, before, after).against(peer));
     }
+    for (before, after) in [(0.01, 0.2), (0.5, 0.9)] {
+        cases.push(Case::flaky("other rates", LEARNED, before, after));
+    }
     for (before, after, limit, _) in RATES {
         let noise = Noise::Flaky { before: Some(before), after: Some(after) };
         cases.push(Case::flaky("given", noise, before, after).against(limit));

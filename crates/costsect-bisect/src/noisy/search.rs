@@ -24,6 +24,8 @@ const END_RUNS: usize = 30;
 const SLOPE_READINGS: usize = 80;
 /// Nor that noisy measurements are level. A few outliers can make a handful look so.
 const LEVEL_READINGS: usize = 120;
+/// Nor that a rate is. The prior would take a few failures at the good end for proof.
+const LEVEL_VERDICTS: usize = 30;
 /// The fewest measurements of an answer, and of what precedes it. Fewer may all be outliers.
 const ANSWER_RUNS: [u32; 2] = [3, 2];
 /// A stretch in which probes met this many skips is taken to hold nothing else, once there have
@@ -115,7 +117,7 @@ impl Search {
             }
         }
         let undecided = match &self.flaky {
-            Some(flaky) => self.undecided_rates(flaky, posterior),
+            Some(flaky) => self.undecided_rates(flaky, posterior, extremes),
             None => self.undecided_levels(posterior, shape, extremes),
         };
 
@@ -123,7 +125,7 @@ impl Search {
         let fewest = ends.iter().map(|&end| sample.runs_of(end)).min().unwrap_or(0);
         // Readings far from the step tell it from a slope, so they get a share of the runs.
         let fears_slope =
-            posterior.fears_slope && !posterior.is_settled && sample.runs.len() % 3 == 0;
+            posterior.fears_slope && !posterior.is_settled && sample.runs.len().is_multiple_of(3);
         let is_due = |&end: &Candidate| match (undecided, sample.runs_of(end)) {
             (Some(Undecided::NoDifference), runs) => {
                 (runs as usize) < END_RUNS.min(sample.runs.len() / 10)
@@ -167,12 +169,18 @@ impl Search {
             .then_some(Finding::Ambiguous(members))
     }
 
-    fn undecided_rates(&self, flaky: &Flaky, posterior: &Posterior) -> Option<Undecided> {
+    fn undecided_rates(
+        &self,
+        flaky: &Flaky,
+        posterior: &Posterior,
+        extremes: [Candidate; 2],
+    ) -> Option<Undecided> {
         if posterior.level < 0.5 {
             return None;
         }
         let (fall, risk) = (libm::exp(flaky.log_odds_of_fall(&self.sample)), self.standard.risk);
-        let is_level = posterior.is_level(self.standard);
+        let is_level = posterior.is_level(self.standard)
+            && (self.sample.runs.len() >= LEVEL_VERDICTS || extremes[0] == extremes[1]);
         if fall * risk > if is_level { 1.0 } else { 10.0 } {
             return Some(Undecided::Reversed);
         }

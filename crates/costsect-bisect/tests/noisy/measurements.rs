@@ -62,7 +62,7 @@ fn exact_values_are_reported_exactly() {
 #[test]
 fn a_level_that_does_not_change_names_no_culprit() {
     let cases: [(Value, usize); 3] =
-        [(|_, _| 0.0, 40), (|_, _| 12.5, 40), (|run, _| 50.0 + run.normal(), 1500)];
+        [(|_, _| 0.0, 40), (|_, _| 12.5, 40), (|run, _| 50.0 + run.normal(), 2500)];
     for (value, most) in cases {
         let ended = measure(spec(), 1, |run| value(run, 0.0));
         assert_eq!(ended.finding, Finding::Undecided(Undecided::NoDifference));

@@ -58,8 +58,8 @@ fn the_odds_of_any_two_groups_follow_from_bayes_rule() {
         let (before, after) = (0.05 + 0.3 * rng.f64(), 0.4 + 0.5 * rng.f64());
         // Sums over unknown rates leave out their smallest terms.
         let (noise, rates, tolerance) = match seed % 4 {
-            0 => (LEARNED, unknown_rates(), 1e-3),
-            _ => (given(before, after), vec![(before, after, 1.0)], 1e-9),
+            0 => (LEARNED, unknown_rates(), 1e-4),
+            _ => (given(before, after), vec![(before, after, 1.0)], 1e-12),
         };
         let spec = Spec::new(candidates).noise(noise);
         let mut session =
@@ -91,16 +91,15 @@ fn the_odds_of_any_two_groups_follow_from_bayes_rule() {
             probability / members.map(|it| it.1).sum::<f64>()
         };
         // A leader's probability is lowered for caution, and a negligible one is rounded to zero.
-        let ratios = Vec::from_iter(groups.iter().filter(|it| it.1 > 0.0 && it.1 < 0.5).map(ratio));
-        for pair in ratios.windows(2) {
-            assert!((pair[0] / pair[1] - 1.0).abs() < tolerance, "seed {seed}: {ratios:?}");
+        let plain = Vec::from_iter(groups.iter().filter(|it| it.1 > 0.0 && it.1 < 0.5));
+        let Some(likeliest) = plain.iter().max_by(|a, b| a.1.total_cmp(&b.1)) else { continue };
+        for group in &plain {
+            let error = group.1 * (ratio(likeliest) / ratio(group) - 1.0);
+            assert!(error.abs() < tolerance, "seed {seed}: {error}");
             compared += 1;
         }
         for group in groups.iter().filter(|it| it.1 == 0.0) {
-            assert!(
-                ratio(&(group.0, 1e-4)) > ratios.first().copied().unwrap_or(0.0),
-                "seed {seed}"
-            );
+            assert!(ratio(&(group.0, 1e-4)) > ratio(likeliest), "seed {seed}");
         }
     }
     assert!(compared > 2000);
