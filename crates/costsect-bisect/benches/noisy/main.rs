@@ -4,7 +4,12 @@
 //!
 //! Words choose the rows whose names hold any of them. The row `speed` times the choices.
 
-#![allow(clippy::disallowed_macros, clippy::disallowed_types, reason = "it prints and times")]
+#![allow(
+    clippy::disallowed_macros,
+    clippy::disallowed_methods,
+    clippy::disallowed_types,
+    reason = "it reads arguments, prints and times"
+)]
 
 mod cases;
 mod speed;
