@@ -9,7 +9,7 @@ fn two_eggs_and_a_hundred_floors_take_fourteen_drops() {
     let json = run(&format!("solve {EGGS} --json")).json();
     assert_eq!([&json["cost"], &json["first_probe"], &json["max_failures"]], [14, 14, 2]);
     assert_eq!(json["plan"]["worst"], 14);
-    assert_has(&run(&format!("table {EGGS}")).text(), &["with at most 2 failures costs 14"]);
+    assert_has(run(&format!("table {EGGS}")).text(), &["with at most 2 failures costs 14"]);
 }
 
 #[test]

@@ -5,9 +5,13 @@ use std::convert::Infallible;
 use std::sync::Arc;
 
 use super::function::{Cause, Function};
-use super::values::{MANY, Values};
+use super::values::Values;
 use super::{Span, check_length};
 use crate::{Error, Problem, Result};
+
+/// Up to this many candidates `auto` may grow a whole tree, which reads each price many times. So
+/// even a monotone function is listed.
+const ALWAYS_LISTED: u64 = 2_200_000;
 
 /// The price of probing each candidate: whole numbers, in a unit of your choice.
 ///
@@ -119,7 +123,7 @@ impl Prices {
         if let Form::Function { function, is_monotone } = &self.0
             && candidates <= Problem::MAX_LISTED
             // A list would show if they are linear, and so can be solved exactly.
-            && (!is_monotone || candidates <= MANY || self.may_be_linear(probes)?)
+            && (!is_monotone || candidates <= ALWAYS_LISTED || self.may_be_linear(probes)?)
         {
             let prices = Arc::new(Values::of(function, probes.probes())?);
             let listed = Form::List { origin: 0, prices, is_from_function: true };

@@ -8,7 +8,7 @@ use super::function::Function;
 use crate::Result;
 
 /// A function with more values than this is read on every core.
-pub(super) const MANY: u64 = 1 << 20;
+const MANY: u64 = 1 << 20;
 const CHUNK: usize = 1 << 14;
 
 #[derive(Debug, Default)]

@@ -121,7 +121,7 @@ impl<'a> Source<'a> {
             match self.fallback.as_ref().and_then(|flag| flag.formula.measure()) {
                 // Only reading them all can show that they need no rounding.
                 None if finder.is_exact() && count <= Problem::MAX_LISTED => {
-                    self.show_all(finder)?
+                    self.show_all(finder)?;
                 }
                 measure => finder.include_multiples_of(measure),
             }

@@ -40,7 +40,7 @@ pub(super) fn solve<T: Lane>(
     while layers.len() <= most_failures && settled < blocks {
         let fewer = &layers[layers.len() - 1];
         let mut tiles = Tiles { diagonals: fewer.diagonals[..settled].to_vec() };
-        for distance in settled..blocks {
+        for distance in tiles.diagonals.len()..blocks {
             solver.report(filled / expected)?;
             let table = Table { row: &row, tiles: &tiles, fewer, failures: Some(layers.len()) };
             let diagonal = table.diagonal(distance);
