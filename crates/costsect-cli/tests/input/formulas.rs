@@ -51,8 +51,9 @@ fn a_line_is_solved_exactly_at_any_size() {
 
 #[test]
 fn a_formula_is_checked_wherever_a_huge_plan_evaluates_it() {
-    let probe = solve("1e18 --cost x^2").json()["first_probe"].to_string().replace('"', "");
-    let faulty = format!("1e18 --cost x^2+0%(x-{probe})");
+    let probe =
+        solve("1e18 --method greedy --cost x^2").json()["first_probe"].to_string().replace('"', "");
+    let faulty = format!("1e18 --method greedy --cost x^2+0%(x-{probe})");
     solve(&faulty).assert_refused(&[&format!("division by zero at character 6 when x = {probe}")]);
 }
 

@@ -15,7 +15,7 @@ const NOTABLE_GAP: f64 = 0.14;
 /// What is less likely than the accepted risk by this many nats is left out of sums.
 const NEGLIGIBLE: f64 = 8.0;
 /// The caution when both rates are given. The posterior is then exact, and this is only a margin.
-const GIVEN_CAUTION: f64 = 1.15;
+const GIVEN_CAUTION: f64 = 1.35;
 /// The caution when only the rate before is given.
 const HALF_GIVEN_CAUTION: f64 = 1.7;
 /// Otherwise caution grows with the rate before, from this one on.
