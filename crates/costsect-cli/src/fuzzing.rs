@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use costsect::{Feedback, Verdict};
+use costsect::{Feedback, Objective, Verdict};
 
 use crate::input::{self, Amount, Amounts, Formulas, Order, Role, TableOptions};
 
@@ -57,7 +57,7 @@ fn price(
     rows: &Amounts,
 ) -> Option<(f64, f64)> {
     let first = *candidates.start();
-    let priced = formulas.price(candidates, Feedback::PayHit, rows).ok()?;
+    let priced = formulas.price(candidates, Feedback::PayHit, Objective::Worst, rows).ok()?;
     let (price, unit) =
         (priced.builder.build().ok()?.price(first, Verdict::Hit).ok()?, priced.unit);
     assert!(!unit.text(price).is_empty() && !unit.json(price).is_null());

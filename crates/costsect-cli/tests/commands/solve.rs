@@ -85,7 +85,7 @@ fn a_lower_bound_is_shown_where_there_is_one() {
 #[test]
 fn a_plan_that_meets_its_bound_is_not_said_to_miss_it() {
     assert_has(run("solve 10 --method rounded").text(), &["That is as good as the best"]);
-    assert_has(run("tree 10 --method rounded").text(), &["but no plan can promise less."]);
+    assert_has(run("tree 10 --method rounded").text(), &["as good as the best"]);
 }
 
 #[test]
