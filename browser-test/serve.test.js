@@ -4,9 +4,9 @@ import { press, settled, type, WIDTHS, withServer } from "./support.js";
 
 /** @typedef {import("playwright-core").Page} Page */
 
-/** Each price takes hundreds of powers, and there are sixteen million of them. */
+/** Each price takes hundreds of powers. They rise and fall, so all must be worked out. */
 const ENDLESS = Array(30)
-  .fill(`(${Array(30).fill("x^0.5").join("+")})`)
+  .fill(`(x%7+${Array(30).fill("x^0.5").join("+")})`)
   .join("+");
 
 /** @param {Page} page @param {string} words */
