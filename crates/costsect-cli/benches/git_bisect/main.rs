@@ -93,7 +93,9 @@ fn huge() {
         };
         let test = r#"sh -c 'git rev-parse HEAD > "$HOME/first"; exit 255'"#;
         let least = |script: String| {
-            (0..3).map(|_| first_probe(script.clone())).min_by(|a, b| a.0.total_cmp(&b.0)).unwrap()
+            let started = Instant::now();
+            let tries = (0..3).take_while(|_| started.elapsed().as_secs() < 20);
+            tries.map(|_| first_probe(script.clone())).min_by(|a, b| a.0.total_cmp(&b.0)).unwrap()
         };
         let ours = least(format!("! costsect git --good {good} -- {test}"));
         let gits = least(format!("git bisect start main {good}; git rev-parse HEAD > ../first"));

@@ -112,8 +112,9 @@ impl Cell {
         let number = |value: &Value| value.as_f64().or_else(|| value.as_str()?.parse().ok());
         let gap = number(&json["cost"]).zip(number(&json["lower_bound"]));
         let gap = gap.map(|(cost, bound)| 100.0 * (cost / bound - 1.0));
-        let allowed = if json["estimated"] == true { -2.0 } else { 0.0 };
-        assert!(gap.is_none_or(|gap| gap >= allowed), "{line} costs less than its lower bound");
+        // A sample can miss rare, expensive secrets, and then shows no gap.
+        let gap = gap.filter(|&gap| gap >= 0.0 || json["estimated"] != true);
+        assert!(gap.is_none_or(|gap| gap >= 0.0), "{line} costs less than its lower bound");
         let method = json["method"].as_str().unwrap().into();
         Cell { line, method, is_exact: json["guarantee"] == "optimal", gap, run }
     }

@@ -17,11 +17,19 @@ impl Planned {
         self.plan.guarantee() == Guarantee::Optimal
     }
 
+    /// Whether the cost is from a sample that the lower bound shows to be clearly too low.
+    pub fn is_underestimated(&self) -> bool {
+        let is_above = |bound: Cost| 0.98 * bound.to_f64() > self.plan.cost().to_f64();
+        self.plan.lower_bound().is_some_and(is_above)
+    }
+
     /// How close an approximate plan is to the cheapest, as in "within 1.3% of the best".
     pub fn gap(&self) -> Option<String> {
         let (cost, bound) = (self.plan.cost(), self.plan.lower_bound()?);
         if cost == bound {
             return Some("as good as the best".into());
+        } else if self.is_underestimated() {
+            return None;
         }
         let percent = 100.0 * (cost.to_f64() / bound.to_f64() - 1.0);
         // Rounded up, so that the claim stays true.

@@ -89,6 +89,13 @@ fn a_plan_that_meets_its_bound_is_not_said_to_miss_it() {
 }
 
 #[test]
+fn an_estimate_below_the_bound_is_not_called_close() {
+    let run = run("solve 1e12 --cost 1+1e12/x --feedback pass-fail --objective expected");
+    assert_has(run.text(), &["The sample missed expensive secrets: no plan costs less than 627"]);
+    assert!(!run.text().contains("of the best"));
+}
+
+#[test]
 fn no_saving_is_claimed_from_the_noise_of_a_sample() {
     let run = run("solve 1e18 --cost 1 --objective expected --compare");
     assert_has(run.text(), &["The plan pays about the same on average.\n"]);

@@ -57,6 +57,9 @@ pub fn write_cost(out: &mut impl Write, planned: &Planned) -> io::Result<()> {
     }
     if let Some((gap, bound)) = planned.gap().zip(plan.lower_bound()) {
         writeln!(out, "That is {gap}: no plan costs less than {}.", words.cost(bound))?;
+    } else if let Some(bound) = plan.lower_bound().filter(|_| planned.is_underestimated()) {
+        let bound = words.cost(bound);
+        writeln!(out, "The sample missed expensive secrets: no plan costs less than {bound}.")?;
     }
     Ok(())
 }
