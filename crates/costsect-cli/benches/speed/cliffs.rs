@@ -53,7 +53,8 @@ pub fn in_full() {
 /// `tree` and `report`, which ask a plan far more than its first probe.
 pub fn pictures() {
     sweep(problems(&["1e6", "16e6", "1e18"], 1), |problem| {
-        let tree = Cell::new("tree", problem);
+        // Parsing a whole tree would swell this process, whose peak memory its children inherit.
+        let tree = Cell::new("tree --depth 5", problem);
         let line = format!("report {problem}");
         let run = costsect_once(&format!("{line} -o -"));
         assert!(run.output.trim_end().ends_with("</html>"), "{line} is cut short");
