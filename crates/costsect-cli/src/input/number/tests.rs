@@ -1,5 +1,6 @@
 use std::time::Duration;
 
+use num_rational::BigRational;
 use proptest::prelude::*;
 
 use super::*;
@@ -110,6 +111,12 @@ fn a_time_out_is_above_zero() {
 
 const NUMBER_LIKE: &str = "[-+$(]?0{0,5}[0-9]{0,21}[.,:_ ]?0{0,14}[0-9]{0,21}( ?(s|m|ms|min|h|d|%|M|e-?[0-9]{1,4}|:[0-9]{2}|[0-9]s)){0,2}";
 
+/// Each part may have any number of bits.
+fn fraction() -> impl Strategy<Value = Ratio> {
+    let part = || (-i128::MAX..=i128::MAX, 0..127).prop_map(|(part, shift)| part >> shift);
+    (part(), part()).prop_map(|(above, below)| Ratio::new(above, below.abs().max(1)))
+}
+
 proptest! {
     #![proptest_config(seeded(5_000))]
 
@@ -119,6 +126,23 @@ proptest! {
         for text in [format!("{double}"), format!("{double:e}")] {
             let read = Amount::parse(&text, Notation::Point).unwrap();
             prop_assert_eq!(read.to_string().parse(), Ok(double));
+        }
+    }
+
+    #[test]
+    fn arithmetic_agrees_with_unbounded_fractions(left in fraction(), right in fraction()) {
+        let unbounded = |it: Ratio| BigRational::new_raw((*it.numer()).into(), (*it.denom()).into());
+        let ([a, b], [x, y]) = ([left, right].map(unbounded), [left, right].map(Value::Exact));
+        let mut pairs = vec![(x.plus(y), &a + &b), (x.times(y), &a * &b)];
+        if *right.numer() != 0 {
+            pairs.extend([(x.over(y), &a / &b), (x.modulo(y), &a - &b * (&a / &b).floor())]);
+        }
+        let is_small = [left, right].iter().all(|it| it.numer().abs().max(*it.denom()) < 1 << 30);
+        for (value, expected) in pairs {
+            match value.to_ratio() {
+                Some(ratio) => prop_assert_eq!(unbounded(ratio).into_raw(), expected.into_raw()),
+                None => prop_assert!(!is_small),
+            }
         }
     }
 

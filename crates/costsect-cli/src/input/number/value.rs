@@ -8,6 +8,9 @@ use num_traits::{CheckedAdd, CheckedDiv, CheckedMul, Signed, Zero};
 /// The rows of a table are too many to reduce one by one, so this may not be in lowest terms.
 pub type Ratio = num_rational::Ratio<i128>;
 
+/// A numerator and a denominator.
+type Parts = (i128, i128);
+
 /// A fraction for as long as one will do, and a double after that.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Value {
@@ -26,7 +29,10 @@ impl Value {
     #[inline]
     pub fn to_f64(self) -> f64 {
         match self {
-            Value::Exact(ratio) => *ratio.numer() as f64 / *ratio.denom() as f64,
+            Value::Exact(ratio) => match narrow(ratio.into_raw()) {
+                Some((numerator, denominator)) => numerator as f64 / denominator as f64,
+                None => wide_to_f64(ratio),
+            },
             Value::Approximate(double) => double,
         }
     }
@@ -97,15 +103,21 @@ impl Value {
     }
 
     pub fn plus(self, other: Value) -> Value {
-        self.combine(other, i128::checked_add, Ratio::checked_add, |a, b| a + b)
+        let quick = |(a, b): Parts, (c, d)| match b == d {
+            true => Some((a.checked_add(c)?, b)),
+            false => Some((product(a, d)?.checked_add(product(c, b)?)?, product(b, d)?)),
+        };
+        self.combine(other, quick, Ratio::checked_add, |a, b| a + b)
     }
 
     pub fn times(self, other: Value) -> Value {
-        self.combine(other, i128::checked_mul, Ratio::checked_mul, |a, b| a * b)
+        let quick = |(a, b), (c, d)| product(a, c).zip(product(b, d));
+        self.combine(other, quick, Ratio::checked_mul, |a, b| a * b)
     }
 
     pub fn over(self, divisor: Value) -> Value {
-        self.combine(divisor, |_, _| None, Ratio::checked_div, |a, b| a / b)
+        let quick = |(a, b), (c, d): Parts| product(a, d * c.signum()).zip(product(b, c.abs()));
+        self.combine(divisor, quick, Ratio::checked_div, |a, b| a / b)
     }
 
     /// The remainder, with the sign of a divisor that is not zero.
@@ -118,7 +130,10 @@ impl Value {
             rest if rest != 0.0 && (rest < 0.0) != (b < 0.0) => rest + b,
             rest => rest,
         };
-        self.combine(divisor, |a, b| (b != 0).then(|| a.mod_floor(&b)), exact, approximate)
+        let quick = |(a, b), (c, d): Parts| {
+            product(a, d)?.checked_rem_euclid(product(c.max(0), b)?).zip(product(b, d))
+        };
+        self.combine(divisor, quick, exact, approximate)
     }
 
     pub fn power(self, exponent: Value) -> Value {
@@ -137,24 +152,54 @@ impl Value {
         self.combine(exponent, |_, _| None, exact, approximate)
     }
 
-    /// `whole` spares whole numbers the three greatest common divisors that `exact` would take.
+    /// `quick` spares most fractions the three wide greatest common divisors that `exact` would take.
     #[inline]
     fn combine(
         self,
         other: Value,
-        whole: impl Fn(i128, i128) -> Option<i128>,
+        quick: impl Fn(Parts, Parts) -> Option<Parts>,
         exact: impl Fn(&Ratio, &Ratio) -> Option<Ratio>,
         approximate: impl Fn(f64, f64) -> f64,
     ) -> Value {
         let result = self.to_ratio().zip(other.to_ratio()).and_then(|(a, b)| {
-            let quick = (a.is_integer() && b.is_integer()).then(|| whole(*a.numer(), *b.numer()));
-            quick.flatten().map(Ratio::from_integer).or_else(|| exact(&a, &b))
+            quick(a.into_raw(), b.into_raw()).and_then(lowest_terms).or_else(|| exact(&a, &b))
         });
         match result {
             Some(ratio) if *ratio.numer() != i128::MIN => Value::Exact(ratio),
             _ => Value::Approximate(approximate(self.to_f64(), other.to_f64())),
         }
     }
+}
+
+#[inline]
+fn product(a: i128, b: i128) -> Option<i128> {
+    match narrow((a, b)) {
+        Some((a, b)) => Some(i128::from(a) * i128::from(b)),
+        None => a.checked_mul(b),
+    }
+}
+
+#[inline]
+fn narrow((a, b): Parts) -> Option<(i64, i64)> {
+    i64::try_from(a).ok().zip(i64::try_from(b).ok())
+}
+
+/// Out of line, or the compiler makes these slow conversions even where the narrow ones will do.
+#[inline(never)]
+fn wide_to_f64(ratio: Ratio) -> f64 {
+    *ratio.numer() as f64 / *ratio.denom() as f64
+}
+
+/// `None` if that takes wide division, or the denominator is zero.
+#[inline]
+fn lowest_terms(parts: Parts) -> Option<Ratio> {
+    if parts.1 == 1 {
+        return Some(Ratio::from_integer(parts.0));
+    }
+    let (numerator, denominator) = narrow(parts)?;
+    // One division first leaves little for the binary method, which takes a bit at a time.
+    let divisor = numerator.checked_rem(denominator)?.gcd(&denominator);
+    Some(Ratio::new_raw((numerator / divisor).into(), (denominator / divisor).into()))
 }
 
 /// The largest fraction of which two that are not negative are whole multiples.
@@ -170,8 +215,8 @@ pub fn count_of(ratio: Ratio, measure: Ratio) -> Option<i128> {
     if ratio.denom() == measure.denom() && *measure.numer() == 1 {
         return Some(*ratio.numer());
     }
-    let product = |a: &i128, b: &i128| i128::checked_mul(*a, *b);
-    match product(ratio.numer(), measure.denom()).zip(product(ratio.denom(), measure.numer())) {
+    let ((a, b), (c, d)) = (ratio.into_raw(), measure.into_raw());
+    match product(a, d).zip(product(b, c)) {
         Some((dividend, divisor)) => (dividend % divisor).is_zero().then(|| dividend / divisor),
         None => ratio.checked_div(&measure).filter(Ratio::is_integer).map(|count| *count.numer()),
     }
