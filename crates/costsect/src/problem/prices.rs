@@ -197,6 +197,13 @@ impl Prices {
         }
     }
 
+    /// Those of some listed `probes` whose price is not that of the one before.
+    pub(crate) fn changes(&self, probes: Span) -> impl Iterator<Item = u64> + Clone {
+        let prices = self.listed(probes).into_iter().flatten();
+        let pairs = prices.clone().zip(prices.skip(1)).zip(probes.start + 1..);
+        pairs.filter(|((before, price), _)| before != price).map(|(_, probe)| probe)
+    }
+
     /// The first and the last price of `probes`. Zero if there is none.
     pub(crate) fn at_ends(&self, probes: Span) -> [u128; 2] {
         [probes.probes().next(), probes.probes().next_back()]

@@ -8,6 +8,8 @@ use crate::{Problem, Result, Solver};
 /// The effort for each block of a list. With enough, each probe is a block.
 const BLOCK: u64 = 3800;
 const FEWEST_BLOCKS: u64 = 4096;
+/// A block is cut wherever its price changes, unless that is more often than this.
+const MOST_CHANGES: usize = 4;
 
 pub(super) struct Block {
     /// The least price going lower, and going higher.
@@ -46,8 +48,19 @@ impl<'a> Blocks<'a> {
         let whole = self.problem.whole();
         let mut take = |span| self.block(span).map(|block| visit(&block));
         let Some(stride) = self.stride else { return whole.slices().try_for_each(take) };
-        let mut starts = whole.probes().step_by(stride as usize);
-        starts.try_for_each(|start| take(Span { start, end: whole.end.min(start + stride) }))
+        for start in whole.probes().step_by(stride as usize) {
+            let mut rest = Span { start, end: whole.end.min(start + stride) };
+            // One cached probe would set the price of its whole block, so it gets its own.
+            let changes = self.problem.lower_prices().changes(rest);
+            if stride > 1 && changes.clone().nth(MOST_CHANGES).is_none() {
+                for change in changes {
+                    take(rest.before(change))?;
+                    rest.start = change;
+                }
+            }
+            take(rest)?;
+        }
+        Ok(())
     }
 
     /// The weight of the last candidate, if it is never probed.
