@@ -137,6 +137,7 @@ impl Cost {
 /// The nearest double, by a way that is quick for the numbers that usually come up.
 pub(crate) fn rough(number: u128) -> f64 {
     #[cold]
+    #[inline(never)]
     fn wide(number: u128) -> f64 {
         number as f64
     }

@@ -24,6 +24,9 @@ pub(crate) struct Sampler<'a, F> {
 /// A budget that gets within about 1%, in a fraction of a second.
 pub(crate) const THOROUGH: usize = 8192;
 
+/// Above any budget. A path can be millions of probes long, and no other shares its far end.
+const MOST_KNOWN: usize = 2 * THOROUGH;
+
 /// However small the budget, an average takes this many paths, unless they are very long.
 const FEWEST_PATHS: u32 = 32;
 
@@ -139,7 +142,9 @@ impl<'a, F: FnMut(&Problem, Span) -> Result<u64>> Sampler<'a, F> {
             Some(&probe) => probe,
             None => (self.probe_in)(&self.problem.after_failures(failures), span)?,
         };
-        self.known.insert(span, probe);
+        if self.known.len() < MOST_KNOWN {
+            self.known.insert(span, probe);
+        }
         self.problem.branches(span, probe).collect()
     }
 }

@@ -3,7 +3,7 @@
 use super::{Sampler, THOROUGH};
 use crate::cost::Total;
 use crate::problem::Span;
-use crate::{Cost, Objective, Plan, Problem, Result};
+use crate::{Cost, Method, Objective, Plan, Problem, Result};
 
 /// What a plan costs by both objectives. A plan that is best for one can be poor for the other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,7 +90,7 @@ impl Plan {
     }
 
     /// Like [`Plan::evaluate`], but quick at any size. The figure for the problem's own objective
-    /// is [`Plan::cost`]; the other comes from a sample of secrets, and
+    /// is [`Plan::cost`]; the other may come from a sample of secrets, and then
     /// [says so](Cost::is_estimate).
     ///
     /// # Errors
@@ -101,6 +101,10 @@ impl Plan {
             return Ok(Evaluation { worst: Cost::ZERO, average: Cost::ZERO });
         }
         let (problem, whole) = (&self.problem, self.problem.whole());
+        // One path of a scan takes about as long as a walk of them all.
+        if self.method == Method::Scan && problem.is_listable() {
+            return self.evaluate();
+        }
         let mut sampler =
             Sampler::new(problem, THOROUGH, |left: &Problem, span| self.strategy.probe(left, span));
         Ok(match problem.objective() {

@@ -49,6 +49,15 @@ fn a_bound_from_blocks_of_probes_is_below_a_true_cost() {
 }
 
 #[test]
+fn cached_probes_do_not_set_the_price_of_their_blocks() {
+    let prices = Prices::list((1..=60_000).map(|x| if x % 10 == 0 { 1u64 } else { 60 }));
+    let builder = Problem::builder(1..=60_000).prices(prices).feedback(Feedback::PassFail);
+    let problem = builder.objective(Objective::Expected).build().unwrap();
+    let bound = |effort| by(Method::Midpoint, effort, &problem).lower_bound().unwrap().to_f64();
+    assert!((bound(0) / bound(u64::MAX) - 1.0).abs() < 1e-6);
+}
+
+#[test]
 fn the_staircase_lies_on_both_sides_of_the_best() {
     let mut random = Rng::with_seed(3);
     for round in 0..150 {
@@ -148,6 +157,15 @@ fn a_scan_costs_what_the_table_does_on_any_range() {
             assert_eq!(plan.cost_in(range.clone()).unwrap(), table.cost_in(range).unwrap());
         }
     }
+}
+
+#[test]
+fn the_average_of_a_long_scan_is_not_left_to_one_path() {
+    let builder = Problem::builder(1..=20_001).feedback(Feedback::PassFail);
+    let problem = builder.pass_prices(Prices::linear(0, 0)).build().unwrap();
+    let average = by(Method::Scan, 0, &problem).estimate().unwrap().average();
+    // Each secret pays its own number, but for the last, which is never probed.
+    assert_eq!(average, 10_000);
 }
 
 #[test]

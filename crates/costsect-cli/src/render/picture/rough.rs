@@ -8,7 +8,8 @@ use crate::error::Result;
 /// Up to here, a plan that keeps no costs is walked anew for each of a picture's.
 const MOST_WALKED: u64 = 10_000;
 /// Halving takes at most 60 probes.
-const LONG_PATH: usize = 250;
+const LONG_PATH: usize = 100;
+const VERY_LONG_PATH: usize = 250;
 /// The efforts at which a method costs a range from a few hundred of its probes.
 const MIDPOINT_EFFORT: u64 = 25_000;
 const GREEDY_EFFORT: u64 = 5_000_000;
@@ -20,14 +21,17 @@ pub enum Pace {
     LooksUp,
     WorksOut,
     Samples,
-    /// It samples too, but each path of the sample is very long.
+    /// It samples too, but each path of the sample is long.
+    Plods,
+    /// Each is very long.
     Crawls,
 }
 
 impl Pace {
     pub fn of(plan: &Plan) -> Pace {
         match plan.problem().candidate_count() {
-            _ if plan.cost().is_estimate() && is_deep(plan) => Pace::Crawls,
+            _ if plan.cost().is_estimate() && is_deeper(plan, VERY_LONG_PATH) => Pace::Crawls,
+            _ if plan.cost().is_estimate() && is_deeper(plan, LONG_PATH) => Pace::Plods,
             _ if plan.cost().is_estimate() => Pace::Samples,
             ..=1_000_000 if !plan.cost().is_upper_bound() => Pace::LooksUp,
             _ => Pace::WorksOut,
@@ -40,15 +44,16 @@ impl Pace {
             Pace::LooksUp => 1000,
             Pace::WorksOut => 255,
             Pace::Samples => 31,
+            Pace::Plods => 7,
             Pace::Crawls => 3,
         }
     }
 }
 
-fn is_deep(plan: &Plan) -> bool {
+fn is_deeper(plan: &Plan, probes: usize) -> bool {
     let (first, third) =
         (*plan.problem().candidates().start(), plan.problem().candidate_count() / 3);
-    let mut payments = Payments::new(plan, LONG_PATH);
+    let mut payments = Payments::new(plan, probes);
     [first + third, first + 2 * third]
         .into_iter()
         .any(|at| matches!(payments.paid_for(at), Ok(None)))

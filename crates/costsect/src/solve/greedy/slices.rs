@@ -1,6 +1,7 @@
 //! A span cut into slices, each with one cheap probe that stands for it.
 
 use super::ranking::Ranking;
+use crate::cost::rough;
 use crate::problem::Span;
 use crate::{Objective, Problem, Result};
 
@@ -45,7 +46,7 @@ impl Slicer {
     pub fn slices(&self, problem: &Problem, span: Span) -> Result<Vec<Slice>> {
         let weigh = |span: Span| match problem.objective() {
             Objective::Worst => Ok(span.len() as f64),
-            Objective::Expected => problem.weights().rough_sum(span.probes()).map(|sum| sum as f64),
+            Objective::Expected => problem.weights().rough_sum(span.probes()).map(rough),
         };
         let edges = edges(span, problem.middle(span));
         let pieces = edges.windows(2).rev().map(|pair| Span { start: pair[0], end: pair[1] });

@@ -13,6 +13,16 @@ const CAUTION: f64 = 0.8;
 /// For each slice, the least price of a bit within `reach` of it. A thin slice that happens to
 /// hold no cheap probe says little.
 pub(super) fn bit_prices(slices: &[Slice], reach: u64) -> Vec<f64> {
+    // Where one price is a multiple of the other, every slice has the same ratio.
+    let mut last = (1.0, 1.0);
+    let bit_price = |&Slice { prices: [lower, higher], .. }: &Slice| {
+        let (cheap, dear) = (lower.min(higher), lower.max(higher));
+        let ratio = if cheap == dear { 1.0 } else { (cheap / dear) as f32 };
+        if ratio != last.0 {
+            last = (ratio, dear_bits(ratio.into()));
+        }
+        dear / last.1
+    };
     let own: Vec<f64> = slices.iter().map(bit_price).collect();
     let least_nearby = |slice: &Slice| {
         let from = slices.partition_point(|other| other.span.end + reach <= slice.span.start);
@@ -22,21 +32,16 @@ pub(super) fn bit_prices(slices: &[Slice], reach: u64) -> Vec<f64> {
     slices.iter().map(least_nearby).collect()
 }
 
-/// What a bit costs if probes like this one can be had anywhere: the `b` for which
-/// `2^(-lower / b) + 2^(-higher / b) = 1`.
-fn bit_price(&Slice { prices: [lower, higher], .. }: &Slice) -> f64 {
-    let (cheap, dear) = (lower.min(higher), lower.max(higher));
-    if cheap == dear {
-        return dear;
-    }
-    // Newton's method on the bits that the dear answer gives.
-    let ratio = (cheap / dear).max(1e-12);
-    let mut dear_bits = 1.0 - 0.7 * log2(ratio);
+/// The bits that the dear answer gives, if the other costs `ratio` times as much and such probes
+/// can be had anywhere. Newton's method finds the `b` for which `2^-b + 2^(-b * ratio) = 1`.
+fn dear_bits(ratio: f64) -> f64 {
+    let ratio = ratio.max(1e-12);
+    let mut bits = 1.0 - 0.7 * log2(ratio);
     for _ in 0..3 {
-        let (rare, common) = (exp2(-dear_bits), exp2(-dear_bits * ratio));
-        dear_bits += (rare + common - 1.0) / (LN_2 * (rare + common * ratio));
+        let (rare, common) = (exp2(-bits), exp2(-bits * ratio));
+        bits += (rare + common - 1.0) / (LN_2 * (rare + common * ratio));
     }
-    dear / dear_bits
+    bits
 }
 
 /// A budget `B` buys `B / b` bits where a bit costs `b`, so a candidate there takes up

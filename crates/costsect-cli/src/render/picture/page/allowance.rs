@@ -34,6 +34,7 @@ impl Allowance {
             Pace::LooksUp => (200, 32, 400),
             Pace::WorksOut => (48, 16, 400),
             Pace::Samples => (16, 6, 100),
+            Pace::Plods => (4, 3, 1),
             Pace::Crawls => (2, 2, 1),
         };
         let forks = pace.most_probes();
