@@ -87,6 +87,12 @@ impl Sample {
         (0..self.sites.len()).map(|site| self.partition.depth(site)).max().unwrap_or(0)
     }
 
+    /// The deepest site that may be probed again.
+    pub fn furthest(&self) -> Option<Candidate> {
+        let open = (0..self.sites.len()).filter(|&site| self.is_open(self.sites[site].candidate));
+        open.max_by_key(|&site| self.partition.depth(site)).map(|site| self.sites[site].candidate)
+    }
+
     /// Whether a probe of `candidate` may be advised.
     pub fn is_open(&self, candidate: Candidate) -> bool {
         self.partition.may_probe(candidate) && !self.skips.contains(candidate)

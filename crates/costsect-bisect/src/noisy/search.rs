@@ -122,22 +122,27 @@ impl Search {
         };
 
         let ends = &extremes[..if is_open { 1 } else { 2 }];
-        let fewest = ends.iter().map(|&end| sample.runs_of(end)).min().unwrap_or(0);
-        // Readings far from the step tell it from a slope, so they get a share of the runs.
-        let fears_slope =
-            posterior.fears_slope && !posterior.is_settled && sample.runs.len().is_multiple_of(3);
+        let least_runs = if is_open { baseline_runs(sample.reach()) } else { 1 };
         let is_due = |&end: &Candidate| match (undecided, sample.runs_of(end)) {
             (Some(Undecided::NoDifference), runs) => {
                 (runs as usize) < END_RUNS.min(sample.runs.len() / 10)
             }
             (Some(_), _) => false,
-            (None, runs) if fears_slope && runs == fewest => true,
             _ if self.flaky.is_some() || !spec.checks_ends => false,
             (None, runs) => {
-                runs == 0 || runs < STRAY_RUNS && answer.is_some() && strays(sample, posterior, end)
+                runs < least_runs
+                    || runs < STRAY_RUNS && answer.is_some() && strays(sample, posterior, end)
             }
         };
         let mut due = Vec::from_iter(ends.iter().copied().filter(is_due));
+        // Readings far from the step tell it from a slope, so they get a share of the runs.
+        let fears_slope = posterior.fears_slope && !posterior.is_settled && undecided.is_none();
+        if fears_slope && sample.runs.len().is_multiple_of(3) {
+            let far = [extremes[0], sample.furthest().filter(|_| is_open).unwrap_or(extremes[1])];
+            let fewest = sample.runs_of(far[0]).min(sample.runs_of(far[1]));
+            let is_wanted = |end: &Candidate| sample.runs_of(*end) == fewest && !due.contains(end);
+            due.extend(Vec::from_iter(far.into_iter().filter(is_wanted)));
+        }
         if let (None, None, Some(Finding::Found(answer))) = (&self.flaky, undecided, &answer) {
             due.extend(unrepeated(sample, *answer));
             due.dedup();
@@ -285,6 +290,17 @@ impl Belief for Search {
         ];
         report.warnings.extend(doubts.into_iter().filter(|it| it.0).map(|it| it.1));
         Ok(report)
+    }
+}
+
+/// How many measurements of the good end an open range needs before it goes past `reach`. One
+/// unlucky reading there would hide an early step, and send the search all the way to the limit.
+fn baseline_runs(reach: u64) -> u32 {
+    match reach {
+        ..4 => 1,
+        4..16 => 2,
+        16..256 => 4,
+        _ => 8,
     }
 }
 

@@ -111,6 +111,21 @@ fn an_open_range_is_not_probed_far_past_the_answer() {
 }
 
 #[test]
+fn a_step_at_the_start_of_an_open_range_is_told_from_a_slope_and_from_none() {
+    let open = Spec::new(Candidates::Open { good: 0, limit: 10u64.pow(18) }).noise(Noise::Measured);
+    for spec in [open.clone().costs(Series::linear(0, 1)), open] {
+        for seed in 0..100 {
+            let test = |run: &mut Run| {
+                Reading::Value(100.0 + run.normal() + 3.0 * f64::from(run.number >= 1))
+            };
+            let ended = search(spec.clone(), seed, test);
+            let furthest = probes(&ended).max().unwrap();
+            assert!(ended.runs() < 200 && furthest < 1 << 30, "seed {seed}: {furthest}");
+        }
+    }
+}
+
+#[test]
 fn an_open_range_may_hold_no_failure() {
     for noise in [LEARNED, given(0.0, 0.5), Noise::Measured] {
         let spec = Spec::new(Candidates::Open { good: 5, limit: 3000 }).noise(noise);

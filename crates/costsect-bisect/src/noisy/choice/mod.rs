@@ -24,7 +24,7 @@ const CROWD: f64 = 8.0;
 /// The share of a usual run's cost that is added to every run.
 const OVERHEAD: f64 = 0.05;
 /// After so many measurements of one candidate in a row, the next is worth half as much.
-const LONG_STREAK: f64 = 24.0;
+const LONG_STREAK: f64 = 14.0;
 
 /// The probes to choose from, beside those that are under way.
 pub(super) struct Choice<'a> {

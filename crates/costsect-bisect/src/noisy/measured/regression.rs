@@ -25,14 +25,15 @@ struct Model {
     size: f64,
 }
 
-/// A slope, and then ever more of warm-up and drift.
+/// A slope, and then ever more of warm-up and drift. Freer waves would take the level of a new
+/// candidate for drift, wherever a search stays long at each.
 const MODELS: [Model; 6] = [
     Model { prior: 0.04, variables: POSITION..POSITION + 1, size: 6.0 },
     Model { prior: 0.4, variables: WARM_UP..WARM_UP, size: 0.0 },
     Model { prior: 0.2, variables: WARM_UP..DRIFT, size: 4.0 },
-    Model { prior: 0.16, variables: WARM_UP..DRIFT + 1, size: 1.5 },
-    Model { prior: 0.12, variables: WARM_UP..DRIFT + 3, size: 1.0 },
-    Model { prior: 0.08, variables: WARM_UP..POSITION, size: 0.6 },
+    Model { prior: 0.16, variables: WARM_UP..DRIFT + 1, size: 1.2 },
+    Model { prior: 0.12, variables: WARM_UP..DRIFT + 3, size: 0.7 },
+    Model { prior: 0.08, variables: WARM_UP..POSITION, size: 0.3 },
 ];
 /// The prior standard deviations of a small step and of a large one, which are equally likely.
 const STEP_SIZES: [f64; 2] = [1.3, 6.0];

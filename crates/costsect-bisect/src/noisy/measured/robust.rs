@@ -3,7 +3,7 @@
 //! A reading is normal about its level, or else comes from a wide distribution. Summing over every
 //! set of outliers is out of reach. But any guess at which readings are outliers, on each side of
 //! the step, gives a lower bound for every group at once: the one that the EM algorithm raises.
-//! Each group gets the better of two: that from a fit with no step, and that from the best fit.
+//! Each group gets the best of a few: that from a fit with no step, and those from the likeliest.
 
 use std::f64::consts::PI;
 
@@ -13,6 +13,9 @@ use super::scale::{Scaled, quantile};
 use crate::noisy::likelihood::argmax;
 use crate::noisy::sample::Sample;
 
+/// How many groups get a fit of their own. The leader's alone would bend the drift to suit itself,
+/// and dismiss what speaks for a rival as outliers.
+const FITS: usize = 4;
 /// How many times a fit and its outliers are estimated from each other.
 const ROUNDS: usize = 3;
 /// The prior of the share of outliers, as so many outliers and so many other readings.
@@ -52,23 +55,28 @@ struct Guess {
 
 impl Problem<'_> {
     pub fn fit(&self) -> Fit {
-        let wide = self.guess(None);
-        let (mut groups, mut null) = self.summaries(&wide);
-        // Outliers can mislead the first of these, and drift the second.
-        let starts = [self.leader(&groups), self.leader_by_rank()];
-        let mut sharp = self.guess(Some(starts[0]));
-        if starts[1] != starts[0] {
-            let other = self.guess(Some(starts[1]));
-            sharp = if other.log > sharp.log { other } else { sharp };
-        }
-        let (sharp_groups, sharp_null) = self.summaries(&sharp);
-        let old = groups.iter_mut().chain([&mut null]);
-        for (old, new) in old.zip(sharp_groups.into_iter().chain([sharp_null])) {
-            if new.hypothesis.log > old.hypothesis.log {
-                *old = new;
+        let mut best = self.guess(None);
+        let (mut groups, mut null) = self.summaries(&best);
+        let mut fitted = Vec::new();
+        while fitted.len() < FITS.min(groups.len()) {
+            // Outliers can mislead the likelihood, and drift the ranks.
+            let by_rank = (fitted.len() == 1).then(|| self.leader_by_rank());
+            let by_rank = by_rank.filter(|group| !fitted.contains(group));
+            let group = by_rank.unwrap_or_else(|| self.leader(&groups, &fitted));
+            let guess = self.guess(Some(group));
+            let (new_groups, new_null) = self.summaries(&guess);
+            let old = groups.iter_mut().chain([&mut null]);
+            for (old, new) in old.zip(new_groups.into_iter().chain([new_null])) {
+                if new.hypothesis.log > old.hypothesis.log {
+                    *old = new;
+                }
             }
+            if fitted.is_empty() || guess.log > best.log {
+                best = guess;
+            }
+            fitted.push(group);
         }
-        Fit { leader: self.leader(&groups), groups, null, residuals: sharp.residuals }
+        Fit { leader: self.leader(&groups, &[]), groups, null, residuals: best.residuals }
     }
 
     /// For each group, how far the `scores` of the readings after it stand out within their
@@ -93,9 +101,13 @@ impl Problem<'_> {
         totals.into_iter().map(|(sum, variance)| sum * sum / variance).collect()
     }
 
-    fn leader(&self, groups: &[Summary]) -> usize {
-        let groups = groups.iter().zip(self.sample.partition.groups());
-        argmax(groups.map(|(summary, group)| summary.hypothesis.log + libm::log(group.prior)))
+    /// The most probable group, but for those `left_out`.
+    fn leader(&self, groups: &[Summary], left_out: &[usize]) -> usize {
+        let groups = groups.iter().zip(self.sample.partition.groups()).enumerate();
+        argmax(groups.map(|(index, (summary, group))| match left_out.contains(&index) {
+            true => f64::NEG_INFINITY,
+            false => summary.hypothesis.log + libm::log(group.prior),
+        }))
     }
 
     fn leader_by_rank(&self) -> usize {
