@@ -76,7 +76,8 @@ pub enum Purpose {
 pub enum Finding {
     /// This is the first bad candidate.
     Found(Candidate),
-    /// The first bad candidate is one of these, and skips keep probes from telling which.
+    /// The first bad candidate is one of these, and probes cannot tell which. Skips are the cause,
+    /// unless [`Estimate::ambiguity`](crate::Estimate::ambiguity) gives another.
     Ambiguous(CandidateSet),
     /// A probe refuted what was claimed of this end.
     WrongEnd(End),
@@ -106,6 +107,11 @@ pub enum Undecided {
     Gradual,
     /// Every run has failed since the first that did, even where the test had passed before.
     StaysBroken,
+    /// Further runs have stopped teaching anything: the noise is too great, or no one change
+    /// explains the readings.
+    Stalled,
+    /// Probes all over the candidates were skipped, and none gave a reading.
+    NoReadings,
 }
 
 /// What it should cost to finish, without checks of the ends.

@@ -9,6 +9,16 @@ pub struct Estimate {
     pub(crate) suspects: Vec<Suspect>,
     pub(crate) distribution: Vec<(CandidateSet, f64)>,
     pub(crate) change: Option<Change>,
+    pub(crate) ambiguity: Option<Ambiguity>,
+}
+
+/// What keeps probes from telling the last suspects apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ambiguity {
+    /// Every candidate that would split them is skipped.
+    Skips,
+    /// Builds differ so much by luck that repeating their runs teaches no more.
+    Noise,
 }
 
 impl Estimate {
@@ -30,6 +40,11 @@ impl Estimate {
     /// The failure rates or the measured levels, once there are readings to tell them from.
     pub fn change(&self) -> Option<Change> {
         self.change
+    }
+
+    /// The cause, if the finding is [`Finding::Ambiguous`](crate::Finding::Ambiguous).
+    pub fn ambiguity(&self) -> Option<Ambiguity> {
+        self.ambiguity
     }
 }
 

@@ -35,6 +35,9 @@ pub enum Reading {
     Skip,
     /// A measurement.
     Value(f64),
+    /// A measured run that was cut short, as by a time-out. It counts as higher than every run that
+    /// finished, and as at least this. Give 0 if the limit is not in the unit of the measurements.
+    AtLeast(f64),
 }
 
 /// Something that runs one probe at a time. A session remembers the last candidate of each, since

@@ -30,7 +30,7 @@ impl LearnedCosts {
         let (mut passes, mut fails) = (Vec::new(), Vec::new());
         for (seconds, reading) in runs {
             match reading {
-                Reading::Pass | Reading::Value(_) => passes.push(seconds),
+                Reading::Pass | Reading::Value(_) | Reading::AtLeast(_) => passes.push(seconds),
                 Reading::Fail => fails.push(seconds),
                 Reading::Skip => {}
             }

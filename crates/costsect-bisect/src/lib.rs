@@ -89,7 +89,7 @@ pub use candidates::Candidates;
 pub use costsect::Objective;
 pub use end::{End, Role};
 pub use error::Error;
-pub use estimate::{Change, Estimate, Suspect};
+pub use estimate::{Ambiguity, Change, Estimate, Suspect};
 pub use event::{Event, Observation, Reading, Timing, Worker};
 pub use graph::Graph;
 pub use report::{Report, Spending, Warning};

@@ -168,7 +168,7 @@ impl Session {
         let (reading, is_measured) = (observation.reading, self.spec.noise == Noise::Measured);
         let fits = match reading {
             Reading::Pass | Reading::Fail => !is_measured,
-            Reading::Value(value) => is_measured && value.is_finite(),
+            Reading::Value(value) | Reading::AtLeast(value) => is_measured && value.is_finite(),
             Reading::Skip => true,
         };
         if !fits {

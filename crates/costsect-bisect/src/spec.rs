@@ -18,6 +18,7 @@ pub struct Spec {
     pub(crate) policy: Policy,
     pub(crate) noise: Noise,
     pub(crate) confidence: f64,
+    pub(crate) min_change: Option<f64>,
     pub(crate) confirmations: u32,
     pub(crate) checks_ends: bool,
     pub(crate) max_failures: Option<u32>,
@@ -71,6 +72,7 @@ impl Spec {
             policy: Policy::default(),
             noise: Noise::default(),
             confidence: Spec::DEFAULT_CONFIDENCE,
+            min_change: None,
             confirmations: 0,
             checks_ends: true,
             max_failures: None,
@@ -124,6 +126,12 @@ impl Spec {
         Spec { confidence, ..self }
     }
 
+    /// Sets the least change that is of interest, so that "no difference" comes sooner. It is a
+    /// share of the measured level, such as 0.05, or for a flaky test a rise in the failure rate.
+    pub fn min_change(self, share: f64) -> Spec {
+        Spec { min_change: Some(share), ..self }
+    }
+
     /// After a plain search, probes the answer and what precedes it this many more times each.
     /// If any reading disagrees, the search goes on as a flaky one.
     pub fn confirm(self, times: u32) -> Spec {
@@ -173,6 +181,9 @@ impl Spec {
         let refuse = |setting, allowed| Err(Error::OutOfRange { setting, allowed });
         if !(0.5..1.0).contains(&self.confidence) {
             return refuse("the confidence", "at least 0.5, and below 1");
+        }
+        if self.min_change.is_some_and(|share| !(share > 0.0 && share.is_finite())) {
+            return refuse("the least change", "above 0");
         }
         if let Noise::Flaky { before, after } = self.noise {
             let (before, after) = (before.unwrap_or(0.0), after.unwrap_or(1.0));

@@ -53,6 +53,7 @@ enum Verdict {
     Bad,
     Skip,
     Measured,
+    AtLeast,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -101,6 +102,7 @@ impl Record {
                     Reading::Fail => (Verdict::Bad, None),
                     Reading::Skip => (Verdict::Skip, None),
                     Reading::Value(value) => (Verdict::Measured, Some(value)),
+                    Reading::AtLeast(value) => (Verdict::AtLeast, Some(value)),
                 };
                 let run = Run::new(worker, timing);
                 Line::Probe { candidate: names.name(candidate), verdict, value, run }
@@ -194,6 +196,7 @@ impl Record {
                     Verdict::Bad => Reading::Fail,
                     Verdict::Skip => Reading::Skip,
                     Verdict::Measured => Reading::Value(value.unwrap_or(f64::NAN)),
+                    Verdict::AtLeast => Reading::AtLeast(value.unwrap_or(f64::NAN)),
                 };
                 let observation = Observation::new(find(candidate)?, reading);
                 Event::Observed(amend(observation.by(run.worker()).timed(run.timing())))
@@ -228,9 +231,12 @@ impl Record {
                 Err(damaged(number, "the time is impossible"))
             }
             Line::Probe { verdict, value, .. }
-                if value.is_some() != (verdict == Verdict::Measured) =>
+                if value.is_some() != matches!(verdict, Verdict::Measured | Verdict::AtLeast) =>
             {
-                Err(damaged(number, "a value goes with the verdict `measured`, and only with it"))
+                Err(damaged(
+                    number,
+                    "a value goes with the verdict `measured` or `at_least`, and no other",
+                ))
             }
             _ => Ok(Record { line, fields, number }),
         }

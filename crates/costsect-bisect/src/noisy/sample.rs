@@ -102,7 +102,7 @@ impl Sample {
         let value = match reading {
             Reading::Skip => return self.probed_skips.insert(candidate..=candidate),
             _ if self.skips.contains(candidate) => return,
-            Reading::Value(value) => value,
+            Reading::Value(value) | Reading::AtLeast(value) => value,
             verdict => f64::from(verdict == Reading::Fail),
         };
         let site = *self.site_numbers.entry(candidate).or_insert_with(|| {

@@ -8,8 +8,8 @@ use super::sample::Sample;
 use crate::cost_model::CostModel;
 use crate::evidence::Evidence;
 use crate::{
-    Candidate, CandidateSet, Candidates, Change, Estimate, Finding, Forecast, Reading, Report,
-    Result, Spec, Suspect, Undecided, Warning,
+    Ambiguity, Candidate, CandidateSet, Candidates, Change, Estimate, Finding, Forecast, Reading,
+    Report, Result, Spec, Suspect, Undecided, Warning,
 };
 
 /// How many suspects are listed.
@@ -68,7 +68,8 @@ pub(super) fn report(
     } else if let Some(Finding::Ambiguous(members)) = finding {
         (remaining, confidence) = (members.clone(), masses[posterior.leader]);
     }
-    let estimate = Some(Estimate { confidence, suspects, distribution, change });
+    let ambiguity = matches!(finding, Some(Finding::Ambiguous(_))).then_some(Ambiguity::Skips);
+    let estimate = Some(Estimate { confidence, suspects, distribution, change, ambiguity });
     Report { remaining, estimate, warnings: warnings(spec, sample, finding), ..Report::default() }
 }
 
