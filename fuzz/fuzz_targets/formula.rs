@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|input: &str| costsect_cli::fuzzing::formula(input));
+libfuzzer_sys::fuzz_target!(|input: &str| costsect_input::fuzzing::formula(input));

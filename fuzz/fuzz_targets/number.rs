@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|input: &str| costsect_cli::fuzzing::number(input));
+libfuzzer_sys::fuzz_target!(|input: &str| costsect_input::fuzzing::number(input));

@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| costsect_cli::fuzzing::table(input));
+libfuzzer_sys::fuzz_target!(|input: &[u8]| costsect_input::fuzzing::table(input));

@@ -5,8 +5,9 @@ use std::io;
 use std::process::ExitCode;
 
 use costsect::{Error, Method};
+use costsect_search::ErrorKind;
 
-use crate::terminal;
+use crate::{hints, terminal};
 
 pub type Result<T> = std::result::Result<T, CliError>;
 
@@ -67,6 +68,25 @@ impl CliError {
         };
         terminal::error(self);
         ExitCode::from(status)
+    }
+}
+
+impl From<costsect_search::Error> for CliError {
+    fn from(error: costsect_search::Error) -> CliError {
+        match error.kind {
+            ErrorKind::Input => CliError::Input(hints::message(&error.message)),
+            ErrorKind::Unfinished => CliError::Unfinished(hints::message(&error.message)),
+            ErrorKind::Interrupted => CliError::Interrupted,
+        }
+    }
+}
+
+impl From<costsect_input::Error> for CliError {
+    fn from(error: costsect_input::Error) -> CliError {
+        match error {
+            costsect_input::Error::Solver(error) => error.into(),
+            costsect_input::Error::Invalid(message) => CliError::Input(message),
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The flags that price candidates by their position.
 
-use crate::input::{Formula, Formulas};
+use costsect_input::{Formula, Formulas};
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct FormulaArgs {

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use costsect_search::git::checkout::{Use, choice};
+use costsect_search::git::range::Range;
+use costsect_search::git::{Checkout, Commits, takeover};
+
 use crate::error::Result;
-use crate::git::checkout::{Use, choice};
-use crate::git::range::Range;
-use crate::git::{Checkout, Commits, takeover};
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Commits")]
@@ -122,6 +123,6 @@ impl ContentArgs {
     /// Adds what the flags ask for to `commits.contents`.
     pub fn apply(&self, commits: &mut Commits) -> Result<()> {
         commits.contents.no_submodules |= self.no_submodules;
-        self.copy.iter().try_for_each(|file| choice::add_copy(commits, file))
+        Ok(self.copy.iter().try_for_each(|file| choice::add_copy(commits, file))?)
     }
 }

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use costsect::{Error, Method, Solver};
+use costsect_input::ProblemInput;
 
 use super::problem::ProblemArgs;
 use crate::error::{CliError, Result};
-use crate::input::ProblemInput;
 use crate::planning::{Planned, memory, watched_solver};
 use crate::terminal::progress;
 

@@ -5,13 +5,13 @@ use std::path::Path;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use costsect_input::parse_duration;
+use costsect_search::runner::{Statuses, parse_regex, parse_statuses};
+use costsect_search::script;
+use costsect_search::statement::rules::{Meaning, Metric, Rules, Setup};
 
 use super::workers::WorkerArgs;
 use crate::error::{CliError, Result};
-use crate::input::parse_duration;
-use crate::runner::rules::{Meaning, Metric, Rules, Setup};
-use crate::runner::{Statuses, parse_regex, parse_statuses};
-use crate::script;
 
 /// All of these may be changed on resuming.
 #[derive(Debug, clap::Args)]

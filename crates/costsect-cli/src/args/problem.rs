@@ -3,13 +3,13 @@
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use clap::builder::PossibleValue;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use costsect::Feedback;
+use costsect_input::{Candidates, Goal, ProblemInput, Role, parse_range, rounding_note};
 
 use super::formulas::FormulaArgs;
 use super::table::TableArgs;
 use crate::error::{CliError, Result};
-use crate::input::{Candidates, Goal, ProblemInput, Role, parse_range, rounding_note};
 use crate::terminal::{self, progress};
 
 #[derive(Clone, Debug, clap::Args)]
@@ -45,6 +45,7 @@ pub struct ProblemArgs {
     /// What to minimise: the worst (default) or the expected cost
     #[arg(long, value_name = "COST", default_value = "worst")]
     #[arg(hide_default_value = true, hide_possible_values = true)]
+    #[arg(value_parser = goals())]
     objective: Goal,
 
     #[command(flatten)]
@@ -57,17 +58,10 @@ enum Answers {
     PassFail,
 }
 
-impl clap::ValueEnum for Goal {
-    fn value_variants<'a>() -> &'a [Goal] {
-        &[Goal::Worst, Goal::Expected]
-    }
-
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(match self {
-            Goal::Worst => PossibleValue::new("worst"),
-            Goal::Expected => PossibleValue::new("expected").alias("average"),
-        })
-    }
+pub fn goals() -> impl TypedValueParser<Value = Goal> {
+    let names = [PossibleValue::new("worst"), PossibleValue::new("expected").alias("average")];
+    PossibleValuesParser::new(names)
+        .map(|name| if name.eq_ignore_ascii_case("worst") { Goal::Worst } else { Goal::Expected })
 }
 
 fn parse_failures(text: &str) -> std::result::Result<u32, &'static str> {
@@ -107,7 +101,7 @@ impl ProblemArgs {
         }?;
         progress::during("Working out the prices", || {
             let (objective, cap) = (self.objective.into(), self.max_failures);
-            ProblemInput::new(candidates, &formulas, feedback, objective, cap, warnings)
+            Ok(ProblemInput::new(candidates, &formulas, feedback, objective, cap, warnings)?)
         })
     }
 

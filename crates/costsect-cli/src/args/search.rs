@@ -4,15 +4,15 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
+use costsect_input::{Formula, Formulas, Goal, Role, parse_duration, parse_position};
+use costsect_search::git::Commits;
+use costsect_search::git::history::{History, costs};
+use costsect_search::is_bare_date;
+use costsect_search::statement::{Candidates, Ends, Noise, Statement};
 
 use super::formulas::FormulaArgs;
 use super::table::TableArgs;
 use crate::error::{CliError, Result};
-use crate::git::Commits;
-use crate::git::history::{History, costs};
-use crate::input::{Formula, Formulas, Goal, Role, parse_duration, parse_position};
-use crate::search::is_bare_date;
-use crate::store::{Candidates, Ends, Header, Noise};
 use crate::terminal;
 
 /// What probes cost, how far they are trusted, and when to stop. All may change on resuming.
@@ -27,6 +27,7 @@ pub struct SettingsArgs {
 
     /// Which cost to keep low: expected or worst [default: expected]
     #[arg(long, value_name = "NAME", hide_possible_values = true, help_heading = "Prices")]
+    #[arg(value_parser = super::problem::goals())]
     objective: Option<Goal>,
 
     /// The test fails only some of the time, and more often from the answer on
@@ -116,17 +117,17 @@ impl SettingsArgs {
         }
     }
 
-    /// Puts what the flags give in `header`, whose rules must be settled.
-    pub fn apply(&self, header: &mut Header) -> Result<()> {
-        header.prices = self.formulas(std::mem::take(&mut header.prices));
-        header.objective = self.objective.unwrap_or(header.objective);
+    /// Puts what the flags give in `statement`, whose rules must be settled.
+    pub fn apply(&self, statement: &mut Statement) -> Result<()> {
+        statement.prices = self.formulas(std::mem::take(&mut statement.prices));
+        statement.objective = self.objective.unwrap_or(statement.objective);
         let is_flaky = self.flaky || self.failure_rates.is_some();
-        if header.is_measured() && (is_flaky || self.confirm.is_some()) {
+        if statement.is_measured() && (is_flaky || self.confirm.is_some()) {
             return Err(CliError::input(
                 "--metric allows for noise already, so drop --flaky, --failure-rates and --confirm",
             ));
         }
-        let options = &mut header.options;
+        let options = &mut statement.options;
         let learned = self.flaky.then_some(Noise::Flaky { before: None, after: None });
         options.noise = self.failure_rates.or(options.noise).or(learned);
         options.confirm = if is_flaky { 0 } else { self.confirm.unwrap_or(options.confirm) };
@@ -136,10 +137,10 @@ impl SettingsArgs {
         options.max_probes = self.max_probes.or(options.max_probes);
         options.max_seconds = self.max_time.map(|time| time.as_secs_f64()).or(options.max_seconds);
 
-        if self.confidence.is_some() && !header.is_noisy() && header.options.confirm == 0 {
+        if self.confidence.is_some() && !statement.is_noisy() && statement.options.confirm == 0 {
             return Err(CliError::input("--confidence needs --flaky, --metric or --confirm"));
         }
-        if header.prices.cumulative && header.commits().is_some() {
+        if statement.prices.cumulative && statement.commits().is_some() {
             return Err(CliError::input("a commit is built by itself, so drop --cumulative"));
         }
         Ok(())
@@ -203,8 +204,9 @@ impl CommitCosts<'_> {
         if let Some(command) = self.command {
             let (flag, rows) = ("--costs-from", costs::ask(command, history)?);
             let options = self.table.options();
-            let parse =
-                |warnings: &mut _| options.parse(flag, rows, Role::Commits, formulas, warnings);
+            let parse = |warnings: &mut _| {
+                Ok(options.parse(flag, rows, Role::Commits, formulas, warnings)?)
+            };
             tables.push((flag, with_warnings(parse)?));
         }
         if tables.is_empty() {

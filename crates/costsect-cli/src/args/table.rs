@@ -4,9 +4,9 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use costsect_input::{Formulas, Notation, Order, Role, Separator, Table, TableOptions};
 
 use crate::error::{CliError, Result};
-use crate::input::{Formulas, Notation, Order, Role, Separator, Table, TableOptions};
 use crate::terminal::{self, progress};
 
 /// How to read a table, where it does not show that by itself.
@@ -149,7 +149,7 @@ impl TableArgs {
                 "--list reads each line whole, with no header or columns: give a table with --costs",
             ));
         }
-        let read = |warnings| options.read(path, role, formulas, warnings);
+        let read = |warnings| Ok(options.read(path, role, formulas, warnings)?);
         if path == "-" && io::stdin().is_terminal() {
             terminal::note("type or paste the table, and end it with Ctrl-D");
             return read(warnings);

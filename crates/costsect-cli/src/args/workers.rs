@@ -2,9 +2,10 @@
 
 use std::path::{Component, Path};
 
+use costsect_search::runner::Rules;
+use costsect_search::statement::rules::{Host, Placement};
+
 use crate::error::{CliError, Result};
-use crate::runner::Rules;
-use crate::runner::rules::{Host, Placement};
 
 /// Each of these would give a job that cannot be followed, or more than one.
 const UNFOLLOWABLE: &[&str] = &["-a", "--array", "-M", "--clusters", "-W", "--wait", "--wrap"];

@@ -2,10 +2,10 @@ use std::io::Write;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use costsect::{Choice, Outcome, Plan};
+use costsect_input::{Unit, json_whole};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use crate::amount::{Unit, json_whole};
 use crate::args::plan::PlanArgs;
 use crate::error::Result;
 use crate::planning::{Planned, checks};

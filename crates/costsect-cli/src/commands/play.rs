@@ -1,10 +1,10 @@
 use std::io::Write;
 
 use costsect::{Choice, Outcome, Status, Verdict};
+use costsect_input::parse_position;
 
 use crate::args::plan::PlanArgs;
 use crate::error::{CliError, Result};
-use crate::input::parse_position;
 use crate::planning::{Review, checks};
 use crate::render::Words;
 use crate::render::text::{dialogue, rounds};

@@ -1,12 +1,11 @@
 use std::io::Write;
 
 use costsect::{Plan, Round, Status, Verdict};
+use costsect_input::{json_whole, parse_position};
 use serde_json::{Value, json};
 
-use crate::amount::json_whole;
 use crate::args::plan::PlanArgs;
 use crate::error::{CliError, Result};
-use crate::input::parse_position;
 use crate::planning::{Appraisal, Planned, Review, checks};
 use crate::render::Words;
 use crate::render::text::rounds;

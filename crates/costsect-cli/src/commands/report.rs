@@ -1,14 +1,15 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use costsect_search::Search;
+use costsect_search::journal::{Access, JournalFile};
+
 use crate::args::plan::PlanArgs;
 use crate::args::typed;
 use crate::error::{CliError, Result};
 use crate::render::picture::page::{Lesson, Statement};
 use crate::render::picture::{self, Destination};
 use crate::render::search::Status;
-use crate::search::Search;
-use crate::store::{Access, Journal};
 use crate::terminal::{self, progress};
 
 /// Write a page that explains a plan, with the game to play, or a page about a real search
@@ -84,7 +85,7 @@ fn search_page(journal: &Path) -> Result<String> {
             typed::line(typed.iter())
         )));
     }
-    let (journal, header) = Journal::open(journal, Access::Read)?;
+    let (journal, header) = JournalFile::open(journal, Access::Read)?;
     let mut search = Search::open(&header, journal)?;
     let (status, report) = Status::of(&mut search, 1)?;
     picture::search::render(&search, &status, &report, &terminal::warnings())

@@ -1,7 +1,8 @@
 use std::io::Write;
 
+use costsect_input::parse_position;
+
 use crate::error::{CliError, Result};
-use crate::input::parse_position;
 use crate::terminal;
 
 /// List what the game on 1..n costs at worst, for each n up to N

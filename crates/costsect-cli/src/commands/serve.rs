@@ -2,10 +2,11 @@ use std::io::{self, Write};
 use std::net::{Ipv4Addr, TcpListener};
 use std::time::Duration;
 
+use costsect_input::parse_duration;
+
 use crate::args::plan::PlanArgs;
 use crate::args::typed;
 use crate::error::{CliError, Result};
-use crate::input::parse_duration;
 use crate::serve::{Form, Limits, Server, worker};
 use crate::terminal;
 

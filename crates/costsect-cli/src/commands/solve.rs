@@ -2,12 +2,11 @@ use std::io::Write;
 use std::ops::RangeInclusive;
 
 use costsect::{Call, Evaluation};
+use costsect_input::{Unit, json_whole, parse_range};
 use serde_json::{Value, json};
 
-use crate::amount::{Unit, json_whole};
 use crate::args::plan::PlanArgs;
 use crate::error::{CliError, Result};
-use crate::input::parse_range;
 use crate::planning::{Comparison, Planned};
 use crate::render::Words;
 use crate::render::text::{summary, trace};

@@ -1,11 +1,11 @@
 use std::io::Write;
 
 use costsect::Plan;
+use costsect_input::json_whole;
 use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::amount::json_whole;
 use crate::args::plan::PlanArgs;
 use crate::error::Result;
 use crate::planning::{Planned, checks};

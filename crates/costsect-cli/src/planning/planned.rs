@@ -1,10 +1,8 @@
 //! A plan, with what it takes to show it.
 
 use costsect::{Cost, Guarantee, Objective, Plan};
+use costsect_input::{Labels, Unit, json_whole};
 use serde_json::{Map, Value};
-
-use crate::amount::{Unit, json_whole};
-use crate::input::Labels;
 
 pub struct Planned {
     pub plan: Plan,

@@ -5,9 +5,8 @@ use std::ops::RangeInclusive;
 use costsect::{Cost, Feedback, Objective, Problem};
 use unicode_width::UnicodeWidthStr;
 
-use crate::amount::grouped;
 use crate::planning::Planned;
-use crate::terminal::printable;
+use crate::terminal::{grouped, printable};
 
 /// Labels wider than this are shortened in tables, where one would stretch every row.
 const WIDEST_LABEL: usize = 60;
@@ -21,7 +20,7 @@ impl<'a> Words<'a> {
     }
 
     pub fn cost(self, cost: Cost) -> String {
-        self.0.unit.display(cost)
+        crate::terminal::grouped(self.0.unit.text(cost))
     }
 
     /// `16 at worst` or `9.8 on average`.

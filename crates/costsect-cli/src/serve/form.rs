@@ -6,13 +6,13 @@ use std::num::NonZeroU32;
 use std::str::FromStr;
 
 use costsect::{Cost, Feedback, Method, Objective, Solver, Verdict};
+use costsect_input::{
+    Candidates, Formulas, ProblemInput, Quantity, Role, TableOptions, parse_range, rounding_note,
+};
 use serde::{Deserialize, Serialize};
 
 use super::message::Refusal;
 use crate::error::{CliError, Result};
-use crate::input::{
-    Candidates, Formulas, ProblemInput, Quantity, Role, TableOptions, parse_range, rounding_note,
-};
 use crate::planning::Planned;
 use crate::render::picture::page::{Lesson, Statement};
 
@@ -126,7 +126,7 @@ impl Form {
             max_failures,
             &mut warnings,
         )
-        .map_err(|error| self.attribute(error))?;
+        .map_err(|error| self.attribute(error.into()))?;
         warnings.extend(rounding_note(input.unit));
         Ok((input, Statement { formulas, is_table, warnings, arguments: None }))
     }

@@ -3,11 +3,11 @@
 use std::cell::RefCell;
 use std::io::{self, Write};
 
+use costsect_input::is_control;
 use serde::ser::{Serialize, SerializeMap, Serializer as _};
 use serde_json::ser::{Compound, Formatter, Serializer};
 use serde_json::{Map, Value};
 
-use super::escape::is_control;
 use crate::error::Result;
 
 /// Streams `value` as one line.

@@ -1,19 +1,18 @@
 //! Writing for a person at a terminal, or for a pipe.
 
-mod escape;
 mod json;
 pub mod progress;
 pub mod prompt;
+mod sink;
 pub mod style;
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::LazyLock;
 
-pub use escape::{printable, printable_lines};
+pub use costsect_input::{printable, printable_lines};
 pub use json::{print_json, stream_json};
-
-static WARNINGS: Mutex<Vec<String>> = Mutex::new(Vec::new());
+pub use sink::reporter;
 
 /// Buffered standard output, which drops colours unless it is a terminal. Flush it.
 pub fn stdout() -> impl Write {
@@ -44,39 +43,34 @@ pub fn is_interactive() -> bool {
     *IS_TERMINAL
 }
 
+/// A position, count or cost for standard output: digits are grouped if that is a terminal.
+pub fn grouped(number: impl Display) -> String {
+    let text = number.to_string();
+    if is_interactive() { costsect_input::group_digits(&text) } else { text }
+}
+
 pub fn note(message: impl Display) {
     announce(style::FAINT, "note:", message);
 }
 
 pub fn warn(message: impl Display) {
-    WARNINGS.lock().unwrap_or_else(PoisonError::into_inner).push(message.to_string());
-    announce(style::NOTICE, "warning:", message);
+    reporter().warn(message.to_string());
 }
 
 /// The warnings that have been printed.
 pub fn warnings() -> Vec<String> {
-    WARNINGS.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    reporter().warnings().iter().map(crate::hints::message).collect()
 }
 
 pub fn error(message: impl Display) {
     announce(style::BAD, "error:", message);
 }
 
-/// Shows a probe's output as it is. The search goes on when nobody is watching any more.
-pub fn relay(output: &[u8]) {
-    progress::aside(|| drop(io::stderr().write_all(output)));
-}
-
-/// Lets another program ask the user something.
-pub fn hand_over<T>(ask: impl FnOnce() -> T) -> T {
-    let mut answer = None;
-    progress::aside(|| answer = Some(ask()));
-    answer.expect("it was called")
-}
-
 /// Clap echoes arguments as they came, so its styling is kept only where they are harmless.
 pub fn usage_error(error: &clap::Error) {
-    let _ = if std::env::args_os().any(|arg| arg.to_string_lossy().contains(escape::is_control)) {
+    let _ = if std::env::args_os()
+        .any(|arg| arg.to_string_lossy().contains(costsect_input::is_control))
+    {
         write!(io::stderr(), "{}", printable_lines(&error.render().to_string()))
     } else {
         error.print()

@@ -2,19 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
+use costsect_input::{Formulas, Goal};
+use costsect_search::journal::JournalFile;
+use costsect_search::runner::Rules;
+use costsect_search::statement::{Candidates, Options, Statement};
+use costsect_search::{Catalog, Search, interrupt};
+
+use super::drive;
 use crate::args::probes::ProbeArgs;
 use crate::args::search::{OutputArgs, SettingsArgs, with_warnings};
 use crate::args::table::ListArgs;
+use crate::current::{self, Mode};
 use crate::error::{CliError, Result};
-use crate::input::{Formulas, Goal};
-use crate::interrupt;
 use crate::render::search::progress;
-use crate::runner::Rules;
-use crate::search::{Catalog, Search};
-use crate::store::current::{self, Mode};
-use crate::store::{self, Candidates, Header, Journal, Options};
-
-use super::drive;
 
 #[derive(Debug, clap::Args)]
 pub struct BeginArgs {
@@ -32,7 +32,7 @@ pub struct BeginArgs {
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub journal: Option<PathBuf>,
 
-    #[arg(skip = store::new_id())]
+    #[arg(skip = costsect_search::state_folder::new_id())]
     id: String,
 }
 
@@ -58,13 +58,13 @@ impl BeginArgs {
     }
 
     pub fn new_worktree(&self) -> Result<PathBuf> {
-        store::new_worktree(&self.id, self.journal.as_deref())
+        Ok(costsect_search::state_folder::new_worktree(&self.id, self.journal.as_deref())?)
     }
 
     /// The first line of the journal.
-    pub fn header(&self, candidates: Candidates) -> Result<Header> {
+    pub fn statement(&self, candidates: Candidates) -> Result<Statement> {
         let directory = current::directory()?;
-        let mut header = Header {
+        let mut statement = Statement {
             id: self.id.clone(),
             rules: self.probing.applied_to(Rules::default(), &directory)?,
             directory,
@@ -73,28 +73,30 @@ impl BeginArgs {
             options: Options::default(),
             candidates,
         };
-        self.settings.apply(&mut header).map(|()| header)
+        self.settings.apply(&mut statement).map(|()| statement)
     }
 
     /// The search, whose journal is not yet written.
-    pub fn search<'a>(&self, header: &'a Header, catalog: Catalog<'a>) -> Result<Search<'a>> {
-        let mut search = Search::new(header, catalog, Journal::default())?;
+    pub fn search<'a>(&self, statement: &'a Statement, catalog: Catalog<'a>) -> Result<Search<'a>> {
+        let mut search = Search::new(statement, catalog, JournalFile::default())?;
         progress::rounding(&search);
         self.skip.iter().try_for_each(|text| search.skip(text, false).map(drop))?;
         Ok(search)
     }
 
     /// Writes the journal, and runs the search to its end.
-    pub fn run(&self, header: &Header, catalog: Catalog, output: &OutputArgs) -> Result<()> {
-        let mut search = self.search(header, catalog)?;
-        drive::check(header, output)?;
+    pub fn run(&self, statement: &Statement, catalog: Catalog, output: &OutputArgs) -> Result<()> {
+        let mut search = self.search(statement, catalog)?;
+        drive::check(statement, output)?;
         if !output.dry_run {
             // From here on Ctrl-C must not leave half a journal.
             interrupt::catch()?;
-            let created = search.journal.create(self.journal.as_deref(), header);
-            created.inspect_err(|error| drive::report_false_start(output, error))?;
+            let created = search.journal.create(self.journal.as_deref(), statement);
+            created
+                .map_err(CliError::from)
+                .inspect_err(|error| drive::report_false_start(output, error))?;
             // This only lets `status` find the search, which can do without that.
-            let _ = current::set(header.home(), Mode::Run, search.journal.path());
+            let _ = current::set(statement.home(), Mode::Run, search.journal.path());
         }
         drive::run(&mut search, output)
     }

@@ -3,30 +3,34 @@
 use std::path::Path;
 
 use costsect_bisect::Finding;
+use costsect_search::driver::Driver;
+use costsect_search::git::history::replay::{self, Mark};
+use costsect_search::journal::{Entry, Verdict};
+use costsect_search::runner::{self, Runner};
+use costsect_search::statement::{Candidates, Graph, Statement};
+use costsect_search::{Search, interrupt, workers};
 
 use super::typed::Typed;
 use crate::args::search::OutputArgs;
 use crate::error::{CliError, Result};
-use crate::git::history::replay::{self, Mark};
 use crate::render::search::{Status, json, progress, text};
-use crate::runner::{self, Runner};
-use crate::search::driver::Driver;
-use crate::search::{Search, workers};
-use crate::store::{self, Candidates, Entry, Graph, Header, Verdict};
-use crate::{interrupt, terminal};
+use crate::terminal;
 
 /// Refuses what cannot be run, before anything is written.
-pub fn check(header: &Header, output: &OutputArgs) -> Result<()> {
+pub fn check(statement: &Statement, output: &OutputArgs) -> Result<()> {
     if output.export_log.is_some() {
-        check_export(header)?;
+        check_export(statement)?;
     }
-    if header.is_measured() && !header.rules.is_measured() && !header.rules.command.is_empty() {
+    if statement.is_measured()
+        && !statement.rules.is_measured()
+        && !statement.rules.command.is_empty()
+    {
         return Err(CliError::input("this search takes measurements: give --metric with its test"));
     }
-    workers::check(&header.rules, header.commits())?;
-    match &header.candidates {
+    workers::check(&statement.rules, statement.commits())?;
+    match &statement.candidates {
         Candidates::List { labels, .. } | Candidates::Graph(Graph { labels, .. }) => {
-            runner::check_labels(&header.rules.command, labels.iter())
+            Ok(runner::check_labels(&statement.rules.command, labels.iter())?)
         }
         _ => Ok(()),
     }
@@ -40,8 +44,8 @@ pub fn run(search: &mut Search, output: &OutputArgs) -> Result<()> {
     interrupt::catch()?;
     progress::opening(search);
     // Ctrl-C also reaches a git that is at work, whose failure is then no news.
-    let finding =
-        run_and_clean_up(search, output).map_err(|error| interrupt::check().err().unwrap_or(error));
+    let finding = run_and_clean_up(search, output)
+        .map_err(|error| interrupt::check().map_err(CliError::from).err().unwrap_or(error));
     let is_cut_short = finding.is_err();
     let (status, report) = Status::after(search, finding)?;
     let printed = match output.json {
@@ -68,8 +72,9 @@ pub fn report_false_start(output: &OutputArgs, error: &CliError) {
 /// Writes the log for `git bisect replay`, if one is asked for.
 pub fn export(search: &Search, path: Option<&Path>) -> Result<()> {
     let Some(path) = path else { return Ok(()) };
-    check_export(search.header)?;
-    let (Some(commits), Some(history)) = (search.header.commits(), search.catalog.history()) else {
+    check_export(search.statement)?;
+    let (Some(commits), Some(history)) = (search.statement.commits(), search.catalog.history())
+    else {
         return Ok(());
     };
     let mut marks = Vec::new();
@@ -89,15 +94,15 @@ pub fn export(search: &Search, path: Option<&Path>) -> Result<()> {
     }
     let refuse =
         |cause: String| CliError::unfinished(format!("cannot write {}: {cause}", path.display()));
-    if store::is_journal(path) {
+    if costsect_search::journal::is_journal(path) {
         return Err(refuse("it is a journal, so name another --export-log".into()));
     }
     let log = replay::write(commits, history.is_reversed(), &marks);
     std::fs::write(path, log).map_err(|error| refuse(error.to_string()))
 }
 
-fn check_export(header: &Header) -> Result<()> {
-    if header.commits().is_some() && !header.is_noisy() {
+fn check_export(statement: &Statement) -> Result<()> {
+    if statement.commits().is_some() && !statement.is_noisy() {
         return Ok(());
     }
     Err(CliError::input(
@@ -107,7 +112,7 @@ fn check_export(header: &Header) -> Result<()> {
 
 fn preview(search: &mut Search, output: &OutputArgs) -> Result<()> {
     export(search, output.export_log.as_deref())?;
-    let workers = search.header.rules.worker_count() as u32;
+    let workers = search.statement.rules.worker_count() as u32;
     let ((status, report), midpoint) = terminal::progress::during("Planning", || {
         Ok::<_, CliError>((Status::of(search, workers)?, search.session.midpoint_forecast()?))
     })?;
@@ -117,20 +122,20 @@ fn preview(search: &mut Search, output: &OutputArgs) -> Result<()> {
 
 fn run_and_clean_up(search: &mut Search, output: &OutputArgs) -> Result<Finding> {
     export(search, output.export_log.as_deref())?;
-    let (header, journal) = (search.header, search.journal.path().to_owned());
+    let (statement, journal) = (search.statement, search.journal.path().to_owned());
     let setting = workers::Search {
-        id: &header.id,
+        id: &statement.id,
         journal: &journal,
-        directory: &header.directory,
-        rules: &header.rules,
-        commits: header.commits(),
+        directory: &statement.directory,
+        rules: &statement.rules,
+        commits: statement.commits(),
         show_output: output.show_output,
         recorded_logs: &search.journal.logs(),
     };
-    let (mut runner, pending): (Box<dyn Runner>, _) = if header.rules.command.is_empty() {
-        (Box::new(Typed::new(setting.workspace(0, 1)?, header.is_measured())), Vec::new())
+    let (mut runner, pending): (Box<dyn Runner>, _) = if statement.rules.command.is_empty() {
+        (Box::new(Typed::new(setting.workspace(0, 1)?, statement.is_measured())), Vec::new())
     } else {
-        header.rules.warnings().into_iter().for_each(terminal::warn);
+        statement.rules.warnings().into_iter().for_each(terminal::warn);
         progress::place("Logs", &runner::log_folder(&journal));
         workers::open(setting)?
     };
@@ -144,5 +149,5 @@ fn run_and_clean_up(search: &mut Search, output: &OutputArgs) -> Result<Finding>
     let is_over = finding.as_ref().is_ok_and(|finding| !matches!(finding, Finding::Undecided(_)));
     runner.close(is_over).into_iter().for_each(terminal::warn);
     export(search, output.export_log.as_deref()).unwrap_or_else(terminal::warn);
-    finding
+    Ok(finding?)
 }

@@ -1,14 +1,16 @@
 use std::path::PathBuf;
 
+use costsect_search::git::Commits;
+use costsect_search::git::history::History;
+use costsect_search::statement::Candidates;
+
 use super::begin::BeginArgs;
 use super::drive;
 use crate::args::git::{CheckoutArgs, RangeArgs};
 use crate::args::search::{CommitCosts, OutputArgs};
 use crate::args::table::TableArgs;
+use crate::current;
 use crate::error::Result;
-use crate::git::Commits;
-use crate::git::history::History;
-use crate::store::{Candidates, current};
 
 /// Find the first bad commit, as git bisect run does, but for less
 #[derive(Debug, clap::Args)]
@@ -48,8 +50,8 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let (commits, history) =
         args.commits().inspect_err(|error| drive::report_false_start(&args.output, error))?;
-    let header = args.begin.header(Candidates::Git(commits))?;
-    args.begin.run(&header, history.into(), &args.output)
+    let statement = args.begin.statement(Candidates::Git(commits))?;
+    args.begin.run(&statement, history.into(), &args.output)
 }
 
 impl Args {

@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use costsect_bisect::journal::Names;
+use costsect_search::Search;
+use costsect_search::journal::Access;
+use costsect_search::statement::rules::Placement;
 
 use super::drive;
 use super::step::{self, StepArgs};
 use crate::error::Result;
 use crate::render::search::{Status, progress, text};
-use crate::runner::rules::Placement;
-use crate::search::Search;
-use crate::store::Access;
 use crate::terminal::printable;
 
 /// Show where the search stands, and what to test next

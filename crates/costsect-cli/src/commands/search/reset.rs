@@ -1,11 +1,13 @@
+use costsect_search::git::checkout::step;
+use costsect_search::journal::{Access, JournalFile};
+use costsect_search::statement::Statement;
+use costsect_search::workers;
 use serde_json::json;
 
 use super::step::StepArgs;
+use crate::current;
 use crate::error::Result;
-use crate::git::checkout::step;
 use crate::render::search::text;
-use crate::search::workers;
-use crate::store::{Access, Header, Journal, current};
 use crate::terminal::{self, printable};
 
 /// Leave the search: put the checkout back, and keep the journal
@@ -17,8 +19,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let (journal, header) = args.step.place.open(Access::Step)?;
-    put_back(&header, &journal)?;
+    let (journal, statement) = args.step.place.open(Access::Step)?;
+    put_back(&statement, &journal)?;
     let path = journal.path().to_string_lossy();
     if args.step.json {
         return Ok(terminal::print_json(&json!({ "status": "reset", "journal": path }))?);
@@ -26,19 +28,19 @@ pub fn run(args: Args) -> Result<()> {
     text::write(&[format!("The search is reset. Its journal stays: {}", printable(&path))])
 }
 
-pub(super) fn put_back(header: &Header, journal: &Journal) -> Result<()> {
+pub(super) fn put_back(statement: &Statement, journal: &JournalFile) -> Result<()> {
     workers::abandon(workers::Search {
-        id: &header.id,
+        id: &statement.id,
         journal: journal.path(),
-        directory: &header.directory,
-        rules: &header.rules,
-        commits: header.commits(),
+        directory: &statement.directory,
+        rules: &statement.rules,
+        commits: statement.commits(),
         show_output: false,
         recorded_logs: &journal.logs(),
     })?;
-    if let Some(commits) = header.commits() {
-        step::put_back(&header.id, &header.directory, commits)?;
+    if let Some(commits) = statement.commits() {
+        step::put_back(&statement.id, &statement.directory, commits)?;
     }
-    current::clear(header.home(), journal.path());
+    current::clear(statement.home(), journal.path());
     Ok(())
 }

@@ -1,5 +1,11 @@
 use std::path::PathBuf;
 
+use costsect_input::Role;
+use costsect_search::git::history::History;
+use costsect_search::journal::{Access, Entry, JournalFile, Verdict};
+use costsect_search::runner::Rules;
+use costsect_search::statement::{Candidates, Statement};
+use costsect_search::{Catalog, Search, draft_undo, draft_withdrawal};
 use serde_json::{Value, json};
 
 use super::drive;
@@ -8,14 +14,9 @@ use crate::args::git::ContentArgs;
 use crate::args::probes::ProbeArgs;
 use crate::args::search::{CommitCosts, OutputArgs, SettingsArgs, with_warnings};
 use crate::args::table::TableArgs;
+use crate::current::{self, Mode};
 use crate::error::{CliError, Result};
-use crate::git::history::History;
-use crate::input::Role;
 use crate::render::search::progress;
-use crate::runner::Rules;
-use crate::search::{Catalog, Search, draft_undo, draft_withdrawal};
-use crate::store::current::{self, Mode};
-use crate::store::{Access, Candidates, Entry, Header, Journal, Verdict};
 use crate::terminal::{self, printable};
 
 /// Go on with a search, perhaps with another test or other prices
@@ -77,22 +78,22 @@ pub struct Args {
 
 pub fn run(mut args: Args) -> Result<()> {
     args.place.journal = args.path.take().or(args.place.journal);
-    let (mut journal, mut header) = args.place.open(Access::Search)?;
+    let (mut journal, mut statement) = args.place.open(Access::Search)?;
     let false_start = |error: &CliError| drive::report_false_start(&args.output, error);
-    let rules = header.rules.clone();
-    args.amend_header(&mut header, &mut journal).inspect_err(false_start)?;
-    let mut search = args.amend_verdicts(&header, journal).inspect_err(false_start)?;
-    if header.rules != rules {
-        search.journal.draft_rules(&header, header.rules.command != rules.command)?;
+    let rules = statement.rules.clone();
+    args.amend_header(&mut statement, &mut journal).inspect_err(false_start)?;
+    let mut search = args.amend_verdicts(&statement, journal).inspect_err(false_start)?;
+    if statement.rules != rules {
+        search.journal.draft_rules(&statement, statement.rules.command != rules.command)?;
     }
     // Everything has been checked, and nothing written until now.
     if !args.output.dry_run {
-        search.journal.flush().inspect_err(false_start)?;
+        search.journal.flush().map_err(CliError::from).inspect_err(false_start)?;
     }
 
-    let is_stepped = current::at(header.home(), Mode::Steps)
+    let is_stepped = current::at(statement.home(), Mode::Steps)
         .is_some_and(|stepped| current::is_same(&stepped, search.journal.path()));
-    if is_stepped && header.rules.command.is_empty() && !args.output.dry_run {
+    if is_stepped && statement.rules.command.is_empty() && !args.output.dry_run {
         drive::export(&search, args.output.export_log.as_deref())?;
         return step::advance(&mut search, args.output.json);
     }
@@ -100,38 +101,38 @@ pub fn run(mut args: Args) -> Result<()> {
 }
 
 impl Args {
-    fn amend_header(&self, header: &mut Header, journal: &mut Journal) -> Result<()> {
-        let settings = |it: &Header| json!([it.objective, it.prices, it.options]);
-        let before: Value = settings(header);
-        let rules = self.probing.applied_to(header.rules.clone(), &header.directory)?;
-        check_metric(header, &rules, journal)?;
-        header.rules = rules;
-        lift_reached_limits(header, journal, &self.settings)?;
-        self.settings.apply(header)?;
-        drive::check(header, &self.output)?;
-        let has_new_candidates = self.amend_candidates(header)?;
-        if has_new_candidates || settings(header) != before {
-            journal.draft_settings(header, has_new_candidates)?;
+    fn amend_header(&self, statement: &mut Statement, journal: &mut JournalFile) -> Result<()> {
+        let settings = |it: &Statement| json!([it.objective, it.prices, it.options]);
+        let before: Value = settings(statement);
+        let rules = self.probing.applied_to(statement.rules.clone(), &statement.directory)?;
+        check_metric(statement, &rules, journal)?;
+        statement.rules = rules;
+        lift_reached_limits(statement, journal, &self.settings)?;
+        self.settings.apply(statement)?;
+        drive::check(statement, &self.output)?;
+        let has_new_candidates = self.amend_candidates(statement)?;
+        if has_new_candidates || settings(statement) != before {
+            journal.draft_settings(statement, has_new_candidates)?;
         }
         Ok(())
     }
 
     /// Says whether they, or their rows of costs, have changed.
-    fn amend_candidates(&self, header: &mut Header) -> Result<bool> {
+    fn amend_candidates(&self, statement: &mut Statement) -> Result<bool> {
         let (file, command) = (self.costs.as_deref(), self.costs_from.as_deref());
-        match (&mut header.candidates, file, command) {
+        match (&mut statement.candidates, file, command) {
             (Candidates::Git(commits), ..) => {
                 let before = commits.clone();
                 self.contents.apply(commits)?;
                 if file.is_some() || command.is_some() {
                     let costs = CommitCosts { file, command, table: &self.table };
-                    costs.fill(commits, &History::new(&before)?, &header.prices)?;
+                    costs.fill(commits, &History::new(&before)?, &statement.prices)?;
                 }
                 Ok(*commits != before)
             }
             (Candidates::List { labels, amounts, .. }, Some(path), None) => {
                 let read = |warnings: &mut _| {
-                    self.table.read(path, Role::Labels, &header.prices, warnings)
+                    self.table.read(path, Role::Labels, &statement.prices, warnings)
                 };
                 let table = with_warnings(read)?;
                 if table.labels != *labels {
@@ -149,8 +150,12 @@ impl Args {
         }
     }
 
-    fn amend_verdicts<'a>(&self, header: &'a Header, mut journal: Journal) -> Result<Search<'a>> {
-        let mut catalog = Catalog::of(&header.candidates)?;
+    fn amend_verdicts<'a>(
+        &self,
+        statement: &'a Statement,
+        mut journal: JournalFile,
+    ) -> Result<Search<'a>> {
+        let mut catalog = Catalog::of(&statement.candidates)?;
         let mut withdrawn =
             Vec::from_iter(self.undo.then(|| draft_undo(&mut journal)).transpose()?);
         for text in &self.withdraw {
@@ -158,7 +163,7 @@ impl Args {
                 withdrawn.push(draft_withdrawal(&mut journal, &mut catalog, text)?);
             }
         }
-        let mut search = Search::new(header, catalog, journal)?;
+        let mut search = Search::new(statement, catalog, journal)?;
         progress::rounding(&search);
         self.skip.iter().try_for_each(|text| search.skip(text, true).map(drop))?;
         for subject in withdrawn {
@@ -169,13 +174,13 @@ impl Args {
 }
 
 /// Readings of one kind say nothing of another.
-fn check_metric(header: &Header, rules: &Rules, journal: &Journal) -> Result<()> {
+fn check_metric(statement: &Statement, rules: &Rules, journal: &JournalFile) -> Result<()> {
     let entries = journal.entries()?;
     let has_readings =
         entries.iter().filter_map(Entry::probe).any(|it| it.verdict != Verdict::Skip);
     // A program's journal has measurements, but does not say how a command would take them.
-    let is_first_metric = header.is_measured() && !header.rules.is_measured();
-    if has_readings && rules.metric != header.rules.metric && !is_first_metric {
+    let is_first_metric = statement.is_measured() && !statement.rules.is_measured();
+    if has_readings && rules.metric != statement.rules.metric && !is_first_metric {
         return Err(CliError::input(
             "the readings so far cannot be compared with those of this --metric: start a new search",
         ));
@@ -184,9 +189,13 @@ fn check_metric(header: &Header, rules: &Rules, journal: &Journal) -> Result<()>
 }
 
 /// To resume a search that stopped at a limit, with no new one, is to ask for more.
-fn lift_reached_limits(header: &mut Header, journal: &Journal, flags: &SettingsArgs) -> Result<()> {
+fn lift_reached_limits(
+    statement: &mut Statement,
+    journal: &JournalFile,
+    flags: &SettingsArgs,
+) -> Result<()> {
     let probes = journal.entries()?.iter().filter_map(Entry::probe).count() as u64;
-    let options = &mut header.options;
+    let options = &mut statement.options;
     if options.max_probes.take_if(|most| probes >= *most && flags.max_probes.is_none()).is_some() {
         terminal::note("--max-probes was reached, and no longer applies");
     }

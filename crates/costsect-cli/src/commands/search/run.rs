@@ -1,9 +1,10 @@
+use costsect_search::Catalog;
+
 use super::begin::BeginArgs;
 use crate::args::search::{OutputArgs, ScaleArgs};
 use crate::args::table::ListArgs;
 use crate::args::workers::CopyArgs;
 use crate::error::Result;
-use crate::search::Catalog;
 
 /// Find the first number, date or row at which a command fails
 #[derive(Debug, clap::Args)]
@@ -48,7 +49,7 @@ pub fn run(args: Args) -> Result<()> {
         Some(rows) => args.scale.forbid().map(|()| rows)?,
         None => args.scale.candidates(good.unwrap_or_default(), bad)?,
     };
-    let mut header = args.begin.header(candidates)?;
-    args.copies.apply(&mut header.rules, &header.directory)?;
-    args.begin.run(&header, Catalog::of(&header.candidates)?, &args.output)
+    let mut statement = args.begin.statement(candidates)?;
+    args.copies.apply(&mut statement.rules, &statement.directory)?;
+    args.begin.run(&statement, Catalog::of(&statement.candidates)?, &args.output)
 }

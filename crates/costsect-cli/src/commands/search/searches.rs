@@ -1,14 +1,15 @@
 use std::path::Path;
 
 use costsect_bisect::Finding;
+use costsect_search::Search;
+use costsect_search::journal::{Access, Entry, JournalFile};
+use costsect_search::statement::{Candidates, Statement};
 use serde::Serialize;
 use serde_json::json;
 
 use crate::error::Result;
 use crate::render::search::text;
 use crate::render::search::words::count;
-use crate::search::Search;
-use crate::store::{self, Access, Candidates, Entry, Header, Journal};
 use crate::terminal::{self, printable};
 
 /// List the journals in the state folder, oldest first
@@ -31,7 +32,8 @@ struct Listed {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let searches: Vec<Listed> = store::journals()?.iter().map(|path| describe(path)).collect();
+    let searches: Vec<Listed> =
+        costsect_search::state_folder::journals()?.iter().map(|path| describe(path)).collect();
     if args.json {
         return Ok(terminal::print_json(&json!({ "searches": searches }))?);
     }
@@ -53,18 +55,18 @@ pub fn run(args: Args) -> Result<()> {
 fn describe(path: &Path) -> Listed {
     let journal = path.to_string_lossy().into();
     let unreadable = Listed { journal, status: "unreadable", ..Listed::default() };
-    let Ok((journal, header)) = Journal::open(path, Access::Read) else { return unreadable };
+    let Ok((journal, statement)) = JournalFile::open(path, Access::Read) else { return unreadable };
     Listed {
-        directory: header.directory.to_string_lossy().into(),
-        candidates: ends(&header.candidates),
+        directory: statement.directory.to_string_lossy().into(),
+        candidates: ends(&statement.candidates),
         probes: journal.entries().unwrap_or_default().iter().filter_map(Entry::probe).count(),
-        status: status(&header, journal).unwrap_or(unreadable.status),
+        status: status(&statement, journal).unwrap_or(unreadable.status),
         ..unreadable
     }
 }
 
-fn status(header: &Header, journal: Journal) -> Result<&'static str> {
-    Ok(match Search::open(header, journal)?.session.advise(&[])?.finding() {
+fn status(statement: &Statement, journal: JournalFile) -> Result<&'static str> {
+    Ok(match Search::open(statement, journal)?.session.advise(&[])?.finding() {
         None => "open",
         Some(Finding::Found(_)) => "found",
         Some(Finding::Ambiguous(_)) => "ambiguous",

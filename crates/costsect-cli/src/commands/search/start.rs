@@ -2,6 +2,13 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::Resettable;
 use costsect_bisect::Reading;
+use costsect_search::git::command::Git;
+use costsect_search::git::history::History;
+use costsect_search::git::history::replay::{self, Mark};
+use costsect_search::git::range::{Range, locate};
+use costsect_search::journal::{Access, JournalFile, RunDetails};
+use costsect_search::statement::Candidates;
+use costsect_search::{Catalog, Search};
 use serde_json::json;
 
 use super::begin::BeginArgs;
@@ -9,15 +16,9 @@ use super::{reset, step};
 use crate::args::git::{CheckoutArgs, RangeArgs};
 use crate::args::search::{CommitCosts, ScaleArgs};
 use crate::args::table::ListArgs;
+use crate::current::{self, Mode};
 use crate::error::{CliError, Result};
-use crate::git::command::Git;
-use crate::git::history::History;
-use crate::git::history::replay::{self, Mark};
-use crate::git::range::{Range, locate};
 use crate::render::search::progress;
-use crate::search::{Catalog, Search};
-use crate::store::current::{self, Mode};
-use crate::store::{self, Access, Candidates, Journal, Notes};
 use crate::terminal::{self, printable};
 
 /// Start a search in which you test each candidate yourself
@@ -73,8 +74,8 @@ pub fn run(args: Args) -> Result<()> {
     let has_ends = args.replay.is_some() || !args.revisions.good.is_empty();
     let is_table = args.rows.file().is_some() && !(has_ends && repository.is_ok());
     if args.range.is_some() || args.rows.is_list() || is_table {
-        let header = args.begin.header(args.row_of_candidates()?)?;
-        let search = args.begin.search(&header, Catalog::of(&header.candidates)?)?;
+        let statement = args.begin.statement(args.row_of_candidates()?)?;
+        let search = args.begin.search(&statement, Catalog::of(&statement.candidates)?)?;
         end_earlier_search(&directory)?;
         return args.begin_steps(search);
     }
@@ -94,11 +95,11 @@ pub fn run(args: Args) -> Result<()> {
     let costs = CommitCosts { file, command, table: &args.rows.table };
     costs.fill(&mut commits, &history, &args.begin.formulas())?;
 
-    let header = args.begin.header(Candidates::Git(commits))?;
+    let statement = args.begin.statement(Candidates::Git(commits))?;
     let mut catalog = Catalog::from(history);
     let marks = marks.iter().map(|(mark, name)| Ok((*mark, name, catalog.admit(name)?)));
     let marks = marks.collect::<Result<Vec<_>>>()?;
-    let mut search = args.begin.search(&header, catalog)?;
+    let mut search = args.begin.search(&statement, catalog)?;
     for (mark, name, commit) in marks {
         let reading = match mark {
             Mark::Good => Reading::Pass,
@@ -106,7 +107,7 @@ pub fn run(args: Args) -> Result<()> {
             Mark::Skip => Reading::Skip,
         };
         match commit {
-            Some(commit) => drop(search.give(commit, reading, &Notes::default())?),
+            Some(commit) => drop(search.give(commit, reading, &RunDetails::default())?),
             None => terminal::warn(format!("--replay: {} is outside the search", printable(name))),
         }
     }
@@ -148,26 +149,26 @@ impl Args {
     fn begin_steps(&self, mut search: Search) -> Result<()> {
         let path = self.begin.journal.as_deref();
         // A pipeline may run this step again, and then goes on from where it was.
-        if let Some(path) = path.filter(|path| store::is_journal(path)) {
-            let (journal, header) = Journal::open(path, Access::Step)?;
-            if json!(header.candidates) == json!(search.header.candidates) {
+        if let Some(path) = path.filter(|path| costsect_search::journal::is_journal(path)) {
+            let (journal, statement) = JournalFile::open(path, Access::Step)?;
+            if json!(statement.candidates) == json!(search.statement.candidates) {
                 terminal::note("the journal holds this search already, so it goes on");
-                return self.first_step(&mut Search::open(&header, journal)?);
+                return self.first_step(&mut Search::open(&statement, journal)?);
             }
         }
-        search.journal.create(path, search.header)?;
+        search.journal.create(path, search.statement)?;
         self.first_step(&mut search)
     }
 
     fn first_step(&self, search: &mut Search) -> Result<()> {
         progress::place("Journal", search.journal.path());
-        let linked = current::set(search.header.home(), Mode::Steps, search.journal.path());
+        let linked = current::set(search.statement.home(), Mode::Steps, search.journal.path());
         linked.unwrap_or_else(|error| {
             terminal::warn(format!("{error}, or give each step --journal"));
         });
         step::advance(search, self.json)?;
         if !self.json {
-            let verbs = if search.header.is_measured() { "measured VALUE" } else { "good, bad" };
+            let verbs = if search.statement.is_measured() { "measured VALUE" } else { "good, bad" };
             progress::say(format_args!("After each test, run costsect {verbs} or skip."));
         }
         Ok(())
@@ -179,8 +180,8 @@ fn end_earlier_search(home: &Path) -> Result<()> {
     let Some(path) = current::at(home, Mode::Steps).filter(|path| path.exists()) else {
         return Ok(());
     };
-    let (journal, header) = Journal::open(&path, Access::Step)?;
-    reset::put_back(&header, &journal)?;
+    let (journal, statement) = JournalFile::open(&path, Access::Step)?;
+    reset::put_back(&statement, &journal)?;
     terminal::note(format!(
         "the earlier search here is reset, and its journal stays: {}",
         path.display()

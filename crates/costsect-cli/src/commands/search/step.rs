@@ -4,14 +4,15 @@ use std::path::PathBuf;
 
 use costsect_bisect::Report;
 use costsect_bisect::journal::Names;
+use costsect_search::git::checkout::step;
+use costsect_search::git::range::relocate;
+use costsect_search::journal::{Access, JournalFile};
+use costsect_search::statement::{Candidates, Statement};
+use costsect_search::{Search, workers};
 
+use crate::current::{self, Mode};
 use crate::error::{CliError, Result};
-use crate::git::checkout::step;
-use crate::git::range::relocate;
 use crate::render::search::{Status, json, progress, text};
-use crate::search::{Search, workers};
-use crate::store::current::{self, Mode};
-use crate::store::{self, Access, Candidates, Header, Journal};
 use crate::terminal;
 
 #[derive(Debug, clap::Args)]
@@ -36,7 +37,7 @@ pub struct StepArgs {
 }
 
 impl JournalArgs {
-    pub fn open(&self, access: Access) -> Result<(Journal, Header)> {
+    pub fn open(&self, access: Access) -> Result<(JournalFile, Statement)> {
         let path = match &self.journal {
             Some(path) => path.clone(),
             None => current::find(&current::directory()?).ok_or_else(|| {
@@ -45,14 +46,17 @@ impl JournalArgs {
                 )
             })?,
         };
-        let (mut journal, mut header) = Journal::open(&path, access)?;
-        match (&self.repo, header.commits()) {
+        let (mut journal, mut statement) = JournalFile::open(&path, access)?;
+        match (&self.repo, statement.commits()) {
             (Some(repo), Some(commits)) => {
-                let new_worktree = || store::new_worktree(&header.id, Some(&path));
-                let (moved, directory) = relocate(commits, &header.directory, repo, new_worktree)?;
+                let new_worktree =
+                    || costsect_search::state_folder::new_worktree(&statement.id, Some(&path));
+                let (moved, directory) =
+                    relocate(commits, &statement.directory, repo, new_worktree)?;
                 if moved != *commits {
-                    (header.candidates, header.directory) = (Candidates::Git(moved), directory);
-                    journal.draft_settings(&header, true)?;
+                    (statement.candidates, statement.directory) =
+                        (Candidates::Git(moved), directory);
+                    journal.draft_settings(&statement, true)?;
                 }
             }
             (Some(_), None) => {
@@ -66,7 +70,7 @@ impl JournalArgs {
             }
             (None, _) => {}
         }
-        Ok((journal, header))
+        Ok((journal, statement))
     }
 }
 
@@ -74,8 +78,8 @@ impl JournalArgs {
 pub fn advance(search: &mut Search, is_json: bool) -> Result<()> {
     search.journal.flush()?;
     let (status, report) = Status::of(search, 1)?;
-    let Header { id, directory, .. } = search.header;
-    if let (Status::Open(outlook), Some(commits)) = (&status, search.header.commits())
+    let Statement { id, directory, .. } = search.statement;
+    if let (Status::Open(outlook), Some(commits)) = (&status, search.statement.commits())
         && let Some(probe) = outlook.next.first()
     {
         let commit = search.catalog.name(probe.candidate());
@@ -83,7 +87,7 @@ pub fn advance(search: &mut Search, is_json: bool) -> Result<()> {
             CliError::unfinished(format!(
                 "{cause}\nThe verdicts so far are saved. Once that is fixed, go on with: {}\n\
                  Or pass over this commit with: costsect skip {commit:.12}",
-                store::resume_command(search.journal.path())
+                costsect_search::journal::resume_command(search.journal.path())
             ))
         });
         let folder = match moved {
@@ -98,12 +102,12 @@ pub fn advance(search: &mut Search, is_json: bool) -> Result<()> {
             .filter(|folder| folder != directory)
             .inspect(|it| progress::place("Checked out in", it));
         // A search that has moved to this clone is now the one that is meant here.
-        if current::at(search.header.home(), Mode::Steps).is_none() {
-            let _ = current::set(search.header.home(), Mode::Steps, search.journal.path());
+        if current::at(search.statement.home(), Mode::Steps).is_none() {
+            let _ = current::set(search.statement.home(), Mode::Steps, search.journal.path());
         }
     }
     print(search, &status, &report, is_json)?;
-    let is_checked_out = search.header.commits().is_some_and(|it| it.checkout.path().is_some());
+    let is_checked_out = search.statement.commits().is_some_and(|it| it.checkout.path().is_some());
     if is_checked_out && !is_json && !matches!(status, Status::Open(_)) {
         terminal::note("costsect reset puts the checkout back");
     }

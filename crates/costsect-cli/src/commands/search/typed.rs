@@ -4,12 +4,12 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
 
+use costsect_search::runner::{Job, JobEnd, JobResult, Reading, Runner, Worker};
+use costsect_search::workspace::{PrepareError, Workspace};
+use costsect_search::{Error, Result, interrupt};
+
 use super::verdict::parse_value;
-use crate::error::{CliError, Result};
-use crate::interrupt;
-use crate::runner::{Job, Outcome, OutcomeKind, Reading, Runner, Worker};
 use crate::terminal::{self, prompt};
-use crate::workspace::{PrepareError, Workspace};
 
 pub struct Typed {
     workspace: Box<dyn Workspace>,
@@ -22,18 +22,18 @@ impl Typed {
         Typed { workspace, is_measured, probing: None }
     }
 
-    fn ask(&self) -> Result<OutcomeKind> {
+    fn ask(&self) -> Result<JobEnd> {
         let replies = if self.is_measured { "a value" } else { "good, bad" };
         let replies = format!("{replies}, skip, undo or quit");
         loop {
             let line = read_line(format!("    {replies}? "))?.ok_or_else(|| {
-                CliError::unfinished(
+                Error::unfinished(
                     "the input ended before the search did: type each verdict, or give a command after --",
                 )
             })?;
             let reading = match line.to_lowercase().as_str() {
-                "u" | "undo" => return Ok(OutcomeKind::Undo),
-                "q" | "quit" => return Err(CliError::unfinished("stopped before the answer")),
+                "u" | "undo" => return Ok(JobEnd::Undo),
+                "q" | "quit" => return Err(Error::unfinished("stopped before the answer")),
                 "s" | "skip" => Some(Reading::Skip(None)),
                 _ if self.is_measured => parse_value(&line)
                     .ok()
@@ -43,7 +43,7 @@ impl Typed {
                 _ => None,
             };
             match reading {
-                Some(reading) => return Ok(OutcomeKind::Reading(reading)),
+                Some(reading) => return Ok(JobEnd::Reading(reading)),
                 None => terminal::warn(format!("`{line}` is not a verdict: type {replies}")),
             }
         }
@@ -59,19 +59,19 @@ impl Runner for Typed {
         self.probing = Some(job.candidate);
     }
 
-    fn wait(&mut self, _limit: Duration) -> Option<Outcome> {
+    fn wait(&mut self, _limit: Duration) -> Option<JobResult> {
         let candidate = self.probing.take()?;
         let prepared = self.workspace.prepare(&candidate).map_err(|error| match error {
-            PrepareError::Candidate(cause) => CliError::unfinished(format!(
+            PrepareError::Candidate(cause) => Error::unfinished(format!(
                 "{cause}\nIf that cannot be fixed, resume with --skip {candidate:.12}"
             )),
             PrepareError::Workspace(error) => error,
         });
         let asked = Instant::now();
-        let kind = prepared.and_then(|_| self.ask()).unwrap_or_else(OutcomeKind::Error);
+        let kind = prepared.and_then(|_| self.ask()).unwrap_or_else(JobEnd::Error);
         let seconds = asked.elapsed().as_secs_f64();
         let (setup_seconds, status, timed_out, log) = Default::default();
-        Some(Outcome {
+        Some(JobResult {
             slot: 0,
             host: 0,
             candidate,
@@ -100,7 +100,7 @@ fn read_line(question: String) -> Result<Option<String>> {
     loop {
         interrupt::check()?;
         if let Ok(line) = receiver.recv_timeout(Duration::from_millis(50)) {
-            return line;
+            return line.map_err(Error::unfinished);
         }
     }
 }

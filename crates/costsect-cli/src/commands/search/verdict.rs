@@ -1,14 +1,15 @@
 //! `good`, `bad`, `measured`, `skip` and `undo`.
 
 use costsect_bisect::{Candidate, Reading, Worker};
+use costsect_input::parse_duration;
+use costsect_search::git::checkout;
+use costsect_search::journal::{Access, RunDetails};
+use costsect_search::statement::Statement;
+use costsect_search::{Catalog, Search, draft_undo};
 
 use super::step::{self, StepArgs};
 use crate::error::{CliError, Result};
-use crate::git::checkout;
-use crate::input::parse_duration;
 use crate::render::search::{progress, words};
-use crate::search::{Catalog, Search, draft_undo};
-use crate::store::{Access, Header, Notes};
 use crate::terminal::printable;
 
 #[derive(Debug, clap::Args)]
@@ -69,8 +70,8 @@ pub fn skip(SkipArgs { candidates, step }: SkipArgs) -> Result<()> {
     if candidates.is_empty() {
         return give(&Args { candidate: None, step }, Reading::Skip, false);
     }
-    let (journal, header) = step.place.open(Access::Step)?;
-    let mut search = Search::open(&header, journal)?;
+    let (journal, statement) = step.place.open(Access::Step)?;
+    let mut search = Search::open(&statement, journal)?;
     let counts = candidates.iter().map(|text| Ok(search.skip(text, true)?.len()));
     let skipped: u64 = counts.sum::<Result<u64>>()?;
     search.journal.flush()?;
@@ -79,24 +80,26 @@ pub fn skip(SkipArgs { candidates, step }: SkipArgs) -> Result<()> {
 }
 
 pub fn undo(UndoArgs { step }: UndoArgs) -> Result<()> {
-    let (mut journal, header) = step.place.open(Access::Step)?;
+    let (mut journal, statement) = step.place.open(Access::Step)?;
     let subject = draft_undo(&mut journal)?;
     journal.flush()?;
     progress::say(format_args!("Withdrew the verdict on {}.", printable(&subject)));
-    step::advance(&mut Search::open(&header, journal)?, step.json)
+    step::advance(&mut Search::open(&statement, journal)?, step.json)
 }
 
 fn give(args: &Args, reading: Reading, is_seconds: bool) -> Result<()> {
-    let (journal, header) = args.step.place.open(Access::Step)?;
-    let mut catalog = Catalog::of(&header.candidates)?;
+    let (journal, statement) = args.step.place.open(Access::Step)?;
+    let mut catalog = Catalog::of(&statement.candidates)?;
     let name =
-        args.candidate.clone().map_or_else(|| checked_out(&header), |name| Ok(Some(name)))?;
-    let named = name.map(|name| catalog.admit(&name)?.ok_or_else(|| no_candidate(&header, &name)));
+        args.candidate.clone().map_or_else(|| checked_out(&statement), |name| Ok(Some(name)))?;
+    let named =
+        name.map(|name| catalog.admit(&name)?.ok_or_else(|| no_candidate(&statement, &name)));
     let named = named.transpose()?;
-    let mut search = Search::new(&header, catalog, journal)?;
+    let mut search = Search::new(&statement, catalog, journal)?;
     let candidate = named.map_or_else(|| proposed(&mut search), Ok)?;
 
-    let is_news = search.give(candidate, reading, &Notes { is_seconds, ..Notes::default() })?;
+    let is_news =
+        search.give(candidate, reading, &RunDetails { is_seconds, ..RunDetails::default() })?;
     search.journal.flush()?;
     let said = match reading {
         Reading::Pass => "good".into(),
@@ -111,9 +114,9 @@ fn give(args: &Args, reading: Reading, is_seconds: bool) -> Result<()> {
 }
 
 /// As in git, a verdict is on the commit that the user has before them, however it got there.
-fn checked_out(header: &Header) -> Result<Option<String>> {
-    let tested = |commits| checkout::step::tested(&header.id, commits);
-    header.commits().map_or(Ok(None), tested)
+fn checked_out(statement: &Statement) -> Result<Option<String>> {
+    let tested = |commits| checkout::step::tested(&statement.id, commits);
+    Ok(statement.commits().map_or(Ok(None), tested)?)
 }
 
 fn proposed(search: &mut Search) -> Result<Candidate> {
@@ -125,8 +128,8 @@ fn proposed(search: &mut Search) -> Result<Candidate> {
     })
 }
 
-fn no_candidate(header: &Header, name: &str) -> CliError {
-    let advice = match header.commits() {
+fn no_candidate(statement: &Statement, name: &str) -> CliError {
+    let advice = match statement.commits() {
         Some(_) => "it must be a commit between the ends, or one that descends from such a commit",
         None => "write it as costsect status does",
     };

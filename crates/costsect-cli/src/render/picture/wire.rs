@@ -4,9 +4,8 @@
 use std::ops::RangeInclusive;
 
 use costsect::{Choice, Cost, Outcome};
+use costsect_input::Unit;
 use serde::{Deserialize, Serialize};
-
-use crate::amount::Unit;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]

@@ -2,13 +2,13 @@
 
 use costsect_bisect::journal::Names;
 use costsect_bisect::{Candidate, End, Report, Role, Warning};
+use costsect_search::Search;
+use costsect_search::git::Checkout;
+use costsect_search::journal::{Entry, Probe, Verdict, resume_command};
+use costsect_search::runner::log_folder;
 
 use super::words::role;
 use crate::error::{CliError, Result};
-use crate::git::Checkout;
-use crate::runner::log_folder;
-use crate::search::Search;
-use crate::store::{Entry, Probe, Verdict, resume_command};
 use crate::terminal;
 
 pub struct Doubts<'a> {
@@ -37,7 +37,7 @@ impl<'a> Doubts<'a> {
         }];
         let probe = self.probe_of(end.candidate());
         lines.extend(probe.and_then(|probe| self.could_not_run(probe)));
-        if let Some(commits) = self.search.header.commits() {
+        if let Some(commits) = self.search.statement.commits() {
             let new = "A new worktree lacks ignored files, such as .env, and untracked files that \
                        the command does not name. If the test needs them, give --copy or --in-place.";
             let limited =
@@ -77,13 +77,13 @@ impl<'a> Doubts<'a> {
         }
         // A test that breaks halfway, as when the disk fills, fails from then on in a way of its own.
         let is_failed_run =
-            |probe: &&Probe| probe.verdict == Verdict::Bad && probe.notes.log.is_some();
+            |probe: &&Probe| probe.verdict == Verdict::Bad && probe.details.log.is_some();
         let ending = |probe: &Probe| {
-            probe.notes.status.map_or("a time-out".into(), |status| format!("status {status}"))
+            probe.details.status.map_or("a time-out".into(), |status| format!("status {status}"))
         };
         if let Some(first) = self.probes().find(is_failed_run)
             && let Some(last) = self.probe_of(culprit).filter(is_failed_run)
-            && last.notes.status != first.notes.status
+            && last.details.status != first.details.status
         {
             terminal::warn(format!(
                 "{} failed with {}, but the first failure was {}, so this may be another fault.\n{}",
@@ -170,12 +170,12 @@ impl<'a> Doubts<'a> {
     }
 
     fn output_of(&self, probe: &Probe) -> Option<String> {
-        let log = log_folder(self.search.journal.path()).join(probe.notes.log.as_ref()?);
+        let log = log_folder(self.search.journal.path()).join(probe.details.log.as_ref()?);
         Some(format!("Its output is in {}", log.display()))
     }
 
     fn could_not_run(&self, probe: &Probe) -> Option<String> {
-        let status = self.search.doubtful_status(&probe.notes)?;
+        let status = self.search.doubtful_status(&probe.details)?;
         Some(format!(
             "Status {status} is how a shell says that it could not find or run a command. \
              If it is the fault that you are looking for, give --bad-status {status}."

@@ -2,16 +2,16 @@
 
 use costsect_bisect::journal::Names;
 use costsect_bisect::{Forecast, Objective, Report, Spending, Undecided};
+use costsect_input::json_whole;
+use costsect_search::Search;
+use costsect_search::journal::{Entry, Verdict};
+use costsect_search::workers::RunningProbe;
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::status::{Outlook, Status};
 use super::words;
-use crate::amount::json_whole;
 use crate::error::{CliError, Result};
-use crate::search::Search;
-use crate::search::workers::RunningProbe;
-use crate::store::{Entry, Verdict};
 use crate::terminal;
 
 /// A skipped stretch can be too long to list. Its `stretches` are always whole.
@@ -92,13 +92,19 @@ pub fn print(
         outcome.set("suspects", Vec::from_iter(suspects));
         let change =
             estimate.change().map(|it| json!({ "before": it.before(), "after": it.after() }));
-        outcome.set(if search.header.is_measured() { "change" } else { "rates" }, change);
+        outcome.set(if search.statement.is_measured() { "change" } else { "rates" }, change);
     }
     outcome.set("spent", spending_json(search, report.spending()));
     outcome.set("journal", search.journal.path().to_string_lossy());
     for entry in search.journal.entries()? {
         match entry {
-            Entry::Probe(crate::store::Probe { candidate, verdict, seconds, value, .. }) => {
+            Entry::Probe(costsect_search::journal::Probe {
+                candidate,
+                verdict,
+                seconds,
+                value,
+                ..
+            }) => {
                 outcome.probes.push(Probe {
                     candidate: by_name(&candidate),
                     verdict,
@@ -150,7 +156,7 @@ fn forecast_json(search: &Search, forecast: Forecast) -> Value {
     let convert = |figure| words::in_users_unit(search, figure, forecast.unit());
     let ((expected, unit), worst) =
         (convert(forecast.expected()), forecast.worst().map(|it| convert(it).0));
-    let is_for_worst = Objective::from(search.header.objective) == Objective::Worst;
+    let is_for_worst = Objective::from(search.statement.objective) == Objective::Worst;
     json!({
         "cost": worst.filter(|_| is_for_worst).unwrap_or(expected),
         "unit": unit,

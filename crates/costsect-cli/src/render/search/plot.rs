@@ -4,9 +4,9 @@
 //! not for each stretch of the history.
 
 use costsect_bisect::{Candidate, Reading};
+use costsect_search::Search;
 
 use super::words;
-use crate::search::Search;
 
 const WIDTH: usize = 60;
 const HEIGHT: usize = 6;
@@ -27,7 +27,7 @@ pub fn lines(search: &Search, culprit: Option<Candidate>) -> Vec<String> {
     if before.is_empty() || after.is_empty() {
         return Vec::new();
     }
-    let is_measured = search.header.is_measured();
+    let is_measured = search.statement.is_measured();
     let [before, after] = [before, after].map(|side| columns(side, is_measured));
     let all = || before.iter().chain(&after).copied();
     let (low, high) = (all().fold(f64::MAX, f64::min), all().fold(f64::MIN, f64::max));

@@ -8,16 +8,15 @@ use std::time::{Duration, Instant};
 
 use costsect_bisect::journal::Names;
 use costsect_bisect::{Candidate, Forecast, Probe, Reading};
+use costsect_input::rounding_note;
+use costsect_search::driver::Watcher;
+use costsect_search::journal::{Verdict, resume_command};
+use costsect_search::runner::{self, JobEnd, JobResult};
+use costsect_search::{Result, Search};
 use indicatif::ProgressBar;
 
 use super::text::{self, verdict_style};
 use super::words::{self, count, duration};
-use crate::error::Result;
-use crate::input::rounding_note;
-use crate::runner::{self, Outcome, OutcomeKind};
-use crate::search::Search;
-use crate::search::driver::Watcher;
-use crate::store::{Verdict, resume_command};
 use crate::terminal::style::{self, paint};
 use crate::terminal::{self, printable};
 
@@ -66,7 +65,7 @@ impl Progress {
     }
 
     fn outlook(&mut self, search: &mut Search) -> Result<String> {
-        let is_hurried = search.header.is_noisy() || !self.machines.is_empty();
+        let is_hurried = search.statement.is_noisy() || !self.machines.is_empty();
         let forecast = match self.forecast {
             Some((made, forecast)) if is_hurried && made.elapsed() < FORECAST_LIFE => forecast,
             _ => {
@@ -89,22 +88,22 @@ impl Watcher for Progress {
         Ok(())
     }
 
-    fn ended(&mut self, search: &Search, outcome: &Outcome, cost: Option<u128>) {
+    fn ended(&mut self, search: &Search, outcome: &JobResult, cost: Option<u128>) {
         let (number, line) = self.running.remove(&outcome.slot).unwrap_or_default();
         drop(line);
         let word = |verdict| paint(verdict_style(verdict), verdict).to_string();
         let said = match &outcome.kind {
-            OutcomeKind::Reading(runner::Reading::Good) => word(Verdict::Good),
-            OutcomeKind::Reading(runner::Reading::Bad) => word(Verdict::Bad),
-            OutcomeKind::Reading(runner::Reading::Skip(_)) => word(Verdict::Skip),
-            OutcomeKind::Reading(runner::Reading::Value { value, is_seconds }) => {
+            JobEnd::Reading(runner::Reading::Good) => word(Verdict::Good),
+            JobEnd::Reading(runner::Reading::Bad) => word(Verdict::Bad),
+            JobEnd::Reading(runner::Reading::Skip(_)) => word(Verdict::Skip),
+            JobEnd::Reading(runner::Reading::Value { value, is_seconds }) => {
                 format!(
                     "measured {}",
                     paint(style::STRONG, words::measurement(*value, *is_seconds))
                 )
             }
-            OutcomeKind::Cancelled if !self.machines.is_empty() => "cancelled".into(),
-            OutcomeKind::Lost { cause, is_retired } => {
+            JobEnd::Cancelled if !self.machines.is_empty() => "cancelled".into(),
+            JobEnd::Lost { cause, is_retired } => {
                 let fate =
                     if *is_retired { "That worker is given up" } else { "The probe goes back" };
                 return terminal::warn(format!("{}. {fate}", cause.trim_end_matches('.')));
@@ -122,7 +121,7 @@ impl Watcher for Progress {
         ];
         let mut details: String =
             details.into_iter().flatten().map(|it| format!(", {it}")).collect();
-        if let OutcomeKind::Reading(runner::Reading::Skip(Some(cause))) = &outcome.kind {
+        if let JobEnd::Reading(runner::Reading::Skip(Some(cause))) = &outcome.kind {
             details += &format!(": {}", printable(cause));
         }
         let which = if self.machines.is_empty() || number == 0 {
@@ -131,7 +130,7 @@ impl Watcher for Progress {
             format!("probe {number}: ")
         };
         say(format_args!("    {which}{said} after {}{details}", duration(outcome.seconds)));
-        if matches!(outcome.kind, OutcomeKind::Reading(_)) {
+        if matches!(outcome.kind, JobEnd::Reading(_)) {
             let resume =
                 format!("stop, and go on with: {} --skip", resume_command(search.journal.path()));
             skip_advice(search, &resume).inspect(|advice| say(advice));

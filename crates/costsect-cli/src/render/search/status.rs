@@ -3,10 +3,10 @@
 use costsect_bisect::{
     Candidate, CandidateSet, Finding, Forecast, Probe, Report, Spending, Undecided, Worker,
 };
+use costsect_search::Search;
 
 use super::doubts::Doubts;
 use crate::error::{CliError, Result};
-use crate::search::Search;
 
 pub enum Status {
     Open(Outlook),
@@ -64,7 +64,7 @@ fn conclude(search: &Search, report: &Report, finding: Finding) -> Result<Status
         Finding::Found(culprit) => {
             doubts.check_answer(culprit)?;
             doubts.warn(report)?;
-            let is_plain = report.estimate().is_none() && !search.header.is_noisy();
+            let is_plain = report.estimate().is_none() && !search.statement.is_noisy();
             let midpoint =
                 is_plain.then(|| search.session.midpoint_spending(culprit)).transpose()?;
             Ok(Status::Found { culprit, midpoint })

@@ -4,14 +4,14 @@ use std::io::Write;
 
 use costsect_bisect::journal::Names;
 use costsect_bisect::{Candidate, CandidateSet, Candidates, Forecast, Report, Undecided, Worker};
+use costsect_search::journal::{Entry, Verdict, resume_command};
+use costsect_search::workers::RunningProbe;
+use costsect_search::{Naming, Search};
 
 use super::plot;
 use super::status::{Outlook, Status};
 use super::words::{self, count};
 use crate::error::Result;
-use crate::search::workers::RunningProbe;
-use crate::search::{Naming, Search};
-use crate::store::{Entry, Verdict, resume_command};
 use crate::terminal::style::{self, paint};
 use crate::terminal::{self, printable, printable_lines};
 
@@ -49,7 +49,7 @@ pub fn undecided(search: &Search, reason: Undecided) -> &'static str {
         Undecided::Reversed => "the ends differ the wrong way round: the good one fails more often",
         Undecided::Gradual => "the measurements change gradually, and no step stands out",
         Undecided::StaysBroken => "the test has failed ever since its first failure",
-        _ if search.header.is_measured() => "the ends do not differ by enough to be measured",
+        _ if search.statement.is_measured() => "the ends do not differ by enough to be measured",
         _ => "the ends do not differ in how often the test fails",
     }
 }
@@ -113,7 +113,7 @@ pub fn print_preview(
         let against = against(midpoint.and_then(Forecast::worst)).unwrap_or_default();
         lines.push(format!("At worst: {}{against}", say(worst)));
     }
-    if let jobs @ 2.. = search.header.rules.worker_count() {
+    if let jobs @ 2.. = search.statement.rules.worker_count() {
         lines.push(format!(
             "On the clock: about as long as {} with {jobs} jobs",
             say(forecast.clock())
@@ -129,7 +129,8 @@ pub fn print_log(search: &Search) -> Result<()> {
     };
     let line = |entry: &Entry| match entry {
         Entry::Probe(probe) => {
-            let value = probe.value.map(|value| words::measurement(value, probe.notes.is_seconds));
+            let value =
+                probe.value.map(|value| words::measurement(value, probe.details.is_seconds));
             let time =
                 (probe.seconds > 0.0).then(|| format!(" ({})", words::duration(probe.seconds)));
             let said =
@@ -262,7 +263,7 @@ fn beliefs(search: &Search, status: &Status, report: &Report) -> Vec<String> {
         _ => format!("Confidence: {confidence}."),
     }];
     if let Some(change) = estimate.change() {
-        let subject = if search.header.is_measured() { "Change" } else { "Failure rate" };
+        let subject = if search.statement.is_measured() { "Change" } else { "Failure rate" };
         lines.push(format!("{subject}: {}", words::change(search, change)));
     }
     lines.extend(plot::lines(search, suspects.first().map(|it| it.candidate())));
@@ -270,12 +271,12 @@ fn beliefs(search: &Search, status: &Status, report: &Report) -> Vec<String> {
 }
 
 pub fn spent(search: &Search, report: &Report) -> String {
-    let (spending, header) = (report.spending(), search.header);
+    let (spending, statement) = (report.spending(), search.statement);
     let mut text = words::spending(search, spending, "");
-    if header.rules.setup.is_some() || header.options.setup_cost.is_some() {
+    if statement.rules.setup.is_some() || statement.options.setup_cost.is_some() {
         text += &format!(" and {}", count(spending.setups(), "setup"));
     }
-    if header.rules.worker_count() > 1 {
+    if statement.rules.worker_count() > 1 {
         let entries = search.journal.entries().unwrap_or_default();
         let cancelled =
             entries.iter().filter(|entry| matches!(entry, Entry::Cancel { .. })).count();

@@ -3,10 +3,9 @@
 use std::fmt::Display;
 
 use costsect_bisect::{Change, CostUnit, Purpose, Role, Spending, Suspect};
-
-use crate::amount::Unit;
-use crate::search::Search;
-use crate::store::Entry;
+use costsect_input::Unit;
+use costsect_search::Search;
+use costsect_search::journal::Entry;
 
 pub fn count(number: impl Display, noun: &str) -> String {
     let number = number.to_string();
@@ -46,7 +45,9 @@ pub fn forecast(search: &Search, figure: f64, unit: CostUnit) -> String {
 pub fn spending(search: &Search, spending: Spending, hedge: &str) -> String {
     let probes = count(spending.probes(), "probe");
     match search.unit.zip(spending.cost()) {
-        Some((unit, cost)) => format!("{} on {probes}", unit.display(cost.into())),
+        Some((unit, cost)) => {
+            format!("{} on {probes}", crate::terminal::grouped(unit.text(cost.into())))
+        }
         None if spending.seconds() == 0.0 => probes,
         None => format!("{hedge}{} on {probes}", duration(spending.seconds())),
     }
@@ -77,13 +78,13 @@ pub fn measurement(value: f64, is_seconds: bool) -> String {
 /// Whether the measurements of `search` are durations.
 pub fn is_timed(search: &Search) -> bool {
     let entries = search.journal.entries().unwrap_or_default();
-    entries.iter().filter_map(Entry::probe).any(|probe| probe.notes.is_seconds)
+    entries.iter().filter_map(Entry::probe).any(|probe| probe.details.is_seconds)
 }
 
 /// Such as "12.1 ms to 14.0 ms, +16%", or for a flaky test "0% to 31%".
 pub fn change(search: &Search, change: Change) -> String {
     let (before, after) = (change.before(), change.after());
-    if !search.header.is_measured() {
+    if !search.statement.is_measured() {
         return format!("{:.0}% to {:.0}%", 100.0 * before, 100.0 * after);
     }
     let [from, to] = [before, after].map(|level| measurement(level, is_timed(search)));

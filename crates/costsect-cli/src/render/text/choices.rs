@@ -7,8 +7,8 @@ use costsect::{Choice, Feedback, Outcome, Verdict};
 
 use super::grid::{Align, Cell, Grid};
 use super::summary;
-use crate::amount::grouped;
 use crate::render::Words;
+use crate::terminal::grouped;
 use crate::terminal::style::{GOOD, PROBE};
 
 /// How a total follows from the sides of its probe.

@@ -7,11 +7,10 @@ use costsect::Cost;
 
 use super::grid::{Align, Cell, Grid};
 use super::summary;
-use crate::amount::grouped;
 use crate::error::Result;
 use crate::render::Words;
-use crate::terminal::printable;
 use crate::terminal::style::{FAINT, GOOD};
+use crate::terminal::{grouped, printable};
 
 /// The costs from one candidate to itself, and to each later one.
 pub struct Row {

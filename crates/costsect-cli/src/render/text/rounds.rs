@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use costsect::{Cost, Round, Search, Status};
 
 use super::grid::{Align, Cell, Grid};
-use crate::amount::grouped;
 use crate::planning::{Appraisal, Review};
 use crate::render::Words;
+use crate::terminal::grouped;
 use crate::terminal::style::{GOOD, NOTICE, PROBE, STRONG, paint};
 
 pub fn write(out: &mut impl Write, words: Words, review: &Review) -> io::Result<()> {

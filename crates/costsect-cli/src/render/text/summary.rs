@@ -6,10 +6,10 @@ use anstyle::Style;
 use costsect::Cost;
 
 use super::grid::{Align, Cell, Grid};
-use crate::amount::grouped;
 use crate::planning::{Comparison, Planned};
 use crate::render::Words;
 use crate::render::margin::Margin;
+use crate::terminal::grouped;
 use crate::terminal::style::{FAINT, GOOD, NOTICE, PROBE, STRONG, paint};
 
 pub fn write(

@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use costsect::{Call, Method};
 
-use crate::amount::grouped;
 use crate::render::Words;
+use crate::terminal::grouped;
 use crate::terminal::style::{FAINT, NOTICE, paint};
 
 pub fn write(out: &mut impl Write, words: Words, calls: &[Call]) -> io::Result<()> {

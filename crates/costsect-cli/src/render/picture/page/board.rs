@@ -1,10 +1,10 @@
 //! Everything that a game on a few candidates can come to, so that the page only looks things up.
 
 use costsect::{Plan, Problem};
+use costsect_input::Unit;
 use serde::Serialize;
 
 use super::table::{Table, triangle};
-use crate::amount::Unit;
 use crate::error::Result;
 use crate::render::picture::point::Point;
 use crate::render::picture::wire::{Amount, Stretch};

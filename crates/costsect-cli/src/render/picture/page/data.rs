@@ -1,9 +1,9 @@
 //! What the page's script is told about the problem as a whole.
 
+use costsect_input::Labels;
 use serde::Serialize;
 
 use super::game::Game;
-use crate::input::Labels;
 use crate::planning::Planned;
 use crate::render::Words;
 use crate::render::picture::wire::{Amount, Position, Stretch};

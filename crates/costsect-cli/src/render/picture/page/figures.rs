@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use askama::Template;
 use costsect::{Choice, Plan};
+use costsect_input::Unit;
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -12,7 +13,6 @@ use super::board::Board;
 use super::facts::Facts;
 use super::table::Table;
 use super::{Lesson, html};
-use crate::amount::Unit;
 use crate::error::Result;
 use crate::render::picture::captions::Captions;
 use crate::render::picture::payments::Payments;

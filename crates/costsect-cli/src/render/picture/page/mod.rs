@@ -26,9 +26,9 @@ use super::captions::Captions;
 use super::costliest::CostliestPath;
 use super::html;
 use super::rough::quick_to_ask;
-use crate::amount::group_digits;
 use crate::error::Result;
 use crate::planning::{Planned, midpoint_plan};
+use costsect_input::group_digits;
 use game::Game;
 
 /// A plan, ready to be explained.

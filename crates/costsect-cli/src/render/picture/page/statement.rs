@@ -1,6 +1,6 @@
 //! A problem as the user put it, from which the page tells its rule.
 
-use crate::input::{Formula, Formulas};
+use costsect_input::{Formula, Formulas};
 
 #[derive(Default)]
 pub struct Statement {

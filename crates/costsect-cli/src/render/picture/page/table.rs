@@ -1,9 +1,9 @@
 //! The cost of sub-ranges, for the heat map.
 
 use costsect::Plan;
+use costsect_input::Unit;
 use serde::Serialize;
 
-use crate::amount::Unit;
 use crate::error::Result;
 use crate::render::picture::wire::{Amount, Position};
 

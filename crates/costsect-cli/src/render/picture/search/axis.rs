@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use costsect_bisect::{Candidate, CandidateSet, Candidates, Estimate};
+use costsect_search::Search;
 
 use crate::render::picture::label;
-use crate::search::Search;
 
 /// Probes crowd around the answer. So only this share of the width is true to scale, and the rest
 /// is shared out evenly between the candidates that are drawn.

@@ -1,10 +1,10 @@
 //! Where a noisy search believes the answer to be.
 
 use costsect_bisect::{CandidateSet, Estimate, Suspect};
+use costsect_search::Search;
 
 use super::axis::{Axis, LEAST_DRAWN, ends_of, rounded};
 use crate::render::search::words;
-use crate::search::Search;
 
 pub struct Chances {
     pub bars: Vec<Bar>,

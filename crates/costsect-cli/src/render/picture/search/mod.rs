@@ -8,12 +8,12 @@ mod visits;
 
 use askama::Template;
 use costsect_bisect::{Candidate, Report, Undecided};
+use costsect_search::Search;
+use costsect_search::journal::Entry;
 
 use super::page::assets;
 use crate::error::Result;
 use crate::render::search::{Status, text, words};
-use crate::search::Search;
-use crate::store::Entry;
 use crate::terminal::printable_lines;
 use axis::Axis;
 use chances::Chances;
@@ -74,7 +74,7 @@ pub fn render(
     if let Some(estimate) = estimate {
         let is_over = matches!(status, Status::Found { .. } | Status::Ambiguous(_));
         figures.extend(is_over.then(|| ("Confidence", words::percent(estimate.confidence()))));
-        let subject = if search.header.is_measured() { "Change" } else { "Failure rate" };
+        let subject = if search.statement.is_measured() { "Change" } else { "Failure rate" };
         figures.extend(estimate.change().map(|change| (subject, words::change(search, change))));
     }
     figures.push(("Spent", text::spent(search, report)));

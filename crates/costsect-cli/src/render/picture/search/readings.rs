@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use costsect_bisect::{Candidate, Change, Reading};
+use costsect_search::Search;
 
 use super::axis::{Axis, rounded};
 use crate::render::search::words;
-use crate::search::Search;
 
 /// Of more measurements than this, an even sample is drawn.
 const MOST_DOTS: usize = 4000;
@@ -43,7 +43,7 @@ pub struct Tally {
 
 impl Readings {
     pub fn of(search: &Search, axis: &Axis, change: Option<Change>) -> Option<Readings> {
-        let is_measured = search.header.is_measured();
+        let is_measured = search.statement.is_measured();
         let tallies = tallies(search);
         let is_repeated = tallies.iter().any(|tally| tally.runs() > 1);
         let is_timed = words::is_timed(search);
@@ -54,7 +54,7 @@ impl Readings {
         // A candidate, its level, and how many runs that stands for.
         let points: Vec<(Candidate, f64, u32)> = match is_measured {
             true => measurements(search),
-            false if !search.header.is_noisy() && !is_repeated => return None,
+            false if !search.statement.is_noisy() && !is_repeated => return None,
             false => tallies.iter().map(|it| (it.candidate, it.rate(), it.runs())).collect(),
         };
         let levels = change.map(|change| [change.before(), change.after()]);

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use costsect_bisect::journal::Names;
+use costsect_search::Search;
+use costsect_search::journal::{Entry, Verdict};
 
 use super::axis::rounded;
 use crate::render::search::words;
-use crate::search::Search;
-use crate::store::{Entry, Verdict};
 
 pub struct Timeline {
     /// By the worker's number.
@@ -29,16 +29,14 @@ impl Timeline {
     /// Gives nothing for a search that had one worker.
     pub fn of(search: &Search, entries: &[Entry]) -> Option<Timeline> {
         let runs = Vec::from_iter(entries.iter().filter_map(|entry| match entry {
-            Entry::Probe(it) => Some((&it.candidate, Some(it.verdict), it.seconds, it.shift)),
-            Entry::Cancel { candidate, seconds, shift } => {
-                Some((candidate, None, *seconds, *shift))
-            }
+            Entry::Probe(it) => Some((&it.candidate, Some(it.verdict), it.seconds, it.run)),
+            Entry::Cancel { candidate, seconds, run } => Some((candidate, None, *seconds, *run)),
             _ => None,
         }));
         let end = runs.iter().filter_map(|run| run.3.clock).fold(f64::MIN_POSITIVE, f64::max);
         let mut lanes = BTreeMap::<u32, Vec<Spell>>::new();
-        for (name, verdict, seconds, shift) in runs {
-            let Some((clock, candidate)) = shift.clock.zip(search.catalog.find(name)) else {
+        for (name, verdict, seconds, run) in runs {
+            let Some((clock, candidate)) = run.clock.zip(search.catalog.find(name)) else {
                 continue;
             };
             let spell = |look: &str, seconds: f64, until: f64| {
@@ -51,8 +49,8 @@ impl Timeline {
                 }
             };
             let look = verdict.as_ref().map_or("cancelled".into(), Verdict::to_string);
-            let lane = lanes.entry(shift.worker).or_default();
-            lane.extend(shift.setup_seconds.map(|setup| spell("setup", setup, clock - seconds)));
+            let lane = lanes.entry(run.worker).or_default();
+            lane.extend(run.setup_seconds.map(|setup| spell("setup", setup, clock - seconds)));
             lane.push(spell(&look, seconds, clock));
         }
         lanes

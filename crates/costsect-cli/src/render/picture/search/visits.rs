@@ -1,11 +1,11 @@
 //! A search's probes in order. Those of one candidate in a row make one visit.
 
 use costsect_bisect::journal::Names;
+use costsect_search::Search;
+use costsect_search::journal::{Entry, Verdict};
 
 use super::axis::Axis;
 use crate::render::search::words;
-use crate::search::Search;
-use crate::store::{Entry, Verdict};
 
 pub struct Visits {
     pub list: Vec<Visit>,
@@ -64,7 +64,7 @@ impl Visit {
                 let probes = entries.iter().filter_map(Entry::probe);
                 let runs = probes.clone().map(|probe| {
                     let value =
-                        probe.value.map(|it| words::measurement(it, probe.notes.is_seconds));
+                        probe.value.map(|it| words::measurement(it, probe.details.is_seconds));
                     (probe.verdict.to_string(), value.unwrap_or(probe.verdict.to_string()))
                 });
                 let name = &entry.probe()?.candidate;

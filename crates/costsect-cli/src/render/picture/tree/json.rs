@@ -1,10 +1,10 @@
 //! The tree as a flat list, streamed, so that its size and depth take no memory.
 
+use costsect_input::json_whole;
 use serde::Serialize;
 use serde_json::Value;
 
 use super::{Kind, Node, Tree};
-use crate::amount::json_whole;
 use crate::error::Result;
 use crate::planning::Planned;
 use crate::terminal;

@@ -4,7 +4,6 @@ use std::io::Write;
 
 use super::legend::{self, Folded};
 use super::{Kind, Node, Tree};
-use crate::amount;
 use crate::error::Result;
 use crate::render::picture::captions::Captions;
 use crate::terminal::{self, style, style::paint};
@@ -13,7 +12,7 @@ use crate::terminal::{self, style, style::paint};
 const DEEPEST_INDENT: usize = 32;
 
 pub fn print(tree: &Tree) -> Result<()> {
-    let captions = Captions::new(tree.planned, |number| amount::grouped(number));
+    let captions = Captions::new(tree.planned, |number| terminal::grouped(number));
     let path = tree.costliest_path()?;
     let has_choice = tree.planned.plan.first_probe().is_some();
     let mut out = terminal::stdout();

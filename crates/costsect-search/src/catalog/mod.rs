@@ -1,0 +1,318 @@
+//! The engine's candidates, and what people and programs call them.
+
+mod rows;
+mod scale;
+
+use costsect::Problem;
+use costsect_bisect::journal::Names;
+use costsect_bisect::{Candidate, CandidateSet, Candidates, Graph, Role};
+use serde_json::Value;
+
+use rows::Rows;
+pub use scale::{Scale, is_bare_date};
+
+use crate::error::{Error, Result};
+use crate::git::history::History;
+use crate::statement::Ends;
+use costsect_input::json_whole;
+use costsect_input::printable;
+use costsect_input::{Amounts, Labels, Quantity, parse_position};
+
+pub struct Catalog<'a> {
+    candidates: Candidates,
+    naming: Naming<'a>,
+}
+
+pub enum Naming<'a> {
+    Numbers,
+    Scale(Scale),
+    Labels(Rows<'a>),
+    Commits(Box<History>),
+    /// By labels too, but its candidates count from 0.
+    Graph(&'a crate::statement::Graph, Rows<'a>),
+}
+
+impl<'a> Catalog<'a> {
+    pub fn of(stored: &'a crate::statement::Candidates) -> Result<Catalog<'a>> {
+        match stored {
+            crate::statement::Candidates::Range { good, bad } => {
+                Ok(Catalog { candidates: range(*good, *bad)?, naming: Naming::Numbers })
+            }
+            crate::statement::Candidates::Scale(ends) => Catalog::of_scale(ends),
+            crate::statement::Candidates::List { good, bad, labels, amounts } => {
+                Catalog::of_rows(labels, amounts, good.as_deref(), bad)
+            }
+            crate::statement::Candidates::Git(commits) => Ok(History::new(commits)?.into()),
+            crate::statement::Candidates::Graph(graph) => Catalog::of_graph(graph),
+        }
+    }
+
+    fn of_graph(stored: &'a crate::statement::Graph) -> Result<Catalog<'a>> {
+        let crate::statement::Graph { good, bad, merge_bases, labels, parents, .. } = stored;
+        let damaged = || Error::input("the journal's graph does not match its labels: fix it");
+        let rows = Rows::new(labels)?;
+        if labels.is_empty() || labels.len() != parents.len() {
+            return Err(damaged());
+        }
+        let mut graph = Graph::new();
+        for parents in parents {
+            graph.add(&Vec::from_iter(parents.iter().copied().map(Candidate::new)))?;
+        }
+        for (ends, role) in [(good, Role::Good), (bad, Role::Bad), (merge_bases, Role::MergeBase)] {
+            for end in ends {
+                graph.mark(Candidate::new(rows.find(end).ok_or_else(damaged)? - 1), role)?;
+            }
+        }
+        Ok(Catalog { candidates: Candidates::Graph(graph), naming: Naming::Graph(stored, rows) })
+    }
+
+    fn of_scale(ends: &Ends) -> Result<Catalog<'a>> {
+        let scale = Scale::new(ends)?;
+        let is_plain = ends.bad.is_none() && ends.tolerance.is_none();
+        let limit = ends.limit.as_deref().map_or(Ok(Problem::MAX_POSITION), parse_position);
+        // Whole numbers that rise are their own candidates, which keeps their costs exact.
+        let (candidates, naming) = match (parse_position(&ends.good), limit) {
+            (Ok(good), Ok(limit)) if is_plain && good < limit => {
+                (Candidates::Open { good, limit }, Naming::Numbers)
+            }
+            _ if ends.bad.is_none() => {
+                (Candidates::Open { good: 0, limit: scale.last() }, Naming::Scale(scale))
+            }
+            _ => (Candidates::Range { good: 0, bad: scale.last() }, Naming::Scale(scale)),
+        };
+        Ok(Catalog { candidates, naming })
+    }
+
+    fn of_rows(
+        labels: &'a Labels,
+        amounts: &Amounts,
+        good: Option<&str>,
+        bad: &str,
+    ) -> Result<Catalog<'a>> {
+        let priced = Quantity::ALL.map(|quantity| amounts[quantity].iter().count());
+        let rows = priced.into_iter().fold(labels.len(), usize::max) as u64;
+        let naming =
+            if labels.is_empty() { Naming::Numbers } else { Naming::Labels(Rows::new(labels)?) };
+        let len = if rows == 0 { Problem::MAX_POSITION } else { rows };
+        let whole = Catalog { candidates: Candidates::List { len }, naming };
+        let row = |flag, label| match whole.recognise(label)? {
+            Some(row) => Ok(row.get()),
+            None => {
+                Err(Error::input(format!("{flag}: the list has no row `{}`", printable(label))))
+            }
+        };
+        let candidates = match good {
+            Some(good) => range(row("--good", good)?, row("--bad", bad)?)?,
+            None => Candidates::List { len: row("--bad", bad)? },
+        };
+        Ok(Catalog { candidates, ..whole })
+    }
+
+    pub fn candidates(&self) -> &Candidates {
+        &self.candidates
+    }
+
+    pub fn naming(&self) -> &Naming<'a> {
+        &self.naming
+    }
+
+    pub fn history(&self) -> Option<&History> {
+        if let Naming::Commits(history) = &self.naming { Some(history) } else { None }
+    }
+
+    /// Like [`Names::find`], for any way in which a user may write the name.
+    pub fn recognise(&self, text: &str) -> Result<Option<Candidate>> {
+        let number = match &self.naming {
+            Naming::Numbers => parse_position(text).ok(),
+            Naming::Scale(scale) => scale.locate(text).and_then(|(step, is)| is.then_some(step)),
+            Naming::Labels(labels) => labels.recognise(text)?,
+            Naming::Graph(_, rows) => rows.recognise(text)?.map(|row| row - 1),
+            Naming::Commits(history) => {
+                return Ok(history.resolve(text)?.and_then(|hash| self.find(&hash)));
+            }
+        };
+        Ok(self.within(number))
+    }
+
+    /// Like [`Catalog::recognise`], but a commit from outside the range becomes a candidate if its
+    /// verdict can tell something.
+    pub fn admit(&mut self, text: &str) -> Result<Option<Candidate>> {
+        let Naming::Commits(history) = &mut self.naming else { return self.recognise(text) };
+        let Some(hash) = history.resolve(text)? else { return Ok(None) };
+        let commit = history.admit(&hash)?;
+        if commit.is_some_and(|commit| !self.candidates.contains(commit)) {
+            self.candidates = Candidates::Graph(history.listing().graph().clone());
+        }
+        Ok(commit)
+    }
+
+    /// The candidates of `A..B`, unless `text` is no such thing. Its ends may lie past the search's.
+    pub fn stretch(&self, text: &str) -> Result<Option<CandidateSet>> {
+        if let Some(history) = self.history().filter(|_| text.contains("..")) {
+            return history.stretch(text).map(Some);
+        }
+        let splits = text.match_indices("..").map(|(at, _)| (&text[..at], &text[at + 2..]));
+        let mut ends = splits.filter_map(|(a, b)| Some([self.locate(a)?, self.locate(b)?]));
+        let Some(mut ends) = ends.next() else { return Ok(None) };
+        ends.sort_unstable_by_key(|&(number, is_exact)| (number, is_exact));
+        let [(first, _), (last, is_exact)] = ends;
+        let (lowest, highest) = self.extremes();
+        let first = first.max(lowest);
+        let last = last.checked_sub(u64::from(!is_exact)).map(|last| last.min(highest));
+        let range = last
+            .filter(|&last| first <= last)
+            .map(|last| Candidate::new(first)..=Candidate::new(last));
+        Ok(Some(range.map(CandidateSet::from).unwrap_or_default()))
+    }
+
+    /// The reverse of [`Catalog::stretch`].
+    pub fn spell_stretch(&self, first: Candidate, last: Candidate) -> Option<String> {
+        match &self.naming {
+            Naming::Commits(history) => history.spell_stretch(first, last),
+            Naming::Graph(..) => None,
+            _ => Some(format!("{}..{}", self.name(first), self.name(last))),
+        }
+    }
+
+    /// The name for a person, in a sentence.
+    pub fn short_name(&self, candidate: Candidate) -> String {
+        let name = self.name(candidate);
+        if self.history().is_some() { format!("{name:.12}") } else { printable(&name).into() }
+    }
+
+    /// The same, with the subject of a commit.
+    pub fn title(&self, candidate: Candidate) -> String {
+        let subject = self.history().map(|history| history.subject(candidate)).unwrap_or_default();
+        let gap = if subject.is_empty() { "" } else { " " };
+        format!("{}{gap}{}", self.short_name(candidate), printable(&subject))
+    }
+
+    /// The name for a program.
+    pub fn json(&self, candidate: Candidate) -> Value {
+        match &self.naming {
+            Naming::Numbers => json_whole(candidate.get()),
+            Naming::Scale(scale) => scale.json(candidate.get()),
+            Naming::Labels(_) | Naming::Commits(_) | Naming::Graph(..) => {
+                self.name(candidate).into()
+            }
+        }
+    }
+
+    /// How far along the search `candidate` lies, from 0 at the good end.
+    pub fn rank(&self, candidate: Candidate) -> u64 {
+        match (self.history(), &self.candidates) {
+            (Some(history), _) => history.listing().rank(candidate),
+            (_, Candidates::Range { good, .. } | Candidates::Open { good, .. }) => {
+                good.abs_diff(candidate.get())
+            }
+            _ => candidate.get(),
+        }
+    }
+
+    /// The one candidate just before this one, if there is one.
+    pub fn predecessor(&self, candidate: Candidate) -> Option<Candidate> {
+        match &self.naming {
+            Naming::Commits(history) => history.listing().only_parent(candidate),
+            Naming::Graph(graph, _) => match graph.parents[candidate.get() as usize][..] {
+                [parent] => Some(Candidate::new(parent)),
+                _ => None,
+            },
+            _ => self.within(candidate.get().checked_add_signed(-self.direction())),
+        }
+    }
+
+    /// The members of `set`, in the order of the search.
+    pub fn in_order<'b>(&self, set: &'b CandidateSet) -> Box<dyn Iterator<Item = Candidate> + 'b> {
+        if self.direction() < 0 { Box::new(set.iter().rev()) } else { Box::new(set.iter()) }
+    }
+
+    /// The first and last member and the length of each unbroken run in `set`, in that order too.
+    pub fn runs(&self, set: &CandidateSet) -> Vec<(Candidate, Candidate, u64)> {
+        if !matches!(self.candidates, Candidates::Graph(_)) {
+            let ends = set.ranges().map(|range| range.into_inner());
+            let runs = ends.map(|(low, high)| (low, high, high.get() - low.get() + 1));
+            let turned = |(low, high, len)| (high, low, len);
+            return if self.direction() < 0 {
+                runs.rev().map(turned).collect()
+            } else {
+                runs.collect()
+            };
+        }
+        let commits: Vec<Candidate> = set.iter().collect();
+        let runs = commits.chunk_by(|&parent, &child| self.predecessor(child) == Some(parent));
+        runs.map(|run| (run[0], run[run.len() - 1], run.len() as u64)).collect()
+    }
+
+    /// The lowest and the highest number of a candidate in a row.
+    pub fn extremes(&self) -> (u64, u64) {
+        match self.candidates {
+            Candidates::Range { good, bad: far } | Candidates::Open { good, limit: far } => {
+                (good.min(far), good.max(far))
+            }
+            Candidates::List { len } => (1, len),
+            _ => (0, u64::MAX),
+        }
+    }
+
+    fn direction(&self) -> i64 {
+        if matches!(self.candidates, Candidates::Range { good, bad } if good > bad) {
+            -1
+        } else {
+            1
+        }
+    }
+
+    /// The number at or after `text`, candidate or not, and whether it is exactly that.
+    fn locate(&self, text: &str) -> Option<(u64, bool)> {
+        match &self.naming {
+            Naming::Scale(scale) => scale.locate(text),
+            Naming::Labels(labels) => Some((labels.recognise(text).ok()??, true)),
+            Naming::Numbers | Naming::Commits(_) => Some((parse_position(text).ok()?, true)),
+            Naming::Graph(..) => None,
+        }
+    }
+
+    fn within(&self, number: Option<u64>) -> Option<Candidate> {
+        number.map(Candidate::new).filter(|&candidate| self.candidates.contains(candidate))
+    }
+}
+
+impl From<History> for Catalog<'_> {
+    fn from(history: History) -> Self {
+        let candidates = Candidates::Graph(history.listing().graph().clone());
+        Catalog { candidates, naming: Naming::Commits(Box::new(history)) }
+    }
+}
+
+/// What the command is given, and the journal keeps.
+impl Names for Catalog<'_> {
+    fn name(&self, candidate: Candidate) -> String {
+        match &self.naming {
+            Naming::Numbers => candidate.to_string(),
+            Naming::Scale(scale) => scale.name(candidate.get()),
+            Naming::Labels(labels) => labels.get(candidate.get()).unwrap_or_default().into(),
+            Naming::Commits(history) => history.listing().hash(candidate).into(),
+            Naming::Graph(graph, _) => {
+                graph.labels.get(candidate.get() + 1).unwrap_or_default().into()
+            }
+        }
+    }
+
+    fn find(&self, name: &str) -> Option<Candidate> {
+        match &self.naming {
+            Naming::Labels(labels) => self.within(labels.find(name)),
+            Naming::Commits(history) => history.listing().find(name),
+            Naming::Graph(_, rows) => rows.find(name).map(|row| Candidate::new(row - 1)),
+            Naming::Numbers | Naming::Scale(_) => self.recognise(name).ok()?,
+        }
+    }
+}
+
+fn range(good: u64, bad: u64) -> Result<Candidates> {
+    if good == bad {
+        return Err(Error::input(
+            "--good and --bad are the same, so there is nothing between them to search",
+        ));
+    }
+    Ok(Candidates::Range { good, bad })
+}

@@ -1,0 +1,80 @@
+//! Why a search cannot start, or cannot go on.
+
+use std::fmt::Display;
+
+use crate::hint::{Hint, Message};
+
+/// A result whose error is this crate's.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Why a search cannot start or cannot go on, and what might help.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    /// Whose fault it is.
+    pub kind: ErrorKind,
+    /// What happened, with its hints.
+    pub message: Message,
+}
+
+/// Whose fault an [`Error`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ErrorKind {
+    /// The search was stated wrongly, or is past a limit.
+    Input,
+    /// The work could not be finished.
+    Unfinished,
+    /// A signal asked the search to stop.
+    Interrupted,
+}
+
+impl Error {
+    /// An error of the kind [`ErrorKind::Input`].
+    pub fn input(text: impl Display) -> Error {
+        Error { kind: ErrorKind::Input, message: Message::new(text) }
+    }
+
+    /// An error of the kind [`ErrorKind::Unfinished`].
+    pub fn unfinished(text: impl Display) -> Error {
+        Error { kind: ErrorKind::Unfinished, message: Message::new(text) }
+    }
+
+    /// An error of the kind [`ErrorKind::Interrupted`].
+    pub fn interrupted() -> Error {
+        Error { kind: ErrorKind::Interrupted, message: Message::new("interrupted") }
+    }
+
+    /// Adds something that the user could try.
+    #[must_use]
+    pub fn hint(self, hint: impl Into<Hint>) -> Error {
+        Error { message: self.message.hint(hint), ..self }
+    }
+
+    /// Puts `context` before the text, and keeps the kind and the hints.
+    #[must_use]
+    pub fn context(mut self, context: impl Display) -> Error {
+        self.message.text = format!("{context}: {}", self.message.text);
+        self
+    }
+}
+
+impl From<Error> for Message {
+    fn from(error: Error) -> Message {
+        error.message
+    }
+}
+
+impl From<costsect_bisect::Error> for Error {
+    fn from(error: costsect_bisect::Error) -> Error {
+        match error {
+            costsect_bisect::Error::Solver(costsect::Error::Cancelled) => Error::interrupted(),
+            error => Error::input(error),
+        }
+    }
+}
+
+impl From<costsect_input::Error> for Error {
+    fn from(error: costsect_input::Error) -> Error {
+        Error::input(error)
+    }
+}

@@ -1,0 +1,57 @@
+//! Naming the commit in `BISECT_HEAD`, where a script for `git bisect --no-checkout` looks for it.
+
+use std::fs;
+use std::path::PathBuf;
+
+use super::files::{self, cannot};
+use super::lock;
+use crate::error::Result;
+use crate::git::command::Git;
+use crate::statement::commits::Commits;
+
+/// The ref in the user's own checkout, which one search at a time may use.
+pub struct BisectHead {
+    git: Git,
+    /// Holds the value to put back, or nothing, for as long as the ref is the search's.
+    note: PathBuf,
+}
+
+impl BisectHead {
+    pub fn take(id: &str, commits: &Commits) -> Result<BisectHead> {
+        let (note, place) = (note(id, commits), commits.top.as_ref().unwrap_or(&commits.git_dir));
+        let lock = lock::lock(&commits.git_dir, place, note.exists())?;
+        let git = Git::of(commits).holding(Some(lock));
+        if note.exists() {
+            lock::clear_stale(&commits.git_dir, &["BISECT_HEAD.lock"], lock::MOMENT);
+        } else {
+            let before = git.resolve("BISECT_HEAD")?.unwrap_or_default();
+            fs::write(&note, before).map_err(cannot("write", &note))?;
+        }
+        Ok(BisectHead { git, note })
+    }
+
+    pub fn set(&self, commit: &str) -> Result<()> {
+        set(&self.git, commit)
+    }
+}
+
+pub fn set(git: &Git, commit: &str) -> Result<()> {
+    git.run(&["update-ref", "--no-deref", "BISECT_HEAD", commit])
+}
+
+/// Puts back what the ref held before the search `id`, if that has changed it.
+pub fn restore(id: &str, commits: &Commits) -> Result<()> {
+    if !note(id, commits).exists() {
+        return Ok(());
+    }
+    let BisectHead { git, note } = BisectHead::take(id, commits)?;
+    match fs::read_to_string(&note).map_err(cannot("read", &note))?.as_str() {
+        "" => git.run(&["update-ref", "--no-deref", "-d", "BISECT_HEAD"])?,
+        before => set(&git, before)?,
+    }
+    files::remove(&note)
+}
+
+fn note(id: &str, commits: &Commits) -> PathBuf {
+    commits.git_dir.join(format!("costsect-{id}.bisect-head"))
+}

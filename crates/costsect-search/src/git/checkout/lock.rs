@@ -1,0 +1,71 @@
+//! Keeping other searches out of a checkout, and clearing the locks of a git that was killed.
+
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::files::cannot;
+use crate::error::{Error, Result};
+use crate::{interrupt, terminal};
+
+/// Long enough for a git that is merely looking, such as an editor's.
+pub const MOMENT: Duration = Duration::from_secs(2);
+/// Long enough for a git that is checking out a large commit.
+const LONGEST_WAIT: Duration = Duration::from_secs(600);
+const NAP: Duration = Duration::from_millis(10);
+
+/// What git locks in the git folder of one checkout.
+pub const GIT_LOCKS: [&str; 4] =
+    ["index.lock", "HEAD.lock", "BISECT_HEAD.lock", "reftable/tables.list.lock"];
+
+/// The git folders that this process has locked.
+static HELD: Mutex<Vec<(PathBuf, Weak<File>)>> = Mutex::new(Vec::new());
+
+/// Whether one of this process's own jobs has the checkout.
+pub fn is_held_here(git_dir: &Path) -> bool {
+    let held = HELD.lock().unwrap_or_else(PoisonError::into_inner);
+    held.iter().any(|(folder, lock)| folder == git_dir && lock.strong_count() > 0)
+}
+
+/// Locks a checkout by its git folder, unless somebody else has.
+fn try_lock(git_dir: &Path) -> Result<Option<Arc<File>>> {
+    let folder = File::open(git_dir).map_err(cannot("lock", git_dir))?;
+    // Some network file systems cannot lock a folder, which is no reason to refuse them.
+    Ok((!matches!(folder.try_lock(), Err(TryLockError::WouldBlock))).then(|| Arc::new(folder)))
+}
+
+/// If the search has been here before, the holder is a git that outlived it, and will end.
+pub fn lock(git_dir: &Path, checkout: &Path, is_returning: bool) -> Result<Arc<File>> {
+    let (started, mut has_said) = (Instant::now(), false);
+    loop {
+        if let Some(lock) = try_lock(git_dir)? {
+            let mut held = HELD.lock().unwrap_or_else(PoisonError::into_inner);
+            held.push((git_dir.into(), Arc::downgrade(&lock)));
+            return Ok(lock);
+        }
+        if started.elapsed() > if is_returning { LONGEST_WAIT } else { MOMENT } {
+            return Err(Error::input(format!(
+                "another search is using {}: stop that one first, or search in a new worktree",
+                checkout.display()
+            )));
+        }
+        if started.elapsed() > MOMENT && !std::mem::replace(&mut has_said, true) {
+            terminal::note(format!("waiting for a git that still works in {}", checkout.display()));
+        }
+        interrupt::check()?;
+        thread::sleep(NAP);
+    }
+}
+
+/// Removes each of these locks of git's that does not go by itself within `patience`.
+pub fn clear_stale(git_dir: &Path, locks: &[&str], patience: Duration) {
+    let started = Instant::now();
+    for lock in locks.iter().map(|name| git_dir.join(name)) {
+        while lock.exists() && started.elapsed() < patience {
+            thread::sleep(NAP);
+        }
+        let _ = fs::remove_file(lock);
+    }
+}

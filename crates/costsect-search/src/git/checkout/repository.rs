@@ -1,0 +1,269 @@
+//! One repository within a checkout: the top one, or a submodule at any depth.
+
+use std::collections::BTreeMap;
+use std::ffi::OsStr;
+use std::fs::{self, File};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::files::{self, cannot};
+use crate::error::{Error, Result};
+use crate::git::command::Git;
+use crate::statement::commits::Commits;
+use crate::statement::stored_path;
+
+/// The mode of a path that a commit does not have.
+const ABSENT: &[u8] = b"000000";
+/// The mode of a submodule.
+const GITLINK: &[u8] = b"160000";
+/// What git keeps while it is in the middle of something. A ref need not be a file.
+const OPERATION_REFS: [&str; 3] = ["MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD"];
+const OPERATION_FOLDERS: [&str; 3] = ["rebase-merge", "rebase-apply", "sequencer"];
+
+#[derive(Clone)]
+pub struct Repository {
+    pub git: Git,
+    pub git_dir: PathBuf,
+    pub top: PathBuf,
+    /// From the top of the whole checkout, so it is empty unless this is a submodule.
+    pub path: PathBuf,
+    lock: Option<Arc<File>>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Head {
+    /// The full name, which need not be UTF-8.
+    #[serde(with = "stored_path::optional")]
+    pub branch: Option<PathBuf>,
+    pub commit: String,
+}
+
+/// How one path differs between two commits.
+pub struct Change {
+    pub path: PathBuf,
+    pub before: Kind,
+    pub after: Kind,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Absent,
+    File,
+    Submodule,
+}
+
+impl Repository {
+    /// The checkout at `top`, which is the user's own or another worktree of the same repository.
+    pub fn of(commits: &Commits, top: &Path) -> Result<Repository> {
+        let is_users = commits.top.as_deref() == Some(top);
+        let git_dir = if is_users { Some(commits.git_dir.clone()) } else { git_dir_of(top)? };
+        let git_dir = git_dir.filter(|git_dir| git_dir.is_dir()).ok_or_else(|| {
+            Error::unfinished(format!(
+                "{} is no longer a checkout: put it back, or name another clone with --repo",
+                top.display()
+            ))
+        })?;
+        Ok(Repository::new(git_dir, top.into(), PathBuf::new(), None))
+    }
+
+    /// For its commits and settings alone.
+    pub fn without_files(git_dir: &Path) -> Repository {
+        Repository::new(git_dir.into(), git_dir.into(), PathBuf::new(), None)
+    }
+
+    pub fn holding(self, lock: Arc<File>) -> Repository {
+        Repository::new(self.git_dir, self.top, self.path, Some(lock))
+    }
+
+    /// The repository at `path` within this one, if that is checked out.
+    pub fn inner(&self, path: &Path) -> Result<Option<Repository>> {
+        if path == "" {
+            return Ok(Some(self.clone()));
+        }
+        if files::has_link_on_the_way(&self.top, &path.join(".git")) {
+            return Ok(None);
+        }
+        let (top, path, lock) = (self.top.join(path), self.path.join(path), self.lock.clone());
+        Ok(git_dir_of(&top)?.map(|git_dir| Repository::new(git_dir, top, path, lock)))
+    }
+
+    fn new(git_dir: PathBuf, top: PathBuf, path: PathBuf, lock: Option<Arc<File>>) -> Repository {
+        Repository { git: Git::at(&git_dir, &top).holding(lock.clone()), git_dir, top, path, lock }
+    }
+
+    /// Git in another folder, under the lock of this checkout.
+    pub fn git_within(&self, folder: &Path) -> Git {
+        Git::within(folder).holding(self.lock.clone())
+    }
+
+    pub fn head(&self) -> Result<Head> {
+        let output =
+            self.git.read_path(&["rev-parse", "HEAD", "--symbolic-full-name", "HEAD", "--"])?;
+        let mut lines = output.as_os_str().as_bytes().split(|&byte| byte == b'\n');
+        let commit = String::from_utf8_lossy(lines.next().unwrap_or_default()).into();
+        let branch = lines.next().filter(|name| name.starts_with(b"refs/"));
+        Ok(Head { commit, branch: branch.map(|name| OsStr::from_bytes(name).into()) })
+    }
+
+    pub fn detach_head(&self, commit: &str) -> Result<()> {
+        self.git.run(&["update-ref", "-m", "costsect", "--no-deref", "HEAD", commit])
+    }
+
+    pub fn attach_head(&self, branch: &Path) -> Result<()> {
+        let command = ["symbolic-ref", "-m", "costsect", "HEAD"].map(Path::new);
+        self.git.run(&[&command[..], &[branch]].concat())
+    }
+
+    /// Whether some branch, tag or other ref keeps `commit`.
+    pub fn is_reachable(&self, commit: &str) -> Result<bool> {
+        Ok(!self.git.read(&["for-each-ref", "--count=1", "--contains", commit])?.is_empty())
+    }
+
+    /// A new worktree or clone has no index until something is checked out.
+    pub fn is_unfilled(&self) -> bool {
+        !self.git_dir.join("index").exists()
+    }
+
+    pub fn empty_tree(&self) -> Result<String> {
+        self.git.read(&["hash-object", "-t", "tree", "/dev/null"])
+    }
+
+    /// Unlike `git checkout`, this runs no hook, and leaves `HEAD` where it is.
+    pub fn read_tree(&self, options: &[&str], trees: &[&str]) -> Result<()> {
+        self.git.run(&[&["read-tree", "--no-recurse-submodules"], options, trees].concat())
+    }
+
+    /// Whether a merge, a rebase or the like is unfinished.
+    pub fn is_in_operation(&self) -> Result<bool> {
+        Ok(OPERATION_FOLDERS.iter().any(|folder| self.git_dir.join(folder).exists())
+            || self.git.resolve_all(&OPERATION_REFS)?.iter().any(Option::is_some))
+    }
+
+    /// Forgets an unfinished operation, and the message that it drafted for the next commit.
+    pub fn quit_operation(&self) -> Result<()> {
+        let has_draft = ["MERGE_MSG", "SQUASH_MSG"].iter().any(|it| self.git_dir.join(it).exists());
+        if has_draft || self.is_in_operation()? {
+            // Despite its name, this ends a merge and a revert too.
+            self.git.run(&["cherry-pick", "--quit"])?;
+            OPERATION_FOLDERS.iter().try_for_each(|it| files::remove(&self.git_dir.join(it)))?;
+        }
+        Ok(())
+    }
+
+    pub fn changes(&self, from: &str, to: &str) -> Result<Vec<Change>> {
+        if from == to {
+            return Ok(Vec::new());
+        }
+        self.diff(&["diff-tree", "-r", "-z", "--ignore-submodules=none", from, to, "--"])
+    }
+
+    /// How the tracked files may differ from `commit`. One that was only touched may be listed.
+    pub fn edits(&self, commit: &str) -> Result<Vec<Change>> {
+        self.diff(&["diff-index", "-z", "--ignore-submodules=all", commit, "--"])
+    }
+
+    /// Each change is `:OLD_MODE NEW_MODE …`, and then its path.
+    fn diff(&self, command: &[&str]) -> Result<Vec<Change>> {
+        let change = |[modes, path]: &[PathBuf; 2]| {
+            let kind = |place| match modes.as_os_str().as_bytes().get(place..place + 6) {
+                Some(ABSENT) => Kind::Absent,
+                Some(GITLINK) => Kind::Submodule,
+                _ => Kind::File,
+            };
+            Change { path: path.clone(), before: kind(1), after: kind(8) }
+        };
+        Ok(self.git.read_fields(command)?.as_chunks().0.iter().map(change).collect())
+    }
+
+    /// The submodules in `commit`, each with the commit that it is to be at.
+    pub fn gitlinks(&self, commit: &str) -> Result<BTreeMap<PathBuf, String>> {
+        let entries = self.git.read_fields(&["ls-tree", "-r", "-d", "-z", commit])?;
+        let gitlink = |entry: &PathBuf| {
+            let rest =
+                entry.as_os_str().as_bytes().strip_prefix(GITLINK)?.strip_prefix(b" commit ")?;
+            let (commit, path) = rest.split_at(rest.iter().position(|&byte| byte == b'\t')?);
+            Some((OsStr::from_bytes(&path[1..]).into(), String::from_utf8_lossy(commit).into()))
+        };
+        Ok(entries.iter().filter_map(gitlink).collect())
+    }
+
+    pub fn is_tracked(&self, path: &Path) -> Result<bool> {
+        lists(&self.git, &["--cached"], path)
+    }
+
+    /// Saves the edits to tracked files as a commit on no branch, if there are any.
+    ///
+    /// Of the files whose edits git was told to overlook, only those in `hidden` are saved.
+    pub fn save_edits(&self, hidden: &[PathBuf]) -> Result<Option<String>> {
+        let folder =
+            tempfile::tempdir().map_err(cannot("make a folder in", &std::env::temp_dir()))?;
+        let (index, copy) = (self.git_dir.join("index"), folder.path().join("index"));
+        // Git compares the index's own time with those of the files.
+        let copied = fs::copy(&index, &copy)
+            .and_then(|_| File::open(&copy)?.set_modified(index.metadata()?.modified()?));
+        copied.map_err(cannot("copy", &index))?;
+        let mut git = self.git.with_variable("GIT_INDEX_FILE", copy);
+        for name in
+            ["GIT_AUTHOR_NAME", "GIT_AUTHOR_EMAIL", "GIT_COMMITTER_NAME", "GIT_COMMITTER_EMAIL"]
+        {
+            git = git.with_variable(name, "costsect");
+        }
+        unhide(&git, hidden)?;
+        git.run(&["add", "--update"])?;
+        let tree = git.read(&["write-tree"])?;
+        if self.changes("HEAD", &tree)?.iter().all(|change| change.after == Kind::Submodule) {
+            return Ok(None);
+        }
+        git.read(&["commit-tree", "-p", "HEAD", "-m", "Edits found by costsect", &tree]).map(Some)
+    }
+}
+
+impl Head {
+    /// As one would type it after `git checkout`.
+    pub fn name(&self) -> String {
+        match &self.branch {
+            Some(name) => name.strip_prefix("refs/heads").unwrap_or(name).display().to_string(),
+            None => format!("{:.12}", self.commit),
+        }
+    }
+}
+
+/// Whether `git ls-files` with these options has anything at `path`.
+pub fn lists(git: &Git, options: &[&str], path: &Path) -> Result<bool> {
+    let command = [&["ls-files"], options, &["--"]].concat();
+    let command: Vec<&Path> = command.into_iter().map(Path::new).chain([path]).collect();
+    Ok(git.with_literal_paths().ask(&command)?.is_some_and(|listed| !listed.is_empty()))
+}
+
+/// Makes `top` the checkout of `git_dir`, by the file `.git`.
+pub fn link(top: &Path, git_dir: &Path) -> Result<()> {
+    let marker = [b"gitdir: ", git_dir.as_os_str().as_bytes(), b"\n"].concat();
+    fs::write(top.join(".git"), marker).map_err(cannot("write in", top))
+}
+
+/// Makes git see the edits to these files again.
+pub fn unhide(git: &Git, files: &[PathBuf]) -> Result<()> {
+    if !files.is_empty() {
+        git.feed(&["update-index", "--no-assume-unchanged", "-z", "--stdin"], files)?;
+        git.feed(&["update-index", "--no-skip-worktree", "-z", "--stdin"], files)?;
+    }
+    Ok(())
+}
+
+/// The git folder of the checkout whose top is exactly `top`.
+pub fn git_dir_of(top: &Path) -> Result<Option<PathBuf>> {
+    let marker = top.join(".git");
+    if !marker.exists() {
+        return Ok(None);
+    }
+    let git = Git::within(Path::new("/"));
+    let command = [Path::new("rev-parse"), Path::new("--resolve-git-dir"), &marker];
+    match git.read_path(&command) {
+        Ok(git_dir) => Ok(Some(git_dir)),
+        // Only git's own no is an answer. A git that was killed has given none.
+        Err(cause) => git.ask(&command)?.map_or(Ok(None), |_| Err(cause)),
+    }
+}

@@ -1,0 +1,106 @@
+//! Moving a checkout for a person who tests each commit by hand.
+
+use std::path::{Path, PathBuf};
+
+use super::bisect_head::{self, BisectHead};
+use super::carried::Carried;
+use super::managed::{Managed, Use};
+use super::record::Record;
+use super::repository::Repository;
+use super::{files, worktree};
+use crate::error::{Error, Result};
+use crate::statement::commits::{Checkout, Commits};
+
+/// Checks out `commit`, and gives the folder in which to test it, unless nothing is checked out.
+///
+/// Edits are carried along. If one is in the way, this fails and changes nothing.
+pub fn move_to(
+    id: &str,
+    directory: &Path,
+    commits: &Commits,
+    commit: &str,
+) -> Result<Option<PathBuf>> {
+    let Some(top) = commits.checkout.path() else {
+        return BisectHead::take(id, commits)?.set(commit).map(|()| None);
+    };
+    let is_own = matches!(commits.checkout, Checkout::Own { .. });
+    let copies = Carried::copies(commits)?;
+    if is_own {
+        worktree::open(id, commits, top)?;
+    }
+    let mut checkout = Managed::take(id, directory, commits, top, Use::Steps)?;
+    let is_first = !checkout.is_away();
+    checkout.begin(commits)?;
+    // What probes have left in a worktree must not pass for the user's work.
+    checkout.clean()?;
+    let before = checkout.root.head()?;
+    if let Err(cause) = checkout.check_out(commit) {
+        // If this fails too, the record says where the next step must pick up.
+        let _ = if is_first && !is_own {
+            // With a record, a verdict that names no commit is on the one that the user still has.
+            checkout
+                .go_home()
+                .and_then(|()| checkout.begin(commits))
+                .and_then(|()| checkout.hand_over())
+        } else {
+            checkout.check_out(&before.commit)
+        };
+        return Err(cause);
+    }
+    if is_own {
+        bisect_head::set(&checkout.root.git, commit)?;
+    }
+    copies.iter().try_for_each(|copy| checkout.add_file(copy))?;
+    let folder = files::under(top, commits.subfolder(directory));
+    Ok(Some(if folder.is_dir() { folder } else { top.into() }))
+}
+
+/// The commit that is checked out, if a step of the search `id` has moved the checkout.
+///
+/// The user may have moved on since. After a step that was cut short, no one commit is there.
+pub fn tested(id: &str, commits: &Commits) -> Result<Option<String>> {
+    let Some(top) = commits.checkout.path().filter(|top| !files::is_absent_or_empty(top)) else {
+        return Ok(None);
+    };
+    let root = Repository::of(commits, top)?;
+    let record = Record::load(&root)?;
+    if !record.may_be_of(id) || record.is_lent() && !record.is_midstep {
+        return Ok(None);
+    }
+    if record.is_midstep {
+        return Err(Error::unfinished(format!(
+            "the last step stopped halfway through checking out in {}: finish it with costsect \
+             resume, or name the commit that you tested",
+            top.display()
+        )));
+    }
+    Ok(Some(root.head()?.commit))
+}
+
+/// Puts the checkout back where the search found it, and removes the search's worktrees.
+///
+/// Edits are carried along, and a worktree that has some is kept.
+pub fn put_back(id: &str, directory: &Path, commits: &Commits) -> Result<()> {
+    let has_record =
+        |top| Ok(Record::load(&Repository::of(commits, top)?)?.may_be_of(id)) as Result<bool>;
+    let take = |top| Managed::take(id, directory, commits, top, Use::Steps);
+    match &commits.checkout {
+        Checkout::Borrowed { path } if path.exists() && has_record(path)? => take(path)?.go_home(),
+        Checkout::Borrowed { .. } => Ok(()),
+        Checkout::Own { path } => {
+            // Our copies, and half a step, would pass for the user's work.
+            if worktree::owner(path)?.as_deref() == Some(id) {
+                let record = Record::load(&Repository::of(commits, path)?)?;
+                if record.may_be_of(id) && !record.is_lent() {
+                    let mut checkout = take(path)?;
+                    checkout.begin(commits)?;
+                    if record.is_midstep {
+                        checkout.check_out(&checkout.root.head()?.commit)?;
+                    }
+                }
+            }
+            worktree::remove_all(id, commits)
+        }
+        Checkout::None => bisect_head::restore(id, commits).and(worktree::remove_all(id, commits)),
+    }
+}

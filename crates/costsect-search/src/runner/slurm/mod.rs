@@ -1,0 +1,154 @@
+//! Probes as Slurm jobs, in workspaces on the shared file system.
+//!
+//! One job runs both the setup and the test, and times them itself. So the wait in the queue
+//! counts neither against a time-out nor as a cost.
+
+mod job;
+mod queue;
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+use std::{fs, io, thread};
+
+use super::engine::{Attempt, Engine, Failure, NAP, Prepared, Run, Task};
+use super::logs::log_folder;
+use super::wrapper;
+use crate::error::{Error, Result};
+use crate::interrupt;
+use crate::shell::Script;
+use crate::workspace::{Launch, Workspace};
+use job::Job;
+use queue::State;
+
+/// How long a cancelled job may take to go. By default Slurm kills it after 30 seconds.
+const LONGEST_DEATH: Duration = Duration::from_secs(120);
+/// That of a slot's folder of jobs.
+const EXTENSION: &str = "slurm";
+
+pub struct Slurm {
+    workspace: Prepared,
+    /// It has a folder for each of the slot's jobs, until the next one starts.
+    jobs: PathBuf,
+    /// The last job that was seen to end.
+    ended: Option<String>,
+}
+
+impl Slurm {
+    /// `directory` is where the search was started.
+    pub fn new(
+        workspace: Box<dyn Workspace>,
+        directory: &Path,
+        journal: &Path,
+        slot: usize,
+    ) -> Slurm {
+        let jobs = log_folder(journal).join(format!("{slot}.{EXTENSION}"));
+        let jobs = std::path::absolute(&jobs).unwrap_or(jobs);
+        Slurm { workspace: Prepared::new(workspace, directory), jobs, ended: None }
+    }
+
+    fn submit(&mut self, task: &Task, launch: &Launch) -> io::Result<()> {
+        let folder = self.jobs.join(&task.note.job);
+        fs::create_dir_all(&folder)?;
+        if let Some(prefix) = &task.prefix {
+            fs::write(folder.join("prefix"), prefix)?;
+        }
+        let mut opening = Script::default();
+        opening
+            .set("job", &folder)
+            .code("prepare() {\n")
+            .call("cd", &[&launch.directory])
+            .code("}\n");
+        for variable in launch.removed_variables {
+            opening.call("unset", &[variable]);
+        }
+        for (variable, value) in &launch.set_variables {
+            opening.export(variable, value);
+        }
+        opening.call("set --", &launch.words);
+        // `sbatch` refuses some text, such as a DOS line break, so the user's is not shown to it.
+        fs::write(folder.join("script"), wrapper::script(task, &opening).as_bytes())?;
+        // Other shells drop the functions that bash exports, such as `module`.
+        let has_bash = Path::new("/bin/bash").exists();
+        let mut batch = Script::new(if has_bash { "#!/bin/bash\n" } else { "#!/bin/sh\n" });
+        batch.call(".", &[folder.join("script")]);
+        let arguments = task.note.rules.workers.slurm.as_deref().unwrap_or_default();
+        queue::submit(&task.note.job, arguments, &folder, &batch)
+    }
+}
+
+impl Engine for Slurm {
+    fn run(&mut self, task: &mut Task) -> Attempt {
+        sweep(&self.jobs, self.ended.as_deref()).map_err(lost)?;
+        let launch = self.workspace.launch(task)?;
+        if task.is_cancelled() {
+            return Ok(Run::default());
+        }
+        if let Err(error) = self.submit(task, &launch) {
+            // After any other failure, the controller may have taken the job all the same.
+            self.ended = (error.kind() == io::ErrorKind::NotFound).then(|| task.note.job.clone());
+            return Err(lost(error));
+        }
+        self.adopt(task)
+    }
+
+    fn adopt(&mut self, task: &mut Task) -> Attempt {
+        let name = task.note.job.clone();
+        let mut job = Job::new(task, self.jobs.join(&name));
+        let state = job.wait().map_err(lost)?;
+        self.ended = Some(name);
+        job.conclude(&state)
+    }
+
+    fn leave(self: Box<Self>, is_over: bool) -> Result<()> {
+        let swept = sweep(&self.jobs, self.ended.as_deref()).map_err(unswept);
+        self.workspace.leave(is_over && swept.is_ok()).and(swept)
+    }
+}
+
+/// Ends the jobs that an earlier run lost track of, before their worktrees are used again. Those
+/// in the `adopted` slots are spared.
+pub fn end_strays(journal: &Path, adopted: &[usize]) -> Result<()> {
+    let is_stray = |path: &PathBuf| {
+        let slot = path.file_stem().and_then(|stem| stem.to_str()?.parse().ok());
+        path.extension().is_some_and(|ending| ending == EXTENSION)
+            && slot.is_some_and(|slot| !adopted.contains(&slot))
+    };
+    let slots: Vec<PathBuf> = entries(&log_folder(journal)).filter(is_stray).collect();
+    // This much works even if the controller does not answer.
+    slots.iter().flat_map(|slot| entries(slot)).for_each(|folder| job::stop_at_once(&folder));
+    slots.iter().try_for_each(|slot| sweep(slot, None)).map_err(unswept)
+}
+
+/// Makes sure that none of a slot's `jobs` runs, and removes their folders.
+fn sweep(jobs: &Path, ended: Option<&str>) -> io::Result<()> {
+    for folder in entries(jobs) {
+        let job = folder.file_name().unwrap_or_default().to_string_lossy();
+        let began = Instant::now();
+        job::stop_at_once(&folder);
+        while ended != Some(&job) && matches!(queue::state(&job)?, State::Active | State::Stuck(_))
+        {
+            queue::cancel(&job)?;
+            if began.elapsed() > LONGEST_DEATH || interrupt::is_urgent() {
+                return Err(io::Error::other(format!("the job costsect-{job} has yet to end")));
+            }
+            thread::sleep((began.elapsed() / 2).max(NAP * 10));
+        }
+        let _ = fs::remove_dir_all(&folder);
+    }
+    let _ = fs::remove_dir(jobs);
+    Ok(())
+}
+
+fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+fn unswept(error: io::Error) -> Error {
+    Error::unfinished(format!(
+        "a Slurm job may still be there ({error}): resume the search later to end it"
+    ))
+}
+
+fn lost(error: io::Error) -> Failure {
+    Failure::Lost(format!("Slurm failed: {error}"))
+}

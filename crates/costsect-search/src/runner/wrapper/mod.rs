@@ -1,0 +1,92 @@
+//! The shell script around a probe on another machine, and the result that it leaves.
+//!
+//! Both `ssh` and `sbatch` have exit statuses of their own, which a test could also give. So a
+//! verdict travels in a file, and a job that leaves none has said nothing.
+
+use super::engine::{Attempt, Failure, Run, Step, Task, cannot_run};
+use super::status::Ending;
+use crate::shell::Script;
+use crate::statement::rules::Metric;
+
+/// `opening` sets `job` to the job's folder, defines `prepare`, which ends in the test's folder,
+/// and makes the test's words the arguments.
+pub fn script(task: &Task, opening: &Script) -> Script {
+    let rules = &task.note.rules;
+    let seconds = |limit: Option<f64>| limit.map(|limit| limit.to_string()).unwrap_or_default();
+    let mut script = opening.clone();
+    for (variable, value) in task.variables() {
+        script.export(variable, value);
+    }
+    match task.prefix {
+        Some(_) => script.code("export COSTSECT_PREFIX=\"$job/prefix\"\n"),
+        None => script.code("unset COSTSECT_PREFIX\n"),
+    };
+    script
+        .set("setup", task.setup().unwrap_or_default())
+        .set("setup_timeout", seconds(rules.setup.as_ref().and_then(|setup| setup.timeout)))
+        .set("timeout", seconds(rules.timeout))
+        .set("grace", rules.grace().as_millis().div_ceil(100).min(1 << 26).to_string())
+        .set("keeps_stdout", if rules.reads_output() { "yes" } else { "" })
+        .code(include_str!("probe.sh"));
+    script
+}
+
+/// Reads a line such as `node a;setup 0 10.1 12.5;test timeout 12.6 72.6;end`.
+pub fn read_result(result: &str, task: &Task, stdout: Vec<u8>) -> Attempt {
+    let place = task.note.place();
+    let lost = |what: &str| {
+        let (name, log) = (place.name(), task.log.path().display());
+        Failure::Lost(format!("on {name}, {what}: see {log}"))
+    };
+    let garbled = || lost("the probe's result is garbled");
+    let mut run = Run { stdout, ..Run::default() };
+    for entry in result.trim_end().strip_suffix(";end").ok_or_else(garbled)?.split(';') {
+        match entry.split(' ').collect::<Vec<_>>()[..] {
+            ["node", node] => run.node = Some(node.into()),
+            ["unprepared"] => return Err(lost("the probe's folder could not be prepared")),
+            ["setup", "unrunnable", ..] => return Err(lost("/bin/sh could not be run")),
+            ["test", "unrunnable", ..] => {
+                let cause = format!("see {}", task.log.path().display());
+                let program = &task.note.rules.command[0];
+                return Err(cannot_run(program, &format!("on {}", place.name()), &cause).into());
+            }
+            ["setup", ending, start, end] => {
+                run.setup = Some(step(ending, start, end).ok_or_else(garbled)?);
+            }
+            ["test", .., end] if !end.contains('.') && is_timed(task) => {
+                return Err(lost("timing needs a `date` that knows %N, or perl"));
+            }
+            ["test", ending, start, end] => {
+                run.test = Some(step(ending, start, end).ok_or_else(garbled)?);
+            }
+            ["suspended"] if rests_on_time(&run, task) => {
+                return Err(lost("the job was suspended, and its time says nothing"));
+            }
+            ["suspended"] => {}
+            _ => return Err(garbled()),
+        }
+    }
+    Ok(run)
+}
+
+fn rests_on_time(run: &Run, task: &Task) -> bool {
+    let mut steps = run.setup.iter().chain(&run.test);
+    steps.any(|step| step.ending == Ending::TimeOut) || is_timed(task) && run.test.is_some()
+}
+
+fn is_timed(task: &Task) -> bool {
+    task.note.rules.metric == Some(Metric::Time)
+}
+
+fn step(ending: &str, start: &str, end: &str) -> Option<Step> {
+    let ending = match ending {
+        "cancelled" => Ending::Cancelled,
+        "timeout" => Ending::TimeOut,
+        status => Ending::Exit(status.parse().ok()?),
+    };
+    let time = |stamp: &str| stamp.parse::<f64>().ok().filter(|time| time.is_finite());
+    let end = time(end)?;
+    // A step that was ended at once may not have read the clock.
+    let start = time(start).or(ending.status().is_none().then_some(end))?;
+    Some(Step { ending, seconds: (end - start).max(0.0) })
+}

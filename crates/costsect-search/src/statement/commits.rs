@@ -1,0 +1,97 @@
+//! What a journal stores of a search through commits.
+//!
+//! Old journals must stay readable, so no name here may change.
+
+use std::path::{Path, PathBuf};
+
+use costsect_input::Amounts;
+use serde::{Deserialize, Deserializer, Serialize, de};
+
+use super::stored_path;
+
+/// Every commit is a full hash, so that moving a branch changes nothing.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Commits {
+    #[serde(with = "stored_path")]
+    pub git_dir: PathBuf,
+    /// The top of the user's checkout, unless the repository is bare.
+    #[serde(default, with = "stored_path::optional")]
+    pub top: Option<PathBuf>,
+    #[serde(deserialize_with = "at_least_one")]
+    pub good: Vec<String>,
+    pub bad: String,
+    pub skipped: Vec<String>,
+    pub first_parent: bool,
+    /// Pathspecs, from the top.
+    pub paths: Vec<String>,
+    pub checkout: Checkout,
+    #[serde(default, skip_serializing_if = "Contents::is_default")]
+    pub contents: Contents,
+    /// The commit of each row of `amounts`.
+    pub labels: Vec<String>,
+    pub amounts: Amounts,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Checkout {
+    /// A worktree that is made for the search, and removed after it.
+    Own {
+        #[serde(with = "stored_path")]
+        path: PathBuf,
+    },
+    /// One of the user's, which is put back as it was.
+    Borrowed {
+        #[serde(with = "stored_path")]
+        path: PathBuf,
+    },
+    None,
+}
+
+/// What a checkout holds besides the files of its commit. This may change on resuming.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Contents {
+    pub no_submodules: bool,
+    /// The files of `--copy`, from the top of the user's checkout.
+    #[serde(with = "stored_path::list")]
+    pub copies: Vec<PathBuf>,
+}
+
+impl Commits {
+    /// Whether a reader of version 1 would misread this, or overlook a part of it.
+    pub fn needs_version_2(&self) -> bool {
+        let paths = [Some(self.git_dir.as_path()), self.top.as_deref(), self.checkout.path()];
+        !self.contents.is_default() || paths.into_iter().flatten().any(stored_path::needs_version_2)
+    }
+
+    /// A copy that is cheap to keep.
+    pub fn without_costs(&self) -> Commits {
+        Commits { labels: Vec::new(), amounts: Amounts::default(), ..self.clone() }
+    }
+
+    /// Where `directory` is within the user's checkout.
+    pub fn subfolder<'a>(&self, directory: &'a Path) -> &'a Path {
+        self.top.as_ref().and_then(|top| directory.strip_prefix(top).ok()).unwrap_or(Path::new(""))
+    }
+}
+
+impl Checkout {
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Checkout::Own { path } | Checkout::Borrowed { path } => Some(path),
+            Checkout::None => None,
+        }
+    }
+}
+
+impl Contents {
+    pub fn is_default(&self) -> bool {
+        *self == Contents::default()
+    }
+}
+
+fn at_least_one<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    let list = Vec::deserialize(deserializer)?;
+    if list.is_empty() { Err(de::Error::invalid_length(0, &"a good commit")) } else { Ok(list) }
+}

@@ -1,0 +1,219 @@
+//! How to probe, as a journal stores it.
+//!
+//! Old journals must stay readable, so no name here may change.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+/// How `--ssh` names this machine.
+pub const THIS_MACHINE: &str = ":";
+
+/// How to probe, and what to make of it. All of this may change on resuming.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Rules {
+    /// Empty if the user gives the verdicts.
+    pub command: Vec<String>,
+    /// The scripts that the command runs, as it names them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub scripts: Vec<String>,
+    /// The exit statuses, in decimal, that the user has given a meaning.
+    pub statuses: BTreeMap<String, Meaning>,
+    pub timeout: Option<f64>,
+    pub on_timeout: Meaning,
+    pub kill_after: f64,
+    pub check_ends: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub setup: Option<Setup>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub metric: Option<Metric>,
+    #[serde(default, skip_serializing_if = "Placement::is_default")]
+    pub workers: Placement,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Meaning {
+    Good,
+    Bad,
+    Skip,
+    Abort,
+}
+
+/// What a worker runs when it moves to another candidate.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Setup {
+    /// A line for `sh -c`.
+    pub command: String,
+    pub timeout: Option<f64>,
+}
+
+/// Where a measurement comes from.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Metric {
+    Time,
+    Output { regex: Option<String> },
+}
+
+/// Where probes run, and how many at once.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Placement {
+    pub jobs: usize,
+    /// Every host that the search has named. None is ever removed, so each keeps its number.
+    pub hosts: Vec<Host>,
+    /// The words that call ssh, unless they are just `ssh`.
+    pub ssh_command: Vec<String>,
+    /// The arguments for `sbatch`, if probes run on Slurm.
+    pub slurm: Option<Vec<String>>,
+    /// More files to send to each host, in a search that is not of commits.
+    pub copies: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Host {
+    pub name: String,
+    /// As many as `jobs`, if not stated. It is 0 for a host that is no longer used.
+    pub jobs: Option<usize>,
+}
+
+/// Where one worker runs its probes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Place {
+    Local,
+    Ssh { host: u32, name: String },
+    Slurm,
+}
+
+impl Default for Rules {
+    fn default() -> Rules {
+        Rules {
+            command: Vec::new(),
+            scripts: Vec::new(),
+            statuses: BTreeMap::new(),
+            timeout: None,
+            on_timeout: Meaning::Abort,
+            kill_after: 5.0,
+            check_ends: true,
+            setup: None,
+            metric: None,
+            workers: Placement::default(),
+        }
+    }
+}
+
+impl Rules {
+    /// Whether a reader of version 1 would overlook a part of this.
+    pub fn needs_version_2(&self) -> bool {
+        self.setup.is_some() || self.is_measured() || !self.workers.is_default()
+    }
+
+    /// Whether readings are values rather than verdicts.
+    pub fn is_measured(&self) -> bool {
+        self.metric.is_some()
+    }
+
+    pub fn worker_count(&self) -> usize {
+        self.workers.places().len()
+    }
+
+    /// What the user should hear before the first probe.
+    pub fn warnings(&self) -> Vec<String> {
+        let places = self.workers.places();
+        let on_slurm = places.contains(&Place::Slurm);
+        let shares_a_machine = places.windows(2).any(|pair| pair[0] == pair[1]);
+        let mut warnings = Vec::new();
+        if self.metric == Some(Metric::Time) && shares_a_machine {
+            let remedy = if on_slurm { "pass --exclusive" } else { "run one on each machine" };
+            warnings.push(format!(
+                "jobs that share a machine disturb each other's times: {remedy} for steadier \
+                 measurements"
+            ));
+        }
+        warnings
+    }
+
+    /// Whether a reading under these rules is also one under the `other`.
+    pub(crate) fn tests_as(&self, other: &Rules) -> bool {
+        let (workers, kill_after, check_ends) =
+            (other.workers.clone(), other.kill_after, other.check_ends);
+        Rules { workers, kill_after, check_ends, ..self.clone() } == *other
+    }
+
+    pub fn setup_command(&self) -> Option<&str> {
+        self.setup.as_ref().map(|setup| setup.command.as_str())
+    }
+
+    pub(crate) fn reads_output(&self) -> bool {
+        matches!(self.metric, Some(Metric::Output { .. }))
+    }
+
+    /// How long a probe has between SIGTERM and SIGKILL.
+    pub fn grace(&self) -> Duration {
+        duration(self.kill_after)
+    }
+}
+
+pub(crate) fn duration(seconds: f64) -> Duration {
+    Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX)
+}
+
+impl Default for Placement {
+    fn default() -> Placement {
+        let (hosts, ssh_command, copies) = Default::default();
+        Placement { jobs: 1, hosts, ssh_command, slurm: None, copies }
+    }
+}
+
+impl Placement {
+    /// The most probes at once.
+    pub const LIMIT: usize = 1024;
+
+    fn is_default(&self) -> bool {
+        *self == Placement::default()
+    }
+
+    /// The place of each slot.
+    pub fn places(&self) -> Vec<Place> {
+        let times = |place, jobs: usize| std::iter::repeat_n(place, jobs.min(Placement::LIMIT));
+        let on_hosts = self.all_hosts().zip(&self.hosts);
+        let on_hosts: Vec<Place> = on_hosts
+            .flat_map(|(place, host)| times(place, host.jobs.unwrap_or(self.jobs)))
+            .collect();
+        match self.slurm {
+            Some(_) => times(Place::Slurm, self.jobs.max(1)).collect(),
+            None if on_hosts.is_empty() => times(Place::Local, self.jobs.max(1)).collect(),
+            None => on_hosts,
+        }
+    }
+
+    /// With those that are no longer used.
+    pub fn all_hosts(&self) -> impl Iterator<Item = Place> {
+        self.hosts.iter().zip(1..).map(|(Host { name, .. }, host)| match name.as_str() {
+            THIS_MACHINE => Place::Local,
+            _ => Place::Ssh { host, name: name.clone() },
+        })
+    }
+}
+
+impl Place {
+    /// A number that stays the same when the search is resumed. This machine is 0.
+    pub fn host(&self) -> u32 {
+        match self {
+            Place::Local => 0,
+            Place::Ssh { host, .. } => *host,
+            // Above any host's, since a search may move between here, hosts and Slurm.
+            Place::Slurm => u32::MAX,
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        match self {
+            Place::Local => "this machine",
+            Place::Ssh { name, .. } => name,
+            Place::Slurm => "Slurm",
+        }
+    }
+}
