@@ -4,15 +4,13 @@ use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use costsect_bisect::journal::Names;
-use costsect_bisect::{
-    Advice, Candidate, Event, Finding, Observation, Probe, Reading, Timing, Worker,
-};
+use costsect_bisect::{Advice, Candidate, Event, Finding, Observation, Probe, Timing, Worker};
 
 use super::search::Search;
 use super::verdicts::draft_undo;
 use crate::error::{Error, Result};
 use crate::journal::RunDetails;
-use crate::runner::{self, Job, JobEnd, JobResult, Runner};
+use crate::runner::{Job, JobEnd, JobResult, Runner, WorkerState};
 use crate::{interrupt, terminal};
 
 /// How often the time limit is looked at.
@@ -37,7 +35,7 @@ pub struct Driver<'a, 'b> {
     /// The seconds on the clock that earlier runs of this search took.
     earlier: f64,
     /// The slots that have been asked to stop, and have not yet.
-    cancelling: HashSet<usize>,
+    cancelling: HashSet<u32>,
     last_loss: String,
 }
 
@@ -70,12 +68,12 @@ impl<'a, 'b> Driver<'a, 'b> {
             interrupt::check()?;
             let workers = self.runner.workers();
             let idle = workers.iter().filter(|worker| worker.probing.is_none());
-            let idle: Vec<_> = idle.map(|it| worker(it.slot, it.host)).collect();
+            let idle: Vec<_> = idle.map(|it| it.worker).collect();
             let advice = self.search.session.advise(&idle)?;
             if let Some(finding) = advice.finding().filter(|_| !self.is_busy()) {
                 return Ok(finding.clone());
             }
-            if self.cancel(advice.cancel().iter().map(|probe| probe.worker().id() as usize)) {
+            if self.cancel(advice.cancel().iter().map(|probe| probe.worker())) {
                 self.regroup()?;
                 continue;
             }
@@ -95,7 +93,7 @@ impl<'a, 'b> Driver<'a, 'b> {
             self.search.session.apply(Event::Started(probe.worker(), candidate))?;
             let (name, prefix) =
                 (self.search.catalog.name(candidate), self.search.prefix(candidate));
-            self.runner.start(probe.worker().id() as usize, Job { candidate: name, prefix });
+            self.runner.start(probe.worker(), Job { candidate: name, prefix });
         }
         Ok(())
     }
@@ -128,18 +126,18 @@ impl<'a, 'b> Driver<'a, 'b> {
     }
 
     fn take(&mut self, outcome: JobResult) -> Result<()> {
-        self.cancelling.remove(&outcome.slot);
+        self.cancelling.remove(&outcome.worker.id());
         // To stop now would lose the verdicts for certain.
         if let Err(error) = self.search.journal.restore() {
             terminal::warn(format!("the journal is gone, and cannot be restored: {error}"));
         }
         let before = self.search.session.spending()?.cost();
-        let (worker, timing) = (worker(outcome.slot, outcome.host), self.timing(&outcome));
+        let (worker, timing) = (outcome.worker, self.timing(&outcome));
         let (candidate, details) = (self.find(&outcome.candidate)?, details(&outcome));
         let recorded = match outcome.kind {
             JobEnd::Error(error) => return Err(error),
-            JobEnd::Reading(ref reading) => {
-                let observation = Observation::new(candidate, convert(reading));
+            JobEnd::Reading { reading, .. } => {
+                let observation = Observation::new(candidate, reading);
                 self.search.record(observation.by(worker).timed(timing).into(), &details)
             }
             // Version 1 of the journal has no way to say so.
@@ -148,7 +146,7 @@ impl<'a, 'b> Driver<'a, 'b> {
                 self.search.record(Event::Cancelled(worker, candidate, timing), &details)
             }
             JobEnd::Lost { ref cause, .. } => {
-                self.last_loss.clone_from(cause);
+                self.last_loss.clone_from(&cause.text);
                 self.forget_probe()
             }
             JobEnd::Undo => {
@@ -172,24 +170,24 @@ impl<'a, 'b> Driver<'a, 'b> {
     }
 
     fn tell_running(&mut self) -> Result<()> {
-        for runner::Worker { slot, host, probing, .. } in self.runner.workers() {
+        for WorkerState { worker, probing, .. } in self.runner.workers() {
             if let Some(name) = probing {
-                self.search.session.apply(Event::Started(worker(slot, host), self.find(&name)?))?;
+                self.search.session.apply(Event::Started(worker, self.find(&name)?))?;
             }
         }
         Ok(())
     }
 
-    /// Says whether any of `slots` had not been asked before.
-    fn cancel(&mut self, slots: impl Iterator<Item = usize>) -> bool {
-        let new: Vec<usize> = slots.filter(|&slot| self.cancelling.insert(slot)).collect();
-        new.iter().for_each(|&slot| self.runner.cancel(slot));
+    /// Says whether any of `workers` had not been asked before.
+    fn cancel(&mut self, workers: impl Iterator<Item = Worker>) -> bool {
+        let new: Vec<_> = workers.filter(|it| self.cancelling.insert(it.id())).collect();
+        new.iter().for_each(|&it| self.runner.cancel(it));
         !new.is_empty()
     }
 
     fn cancel_all(&mut self) {
         let busy = self.runner.workers().into_iter().filter(|worker| worker.probing.is_some());
-        self.cancel(busy.map(|worker| worker.slot));
+        self.cancel(busy.map(|it| it.worker));
     }
 
     fn is_busy(&self) -> bool {
@@ -215,22 +213,8 @@ impl<'a, 'b> Driver<'a, 'b> {
     }
 }
 
-fn worker(slot: usize, host: u32) -> Worker {
-    Worker::new(slot as u32).on_host(host)
-}
-
-fn convert(reading: &runner::Reading) -> Reading {
-    match *reading {
-        runner::Reading::Good => Reading::Pass,
-        runner::Reading::Bad => Reading::Fail,
-        runner::Reading::Skip(_) => Reading::Skip,
-        runner::Reading::Value { value, .. } => Reading::Value(value),
-    }
-}
-
 fn details(outcome: &JobResult) -> RunDetails {
-    let is_seconds =
-        matches!(outcome.kind, JobEnd::Reading(runner::Reading::Value { is_seconds: true, .. }));
+    let is_seconds = matches!(outcome.kind, JobEnd::Reading { is_seconds: true, .. });
     let log = Some(outcome.log.clone()).filter(|log| !log.is_empty());
     RunDetails { status: outcome.status, timed_out: outcome.timed_out, log, is_seconds }
 }

@@ -10,6 +10,7 @@ pub mod git;
 pub mod hint;
 pub mod interrupt;
 pub mod journal;
+mod lock;
 pub mod runner;
 pub mod script;
 mod search;

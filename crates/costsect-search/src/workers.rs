@@ -1,19 +1,20 @@
-//! Wiring workspaces and engines into a runner.
+//! Wiring workspaces and backends into a runner.
 
 use std::collections::btree_map::{BTreeMap, Entry};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
+use crate::Reporter;
 use crate::error::{Error, Result};
 use crate::git::ship::{self, Shipper};
 use crate::git::{self, Checkout, Commits};
+use crate::hint::RunnerHint;
 use crate::runner::local::{self, Local};
 use crate::runner::slurm::{self, Slurm};
 use crate::runner::ssh::{self, Host, Payload, Ssh};
-use crate::runner::{Engine, JobResult, Note, Notes, Pool, Rules, Runner};
+use crate::runner::{Backend, JobRecord, JobRecords, JobResult, Pool, Rules, Runner};
 use crate::statement::rules::Place;
-use crate::terminal;
 use crate::workspace::{Fixed, Workspace};
 
 /// By their numbers.
@@ -21,25 +22,35 @@ type Hosts = BTreeMap<u32, Arc<Host>>;
 
 /// What a runner must know of its search.
 #[derive(Clone, Copy)]
-pub struct Search<'a> {
+pub struct Context<'a> {
+    /// The search's random name.
     pub id: &'a str,
+    /// The path of its journal.
     pub journal: &'a Path,
     /// Where the search was started.
     pub directory: &'a Path,
+    /// How to probe.
     pub rules: &'a Rules,
+    /// What is searched, if it is commits.
     pub commits: Option<&'a Commits>,
+    /// Whether the probes' output goes to the reporter too.
     pub show_output: bool,
     /// The logs that the journal names, so that no outcome is given twice.
     pub recorded_logs: &'a [String],
+    /// Takes notes and warnings.
+    pub reporter: &'a Reporter,
 }
 
 /// A probe that has started, and whose outcome is not in the journal.
 #[derive(Clone, Debug)]
 pub struct RunningProbe {
+    /// The number of its worker.
     pub slot: usize,
-    /// Its machine, for people.
+    /// The name of its machine.
     pub host: String,
+    /// The candidate's full name.
     pub candidate: String,
+    /// When it was started.
     pub since: SystemTime,
     /// Whether the search that started it has been killed.
     pub is_abandoned: bool,
@@ -51,11 +62,8 @@ pub fn check(rules: &Rules, commits: Option<&Commits>) -> Result<()> {
         Some(Checkout::Borrowed { path })
             if !rules.command.is_empty() && worktree_count(rules) > 1 =>
         {
-            Err(Error::input(format!(
-                "several jobs cannot share {}: drop --jobs, or search in new worktrees, without \
-                 --in-place or a --worktree of yours",
-                path.display()
-            )))
+            Err(Error::input(format!("several jobs cannot share {}", path.display()))
+                .hint(RunnerHint::OwnWorktrees))
         }
         _ => Ok(()),
     }
@@ -63,96 +71,107 @@ pub fn check(rules: &Rules, commits: Option<&Commits>) -> Result<()> {
 
 /// Opens the workers of a search whose journal is locked, and adopts or ends what a killed run of
 /// it left behind. Also gives the readings that came in meanwhile: record them first.
-pub fn open(search: Search<'_>) -> Result<(Box<dyn Runner>, Vec<JobResult>)> {
-    let Search { rules, journal, directory, .. } = search;
+pub fn open(context: Context<'_>) -> Result<(Box<dyn Runner>, Vec<JobResult>)> {
+    let Context { rules, journal, directory, .. } = context;
     let places = rules.workers.places();
-    let mut pool = Pool::new(rules, journal, search.recorded_logs, search.show_output);
+    let mut pool = context.pool();
     let mut hosts = Hosts::new();
-    let (adopted, readings) = search.recover(&mut pool, &mut hosts, true)?;
+    let (adopted, readings) = context.recover(&mut pool, &mut hosts, true)?;
 
     let count = worktree_count(rules);
-    let workspaces = (0..count.max(1)).map(|index| search.workspace(index, count.max(1)));
+    let workspaces = (0..count.max(1)).map(|index| context.workspace(index, count.max(1)));
     let mut workspaces = workspaces.collect::<Result<Vec<_>>>()?.into_iter();
     // Only now is a borrowed checkout sure to have the user's files again.
-    let payload = if count < places.len() { search.payload()? } else { Arc::default() };
+    let payload = if count < places.len() { context.payload()? } else { Arc::default() };
     for (slot, place) in places.iter().enumerate() {
         let mut workspace = || workspaces.next().expect("they were counted");
-        let engine: Box<dyn Engine> = match place {
+        let backend: Box<dyn Backend> = match place {
             Place::Local => Box::new(Local::new(workspace(), directory)),
             Place::Slurm => Box::new(Slurm::new(workspace(), directory, journal, slot)),
             Place::Ssh { .. } => {
-                Box::new(Ssh::new(search.host(&mut hosts, place)?, payload.clone()))
+                Box::new(Ssh::new(context.host(&mut hosts, place)?, payload.clone()))
             }
         };
-        pool.add(place.clone(), engine);
+        pool.add(place.clone(), backend);
     }
     // What earlier runs left here, or on hosts that are no longer used, is tidied up too.
     workspaces.for_each(|workspace| pool.add_spare(Box::new(Local::new(workspace, directory))));
-    search.add_used_hosts(&mut pool, hosts)?;
-    adopted.into_iter().for_each(|note| pool.adopt(note));
+    context.add_used_hosts(&mut pool, hosts)?;
+    adopted.into_iter().for_each(|record| pool.adopt(record));
     Ok((Box::new(pool), readings))
 }
 
 /// Ends what an interrupted or killed run of a search left running, and clears its hosts.
-pub fn abandon(search: Search<'_>) -> Result<()> {
-    let mut pool = Pool::new(search.rules, search.journal, search.recorded_logs, false);
+pub fn abandon(context: Context<'_>) -> Result<()> {
+    let mut pool = context.pool();
     let mut hosts = Hosts::new();
-    search.recover(&mut pool, &mut hosts, false)?;
-    search.add_used_hosts(&mut pool, hosts)?;
-    Box::new(pool).close(true).into_iter().for_each(terminal::warn);
+    context.recover(&mut pool, &mut hosts, false)?;
+    context.add_used_hosts(&mut pool, hosts)?;
+    Box::new(pool).close(true).into_iter().for_each(|it| context.reporter.warn(it));
     Ok(())
 }
 
 /// The probes of a search that are running now. This changes nothing, and needs no lock.
 pub fn running(journal: &Path) -> Vec<RunningProbe> {
-    let notes = Notes::beside(journal).read().into_iter();
-    notes
-        .map(|note| RunningProbe {
-            slot: note.slot,
-            host: note.place().name().into(),
-            since: SystemTime::UNIX_EPOCH + Duration::from_secs(note.since.into()),
-            is_abandoned: note.is_abandoned(),
-            candidate: note.candidate,
+    let records = JobRecords::beside(journal).read().into_iter();
+    records
+        .map(|record| RunningProbe {
+            slot: record.slot,
+            host: record.place().name().into(),
+            since: SystemTime::UNIX_EPOCH + Duration::from_secs(record.since.into()),
+            is_abandoned: record.is_abandoned(),
+            candidate: record.candidate,
         })
         .collect()
 }
 
-impl Search<'_> {
-    /// Ends the jobs of a killed run, but for those that can be adopted, whose notes it gives.
+impl Context<'_> {
+    fn pool(&self) -> Pool {
+        Pool::new(self.rules, self.journal, self.recorded_logs, self.show_output, self.reporter)
+    }
+
+    /// Ends the jobs of a killed run, but for those that can be adopted, whose records it gives.
     fn recover(
         &self,
         pool: &mut Pool,
         hosts: &mut Hosts,
         adopts: bool,
-    ) -> Result<(Vec<Note>, Vec<JobResult>)> {
-        let notes = Notes::beside(self.journal);
-        let is_over =
-            |note: &Note| note.place() == Place::Local || self.recorded_logs.contains(&note.log);
-        let (over, remote): (Vec<Note>, Vec<Note>) = notes.read().into_iter().partition(is_over);
-        let unrecorded = over.iter().filter(|note| !self.recorded_logs.contains(&note.log));
-        local::end_orphans(&unrecorded.cloned().collect::<Vec<_>>(), self.rules.grace())?;
-        over.iter().for_each(|note| notes.remove(note));
+    ) -> Result<(Vec<JobRecord>, Vec<JobResult>)> {
+        let records = JobRecords::beside(self.journal);
+        let is_over = |record: &JobRecord| {
+            record.place() == Place::Local || self.recorded_logs.contains(&record.log)
+        };
+        let (over, remote): (Vec<JobRecord>, Vec<JobRecord>) =
+            records.read().into_iter().partition(is_over);
+        let unrecorded = over.iter().filter(|record| !self.recorded_logs.contains(&record.log));
+        local::end_orphans(
+            &unrecorded.cloned().collect::<Vec<_>>(),
+            self.rules.grace(),
+            self.reporter,
+        )?;
+        over.iter().for_each(|record| records.remove(record));
 
         // Opening a checkout of the user's puts it back, under the feet of any job there.
         let is_lent = self.commits.is_some_and(|it| !matches!(it.checkout, Checkout::Own { .. }));
-        let can_adopt = |note: &Note| {
-            adopts && note.rules == *self.rules && (is_host(&note.place()) || !is_lent)
+        let can_adopt = |record: &JobRecord| {
+            adopts && record.rules == *self.rules && (is_host(&record.place()) || !is_lent)
         };
-        let (adopted, others): (Vec<Note>, Vec<Note>) = remote.into_iter().partition(can_adopt);
+        let (adopted, others): (Vec<JobRecord>, Vec<JobRecord>) =
+            remote.into_iter().partition(can_adopt);
         let mut jobs = Vec::new();
-        for note in others {
-            let engine: Box<dyn Engine> = match note.place() {
+        for record in others {
+            let backend: Box<dyn Backend> = match record.place() {
                 Place::Slurm => {
                     let nowhere = Box::new(Fixed::new(self.directory, &[]));
-                    Box::new(Slurm::new(nowhere, self.directory, self.journal, note.slot))
+                    Box::new(Slurm::new(nowhere, self.directory, self.journal, record.slot))
                 }
                 place => Box::new(Ssh::new(self.host(hosts, &place)?, Arc::default())),
             };
-            jobs.push((note, engine));
+            jobs.push((record, backend));
         }
         let readings = pool.end(jobs);
-        let slots: Vec<usize> = adopted.iter().map(|note| note.slot).collect();
-        slurm::end_strays(self.journal, &slots).unwrap_or_else(terminal::warn);
+        let slots: Vec<usize> = adopted.iter().map(|record| record.slot).collect();
+        slurm::end_strays(self.journal, &slots).unwrap_or_else(|it| self.reporter.warn(it));
         Ok((adopted, readings))
     }
 
@@ -173,7 +192,7 @@ impl Search<'_> {
     }
 
     fn payload(&self) -> Result<Arc<Payload>> {
-        let Search { rules, directory, .. } = *self;
+        let Context { rules, directory, .. } = *self;
         let Some(commits) = self.commits else {
             return Payload::of_folder(rules, directory).map(Arc::new);
         };
@@ -186,8 +205,9 @@ impl Search<'_> {
         Payload::of_commits(rules, directory, top, words, files, ship).map(Arc::new)
     }
 
+    /// Opens the workspace of job `index`, of the `count` that use this file system.
     pub fn workspace(&self, index: usize, count: usize) -> Result<Box<dyn Workspace>> {
-        let Search { id, directory, rules, .. } = *self;
+        let Context { id, directory, rules, .. } = *self;
         let Some(commits) = self.commits else {
             return Ok(Box::new(Fixed::new(directory, &rules.command)));
         };

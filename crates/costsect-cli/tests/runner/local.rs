@@ -153,13 +153,6 @@ fn more_jobs_than_the_system_allows_give_no_verdict() {
 }
 
 #[test]
-fn timed_jobs_on_one_machine_draw_a_warning() {
-    let run =
-        here().search("run --good 0 --bad 9 --metric time -j 2 --max-probes 2 ENGINE -- true");
-    run.assert_says(&["disturb each other"]);
-}
-
-#[test]
 fn flags_that_cannot_work_are_refused() {
     let site = here();
     for (flags, advice) in [

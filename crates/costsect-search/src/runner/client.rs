@@ -1,4 +1,4 @@
-//! Calling an engine's own program, such as `ssh` or `squeue`.
+//! Calling a backend's own program, such as `ssh` or `squeue`.
 
 use std::cell::OnceCell;
 use std::fs::File;
@@ -7,7 +7,7 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::thread::{self, JoinHandle};
 use std::time::Instant;
 
-use super::engine::NAP;
+use super::backend::POLL_INTERVAL;
 use crate::interrupt;
 
 /// It is killed when dropped.
@@ -57,16 +57,16 @@ impl Client {
         Ok(Some(Reply { status, text: String::from_utf8_lossy(&bytes).into() }))
     }
 
-    pub fn finish(mut self, gives_up: impl Fn() -> bool) -> io::Result<Reply> {
+    pub fn finish(mut self, should_stop: impl Fn() -> bool) -> io::Result<Reply> {
         let began = Instant::now();
         loop {
             if let Some(reply) = self.reply()? {
                 return Ok(reply);
             }
-            if gives_up() {
+            if should_stop() {
                 return Err(io::Error::other("it was not waited for"));
             }
-            thread::sleep((began.elapsed() / 4).clamp(NAP / 10, NAP));
+            thread::sleep((began.elapsed() / 4).clamp(POLL_INTERVAL / 10, POLL_INTERVAL));
         }
     }
 }
@@ -96,5 +96,7 @@ impl Reply {
 /// Says to give up on a program a moment after a second Ctrl-C.
 pub fn when_urgent() -> impl Fn() -> bool {
     let since = OnceCell::new();
-    move || interrupt::is_urgent() && since.get_or_init(Instant::now).elapsed() > NAP * 100
+    move || {
+        interrupt::is_urgent() && since.get_or_init(Instant::now).elapsed() > POLL_INTERVAL * 100
+    }
 }

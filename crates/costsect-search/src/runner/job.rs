@@ -1,32 +1,38 @@
 //! What goes into a runner, and what comes out.
 
-use crate::error::Error;
+use costsect_bisect::{Reading, Worker};
 
-/// Something that runs one probe at a time.
+use crate::error::Error;
+use crate::hint::Message;
+
+/// A worker, and what it is doing.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Worker {
-    /// Its number, from 0, which a probe finds in `COSTSECT_SLOT`.
-    pub slot: usize,
-    /// The number of its machine, which stays the same when the search is resumed.
-    pub host: u32,
-    /// Its machine, for people.
+pub struct WorkerState {
+    /// Its number is the slot that a probe finds in `COSTSECT_SLOT`.
+    pub worker: Worker,
+    /// The name of its machine.
     pub name: String,
-    /// The candidate whose outcome it has yet to give.
+    /// The candidate whose result it has yet to give.
     pub probing: Option<String>,
 }
 
+/// One probe for a worker to run.
 #[derive(Clone, Debug)]
 pub struct Job {
+    /// The candidate's full name.
     pub candidate: String,
     /// The text of the file that `COSTSECT_PREFIX` names.
     pub prefix: Option<String>,
 }
 
-/// What came of a job. Each has exactly one outcome.
+/// What came of a job. Each job has exactly one.
 #[derive(Debug)]
 pub struct JobResult {
-    pub slot: usize,
-    pub host: u32,
+    /// Who ran it. For a measurement on Slurm, the host stands for the node.
+    pub worker: Worker,
+    /// The name that the machine gave itself, if it is not this one.
+    pub node: Option<String>,
+    /// The candidate's full name.
     pub candidate: String,
     /// How long the test ran, without any wait for a checkout, a connection or a queue.
     pub seconds: f64,
@@ -34,21 +40,34 @@ pub struct JobResult {
     pub setup_seconds: Option<f64>,
     /// The exit status of the test, if it ended by itself.
     pub status: Option<u8>,
+    /// Whether the test was ended for taking too long.
     pub timed_out: bool,
-    /// The name of the log, within [`super::log_folder`].
+    /// The name of the log, within [`super::log_folder`]. Empty if there is none.
     pub log: String,
+    /// The last 256 KiB of what the test wrote on both streams, without the setup's output.
+    pub output: String,
+    /// What it says about the candidate.
     pub kind: JobEnd,
 }
 
+/// How a job ended.
 #[derive(Debug)]
 pub enum JobEnd {
-    Reading(Reading),
+    /// With a verdict or a measurement.
+    Reading {
+        /// A value is always finite.
+        reading: Reading,
+        /// Whether a value is a duration.
+        is_seconds: bool,
+        /// Why it is a skip, as in "the setup exited with status 2", unless the test asked for one.
+        cause: Option<String>,
+    },
     /// By [`super::Runner::cancel`], or by Ctrl-C.
     Cancelled,
-    /// The engine failed, which says nothing about the candidate.
+    /// The backend failed, which says nothing about the candidate.
     Lost {
-        /// A sentence that names the worker's machine.
-        cause: String,
+        /// It names the worker's machine.
+        cause: Message,
         /// Whether the worker has been given up, and is no longer listed.
         is_retired: bool,
     },
@@ -58,15 +77,8 @@ pub enum JobEnd {
     Undo,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Reading {
-    Good,
-    Bad,
-    /// With its cause, such as "the setup exited with status 2", unless the test asked for it.
-    Skip(Option<String>),
-    Value {
-        /// Always finite.
-        value: f64,
-        is_seconds: bool,
-    },
+impl From<Reading> for JobEnd {
+    fn from(reading: Reading) -> JobEnd {
+        JobEnd::Reading { reading, is_seconds: false, cause: None }
+    }
 }

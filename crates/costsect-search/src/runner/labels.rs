@@ -3,6 +3,7 @@
 use costsect_input::printable;
 
 use crate::error::{Error, Result};
+use crate::hint::RunnerHint;
 
 const SHELLS: &[&str] = &[
     "sh",
@@ -42,9 +43,10 @@ pub fn check_labels(
         if let Some(character) = label.as_ref().chars().find(|&c| special.contains(c)) {
             return Err(Error::input(format!(
                 "the label `{}` would become code, since it has {character:?} and the command has \
-                 {{}} within a line that is interpreted. Write \"$COSTSECT_PROBE\" there instead",
+                 {{}} within a line that is interpreted",
                 printable(label.as_ref())
-            )));
+            ))
+            .hint(RunnerHint::UseProbeVariable));
         }
     }
     Ok(())

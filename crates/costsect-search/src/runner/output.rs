@@ -11,14 +11,14 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::ioctl_fionread;
 
-use super::engine::OUTPUT_KEPT;
+use super::backend::OUTPUT_KEPT;
 use super::logs::Log;
+use super::tail::Tail;
 
-#[derive(Default)]
 pub struct Output {
     /// Those that a writer still has open.
     pipes: Vec<Pipe>,
-    kept: Vec<u8>,
+    kept: Tail,
 }
 
 struct Pipe {
@@ -27,6 +27,10 @@ struct Pipe {
 }
 
 impl Output {
+    pub fn new() -> Output {
+        Output { pipes: Vec::new(), kept: Tail::new(OUTPUT_KEPT) }
+    }
+
     /// A new pipe to the log. If `is_kept`, [`Output::finish`] also gives what came through it.
     pub fn pipe(&mut self, is_kept: bool) -> io::Result<PipeWriter> {
         let (reader, writer) = io::pipe()?;
@@ -60,8 +64,7 @@ impl Output {
                 waiting = waiting.saturating_sub(length);
             }
         }
-        let mut kept = std::mem::take(&mut self.kept);
-        kept.drain(..kept.len().saturating_sub(OUTPUT_KEPT));
+        let kept = self.kept.bytes().to_vec();
         self.relay(log, Duration::ZERO);
         self.pipes.into_iter().for_each(|pipe| pipe.keep_draining(log));
         kept
@@ -70,15 +73,12 @@ impl Output {
 
 impl Pipe {
     /// Gives the number of bytes, which is 0 at the end.
-    fn copy_some(&mut self, log: &mut Log, kept: &mut Vec<u8>) -> usize {
+    fn copy_some(&mut self, log: &mut Log, kept: &mut Tail) -> usize {
         let mut buffer = [0; 1 << 16];
         let length = self.reader.read(&mut buffer).unwrap_or(0);
         log.append(&buffer[..length]);
         if self.is_kept {
-            if kept.len() > 2 * OUTPUT_KEPT {
-                kept.drain(..kept.len() - OUTPUT_KEPT);
-            }
-            kept.extend(&buffer[..length]);
+            kept.push(&buffer[..length]);
         }
         length
     }

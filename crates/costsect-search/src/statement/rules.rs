@@ -119,22 +119,6 @@ impl Rules {
         self.workers.places().len()
     }
 
-    /// What the user should hear before the first probe.
-    pub fn warnings(&self) -> Vec<String> {
-        let places = self.workers.places();
-        let on_slurm = places.contains(&Place::Slurm);
-        let shares_a_machine = places.windows(2).any(|pair| pair[0] == pair[1]);
-        let mut warnings = Vec::new();
-        if self.metric == Some(Metric::Time) && shares_a_machine {
-            let remedy = if on_slurm { "pass --exclusive" } else { "run one on each machine" };
-            warnings.push(format!(
-                "jobs that share a machine disturb each other's times: {remedy} for steadier \
-                 measurements"
-            ));
-        }
-        warnings
-    }
-
     /// Whether a reading under these rules is also one under the `other`.
     pub(crate) fn tests_as(&self, other: &Rules) -> bool {
         let (workers, kill_after, check_ends) =

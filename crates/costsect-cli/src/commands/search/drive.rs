@@ -123,7 +123,8 @@ fn preview(search: &mut Search, output: &OutputArgs) -> Result<()> {
 fn run_and_clean_up(search: &mut Search, output: &OutputArgs) -> Result<Finding> {
     export(search, output.export_log.as_deref())?;
     let (statement, journal) = (search.statement, search.journal.path().to_owned());
-    let setting = workers::Search {
+    let setting = workers::Context {
+        reporter: terminal::reporter(),
         id: &statement.id,
         journal: &journal,
         directory: &statement.directory,
@@ -135,7 +136,6 @@ fn run_and_clean_up(search: &mut Search, output: &OutputArgs) -> Result<Finding>
     let (mut runner, pending): (Box<dyn Runner>, _) = if statement.rules.command.is_empty() {
         (Box::new(Typed::new(setting.workspace(0, 1)?, statement.is_measured())), Vec::new())
     } else {
-        statement.rules.warnings().into_iter().for_each(terminal::warn);
         progress::place("Logs", &runner::log_folder(&journal));
         workers::open(setting)?
     };
@@ -147,7 +147,7 @@ fn run_and_clean_up(search: &mut Search, output: &OutputArgs) -> Result<Finding>
     }
     // None of this is worth losing the answer for.
     let is_over = finding.as_ref().is_ok_and(|finding| !matches!(finding, Finding::Undecided(_)));
-    runner.close(is_over).into_iter().for_each(terminal::warn);
+    runner.close(is_over).into_iter().for_each(|it| terminal::reporter().warn(it));
     export(search, output.export_log.as_deref()).unwrap_or_else(terminal::warn);
     Ok(finding?)
 }

@@ -29,7 +29,8 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 pub(super) fn put_back(statement: &Statement, journal: &JournalFile) -> Result<()> {
-    workers::abandon(workers::Search {
+    workers::abandon(workers::Context {
+        reporter: terminal::reporter(),
         id: &statement.id,
         journal: journal.path(),
         directory: &statement.directory,

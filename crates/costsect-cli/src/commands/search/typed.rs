@@ -4,9 +4,11 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use costsect_search::runner::{Job, JobEnd, JobResult, Reading, Runner, Worker};
+use costsect_bisect::{Reading, Worker};
+use costsect_search::hint::RunnerHint;
+use costsect_search::runner::{Job, JobEnd, JobResult, Runner, WorkerState};
 use costsect_search::workspace::{PrepareError, Workspace};
-use costsect_search::{Error, Result, interrupt};
+use costsect_search::{Error, Message, Result, interrupt};
 
 use super::verdict::parse_value;
 use crate::terminal::{self, prompt};
@@ -34,16 +36,16 @@ impl Typed {
             let reading = match line.to_lowercase().as_str() {
                 "u" | "undo" => return Ok(JobEnd::Undo),
                 "q" | "quit" => return Err(Error::unfinished("stopped before the answer")),
-                "s" | "skip" => Some(Reading::Skip(None)),
-                _ if self.is_measured => parse_value(&line)
-                    .ok()
-                    .map(|(value, is_seconds)| Reading::Value { value, is_seconds }),
-                "g" | "good" | "p" | "pass" | "old" => Some(Reading::Good),
-                "b" | "bad" | "f" | "fail" | "new" => Some(Reading::Bad),
+                "s" | "skip" => Some(Reading::Skip.into()),
+                _ if self.is_measured => parse_value(&line).ok().map(|(value, is_seconds)| {
+                    JobEnd::Reading { reading: Reading::Value(value), is_seconds, cause: None }
+                }),
+                "g" | "good" | "p" | "pass" | "old" => Some(Reading::Pass.into()),
+                "b" | "bad" | "f" | "fail" | "new" => Some(Reading::Fail.into()),
                 _ => None,
             };
             match reading {
-                Some(reading) => return Ok(JobEnd::Reading(reading)),
+                Some(reading) => return Ok(reading),
                 None => terminal::warn(format!("`{line}` is not a verdict: type {replies}")),
             }
         }
@@ -51,20 +53,22 @@ impl Typed {
 }
 
 impl Runner for Typed {
-    fn workers(&self) -> Vec<Worker> {
-        vec![Worker { slot: 0, host: 0, name: String::new(), probing: self.probing.clone() }]
+    fn workers(&self) -> Vec<WorkerState> {
+        vec![WorkerState {
+            worker: Worker::new(0),
+            name: String::new(),
+            probing: self.probing.clone(),
+        }]
     }
 
-    fn start(&mut self, _slot: usize, job: Job) {
+    fn start(&mut self, _worker: Worker, job: Job) {
         self.probing = Some(job.candidate);
     }
 
     fn wait(&mut self, _limit: Duration) -> Option<JobResult> {
         let candidate = self.probing.take()?;
         let prepared = self.workspace.prepare(&candidate).map_err(|error| match error {
-            PrepareError::Candidate(cause) => Error::unfinished(format!(
-                "{cause}\nIf that cannot be fixed, resume with --skip {candidate:.12}"
-            )),
+            PrepareError::Candidate(cause) => cause.hint(RunnerHint::Skip(candidate.clone())),
             PrepareError::Workspace(error) => error,
         });
         let asked = Instant::now();
@@ -72,8 +76,9 @@ impl Runner for Typed {
         let seconds = asked.elapsed().as_secs_f64();
         let (setup_seconds, status, timed_out, log) = Default::default();
         Some(JobResult {
-            slot: 0,
-            host: 0,
+            worker: Worker::new(0),
+            node: None,
+            output: String::new(),
             candidate,
             seconds,
             setup_seconds,
@@ -84,12 +89,12 @@ impl Runner for Typed {
         })
     }
 
-    fn cancel(&mut self, _slot: usize) {
+    fn cancel(&mut self, _worker: Worker) {
         self.probing = None;
     }
 
-    fn close(self: Box<Self>, is_over: bool) -> Vec<String> {
-        Vec::from_iter(self.workspace.leave(is_over).err().map(|error| error.to_string()))
+    fn close(self: Box<Self>, is_over: bool) -> Vec<Message> {
+        Vec::from_iter(self.workspace.leave(is_over).err().map(Message::from))
     }
 }
 

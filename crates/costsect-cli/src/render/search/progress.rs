@@ -11,8 +11,8 @@ use costsect_bisect::{Candidate, Forecast, Probe, Reading};
 use costsect_input::rounding_note;
 use costsect_search::driver::Watcher;
 use costsect_search::journal::{Verdict, resume_command};
-use costsect_search::runner::{self, JobEnd, JobResult};
-use costsect_search::{Result, Search};
+use costsect_search::runner::{JobEnd, JobResult, WorkerState};
+use costsect_search::{Message, Result, Search};
 use indicatif::ProgressBar;
 
 use super::text::{self, verdict_style};
@@ -35,18 +35,26 @@ pub struct Progress {
 }
 
 impl Progress {
-    pub fn new(search: &Search, workers: &[runner::Worker]) -> Progress {
+    pub fn new(search: &Search, workers: &[WorkerState]) -> Progress {
         let is_parallel = workers.len() > 1;
-        let machines = workers.iter().filter(|_| is_parallel).map(|it| (it.slot, it.name.clone()));
+        let machines = workers
+            .iter()
+            .filter(|_| is_parallel)
+            .map(|it| (it.worker.id() as usize, it.name.clone()));
         let mut progress = Progress {
             machines: machines.collect(),
             running: HashMap::new(),
             started: search.session.observations().len() as u64,
             forecast: None,
         };
-        for runner::Worker { slot, probing, .. } in workers {
+        for WorkerState { worker, probing, .. } in workers {
             if let Some(candidate) = probing.as_ref().and_then(|name| search.catalog.find(name)) {
-                progress.announce(search, *slot, candidate, "begun before the search was resumed");
+                progress.announce(
+                    search,
+                    worker.id() as usize,
+                    candidate,
+                    "begun before the search was resumed",
+                );
             }
         }
         progress
@@ -89,14 +97,15 @@ impl Watcher for Progress {
     }
 
     fn ended(&mut self, search: &Search, outcome: &JobResult, cost: Option<u128>) {
-        let (number, line) = self.running.remove(&outcome.slot).unwrap_or_default();
+        let (number, line) =
+            self.running.remove(&(outcome.worker.id() as usize)).unwrap_or_default();
         drop(line);
         let word = |verdict| paint(verdict_style(verdict), verdict).to_string();
         let said = match &outcome.kind {
-            JobEnd::Reading(runner::Reading::Good) => word(Verdict::Good),
-            JobEnd::Reading(runner::Reading::Bad) => word(Verdict::Bad),
-            JobEnd::Reading(runner::Reading::Skip(_)) => word(Verdict::Skip),
-            JobEnd::Reading(runner::Reading::Value { value, is_seconds }) => {
+            JobEnd::Reading { reading: Reading::Pass, .. } => word(Verdict::Good),
+            JobEnd::Reading { reading: Reading::Fail, .. } => word(Verdict::Bad),
+            JobEnd::Reading { reading: Reading::Skip, .. } => word(Verdict::Skip),
+            JobEnd::Reading { reading: Reading::Value(value), is_seconds, .. } => {
                 format!(
                     "measured {}",
                     paint(style::STRONG, words::measurement(*value, *is_seconds))
@@ -106,7 +115,8 @@ impl Watcher for Progress {
             JobEnd::Lost { cause, is_retired } => {
                 let fate =
                     if *is_retired { "That worker is given up" } else { "The probe goes back" };
-                return terminal::warn(format!("{}. {fate}", cause.trim_end_matches('.')));
+                let text = format!("{}. {fate}", cause.text.trim_end_matches('.'));
+                return terminal::reporter().warn(Message { text, ..cause.clone() });
             }
             _ => return,
         };
@@ -121,7 +131,7 @@ impl Watcher for Progress {
         ];
         let mut details: String =
             details.into_iter().flatten().map(|it| format!(", {it}")).collect();
-        if let JobEnd::Reading(runner::Reading::Skip(Some(cause))) = &outcome.kind {
+        if let JobEnd::Reading { cause: Some(cause), .. } = &outcome.kind {
             details += &format!(": {}", printable(cause));
         }
         let which = if self.machines.is_empty() || number == 0 {
@@ -130,7 +140,7 @@ impl Watcher for Progress {
             format!("probe {number}: ")
         };
         say(format_args!("    {which}{said} after {}{details}", duration(outcome.seconds)));
-        if matches!(outcome.kind, JobEnd::Reading(_)) {
+        if matches!(outcome.kind, JobEnd::Reading { .. }) {
             let resume =
                 format!("stop, and go on with: {} --skip", resume_command(search.journal.path()));
             skip_advice(search, &resume).inspect(|advice| say(advice));

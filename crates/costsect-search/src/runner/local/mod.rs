@@ -9,32 +9,33 @@ use std::path::{Path, PathBuf};
 
 pub use orphans::end_orphans;
 
-use super::engine::{Attempt, Engine, Prepared, Run, Task};
+use super::backend::{Attempt, Backend, LocalWorkspace, Run, Task};
 use crate::error::{Error, Result};
+use crate::hint::RunnerHint;
 use crate::statement::rules::Metric;
 use crate::workspace::{Launch, Workspace};
 use process::Process;
 
 /// How often a timed test is run again because the search was suspended meanwhile.
-const MOST_RETIMINGS: usize = 3;
+const MAX_RETIMINGS: usize = 3;
 
 pub struct Local {
-    workspace: Prepared,
+    workspace: LocalWorkspace,
 }
 
 impl Local {
     /// `directory` is where the search was started.
     pub fn new(workspace: Box<dyn Workspace>, directory: &Path) -> Local {
-        Local { workspace: Prepared::new(workspace, directory) }
+        Local { workspace: LocalWorkspace::new(workspace, directory) }
     }
 }
 
-impl Engine for Local {
+impl Backend for Local {
     fn run(&mut self, task: &mut Task) -> Attempt {
         let mut launch = self.workspace.launch(task)?;
         let prefix = write_prefix(task)?;
         launch.set_variables.extend(task.variables());
-        launch.set_variables.push((orphans::MARKER, task.note.job.clone().into()));
+        launch.set_variables.push((orphans::MARKER, task.record.job.clone().into()));
         launch.set_variables.extend(prefix.iter().map(|path| ("COSTSECT_PREFIX", path.into())));
         let run = run_steps(&launch, task);
         if let Some(path) = prefix {
@@ -49,7 +50,7 @@ impl Engine for Local {
 }
 
 fn run_steps(launch: &Launch, task: &mut Task) -> Result<Run> {
-    let rules = task.note.rules.clone();
+    let rules = task.record.rules.clone();
     let mut run = Run::default();
     if let Some(line) = task.setup().filter(|_| !task.is_cancelled()) {
         let words = ["/bin/sh", "-c", line].map(OsString::from).to_vec();
@@ -59,10 +60,11 @@ fn run_steps(launch: &Launch, task: &mut Task) -> Result<Run> {
             return Ok(run);
         }
     }
-    for _ in 0..=MOST_RETIMINGS {
+    for _ in 0..=MAX_RETIMINGS {
         if task.is_cancelled() {
             return Ok(Run { test: None, ..run });
         }
+        task.log.begin_test();
         let ended = Process::start(launch, task, rules.reads_output())?.wait(task, rules.timeout);
         (run.test, run.stdout) = (Some(ended.step), ended.stdout);
         let is_mistimed = ended.was_suspended && ended.step.ending.status().is_some();
@@ -71,14 +73,14 @@ fn run_steps(launch: &Launch, task: &mut Task) -> Result<Run> {
         }
     }
     Err(Error::unfinished(
-        "the test cannot be timed, since costsect keeps being suspended or kept waiting, as by \
-         a pager that reads --show-output",
-    ))
+        "the test cannot be timed, since costsect keeps being suspended or kept waiting",
+    )
+    .hint(RunnerHint::DoNotSuspend))
 }
 
 fn write_prefix(task: &Task) -> Result<Option<PathBuf>> {
     let Some(prefix) = &task.prefix else { return Ok(None) };
-    let path = task.log.path().with_file_name(format!("{}.prefix", task.note.slot));
+    let path = task.log.path().with_file_name(format!("{}.prefix", task.record.slot));
     let written = fs::write(&path, prefix).and_then(|()| std::path::absolute(&path));
     written
         .map(Some)

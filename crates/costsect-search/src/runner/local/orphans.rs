@@ -12,9 +12,9 @@ use rustix::process::{Pid, Signal, kill_process, kill_process_group, test_kill_p
 use sysinfo::{Process, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System, UpdateKind};
 
 use crate::error::{Error, Result};
-use crate::runner::engine::NAP;
-use crate::runner::notes::Note;
-use crate::{interrupt, terminal};
+use crate::runner::backend::POLL_INTERVAL;
+use crate::runner::records::JobRecord;
+use crate::{Reporter, interrupt};
 
 pub const MARKER: &str = "COSTSECT_JOB";
 
@@ -31,12 +31,12 @@ struct Seen {
     job: Option<String>,
 }
 
-pub fn end_orphans(notes: &[Note], grace: Duration) -> Result<()> {
-    let mut orphans = find(notes);
+pub fn end_orphans(records: &[JobRecord], grace: Duration, reporter: &Reporter) -> Result<()> {
+    let mut orphans = find(records);
     if orphans.is_empty() {
         return Ok(());
     }
-    terminal::note("ending what a probe from before left running");
+    reporter.note("ending what a probe from before left running");
     // A group has the number of the process that made it, so these can only be the probes' own.
     let mut groups = orphans.clone();
     signal(&orphans, &groups, Signal::TERM);
@@ -55,8 +55,8 @@ pub fn end_orphans(notes: &[Note], grace: Duration) -> Result<()> {
         if asked.elapsed() > grace || interrupt::is_urgent() {
             signal(&orphans, &std::mem::take(&mut groups), Signal::KILL);
         }
-        thread::sleep(NAP * 2);
-        orphans = find(notes);
+        thread::sleep(POLL_INTERVAL * 2);
+        orphans = find(records);
         groups.retain(|&group| test_kill_process_group(group).is_ok());
     }
     Ok(())
@@ -71,12 +71,12 @@ fn signal(processes: &[Pid], groups: &[Pid], signal: Signal) {
     }
 }
 
-fn find(notes: &[Note]) -> Vec<Pid> {
+fn find(records: &[JobRecord]) -> Vec<Pid> {
     // A search that a probe has resumed is itself among that probe's processes.
     let own_job = std::env::var(MARKER).ok();
-    let notes: Vec<&Note> =
-        notes.iter().filter(|note| own_job.as_ref() != Some(&note.job)).collect();
-    if notes.is_empty() {
+    let records: Vec<&JobRecord> =
+        records.iter().filter(|record| own_job.as_ref() != Some(&record.job)).collect();
+    if records.is_empty() {
         return Vec::new();
     }
     select(|process| {
@@ -84,8 +84,8 @@ fn find(notes: &[Note]) -> Vec<Pid> {
             leader == process.pid.as_raw_pid().unsigned_abs()
                 && process.start.abs_diff(start.into()) <= CLOCK_SLACK
         };
-        let is_of = |note: &&Note| process.job.as_ref() == Some(&note.job);
-        notes.iter().any(|note| is_of(note) || note.leader.is_some_and(is_leader))
+        let is_of = |record: &&JobRecord| process.job.as_ref() == Some(&record.job);
+        records.iter().any(|record| is_of(record) || record.leader.is_some_and(is_leader))
     })
 }
 

@@ -16,13 +16,14 @@ use rustix::process::{
 
 use super::orphans;
 use crate::error::{Error, Result};
-use crate::runner::engine::{NAP, Step, Task, cannot_run};
-use crate::runner::notes;
+use crate::hint::RunnerHint;
+use crate::interrupt;
+use crate::runner::backend::{POLL_INTERVAL, Step, Task, cannot_run};
 use crate::runner::output::Output;
+use crate::runner::records;
 use crate::runner::status::Ending;
 use crate::statement::rules::duration;
 use crate::workspace::Launch;
-use crate::{interrupt, terminal};
 
 /// A longer gap between two looks at a probe means that the search itself stood still.
 const LONGEST_GAP: Duration = Duration::from_secs(1);
@@ -48,21 +49,19 @@ impl Process {
     pub fn start(launch: &Launch, task: &mut Task, keeps_stdout: bool) -> Result<Process> {
         let process = Process::try_start(launch, keeps_stdout).map_err(|error| {
             if let Some(Errno::MFILE | Errno::NFILE | Errno::AGAIN) = Errno::from_io_error(&error) {
-                return Error::unfinished(format!(
-                    "cannot start another probe: {error}. Resume with fewer --jobs, or raise the \
-                     limit with ulimit"
-                ));
+                return Error::unfinished(format!("cannot start another probe: {error}"))
+                    .hint(RunnerHint::FewerJobs);
             }
             let place = format!("in {}", launch.directory.display());
             cannot_run(&launch.words[0].to_string_lossy(), &place, &error.to_string())
         })?;
-        task.note.leader = Some((process.group.as_raw_pid().unsigned_abs(), notes::now()));
-        task.notes.write(&task.note);
+        task.record.leader = Some((process.group.as_raw_pid().unsigned_abs(), records::now()));
+        task.records.write(&task.record);
         Ok(process)
     }
 
     fn try_start(launch: &Launch, keeps_stdout: bool) -> io::Result<Process> {
-        let mut output = Output::default();
+        let mut output = Output::new();
         let stderr = output.pipe(false)?;
         let stdout = if keeps_stdout { output.pipe(true)? } else { stderr.try_clone()? };
         let (sender, exits) = mpsc::channel();
@@ -101,7 +100,10 @@ impl Process {
             let elapsed = self.clock.read(Instant::now());
             let is_stopping = task.is_cancelled() || elapsed >= timeout;
             // After a suspension, the waiting thread needs a moment to tell of an exit.
-            self.relay(task, if is_stopping { NAP } else { NAP.min(timeout - elapsed) });
+            self.relay(
+                task,
+                if is_stopping { POLL_INTERVAL } else { POLL_INTERVAL.min(timeout - elapsed) },
+            );
             if let Some((ending, time)) = self.exit {
                 return (ending, self.clock.read(time));
             }
@@ -110,7 +112,7 @@ impl Process {
                 return (why, elapsed);
             }
             if self.has_just_stopped() {
-                terminal::warn(
+                task.reporter.warn(
                     "the probe is suspended, as happens if it asks for a password: a probe cannot \
                      use the terminal",
                 );
@@ -134,9 +136,9 @@ impl Process {
         matches!(waitid(WaitId::Pid(self.group), options), Ok(Some(_)))
     }
 
-    /// Politely, and then by force. A signal fails only when its group is already gone.
+    /// Sends SIGTERM, then SIGKILL after the grace period. A signal fails only when its group is already gone.
     fn end(&mut self, task: &mut Task) {
-        let mut groups = orphans::groups_of(&task.note.job);
+        let mut groups = orphans::groups_of(&task.record.job);
         groups.extend(Some(self.group).filter(|group| !groups.contains(group)));
         let signal = |groups: &[Pid], signal| {
             for &group in groups {
@@ -146,14 +148,14 @@ impl Process {
         signal(&groups, Signal::TERM);
         // A probe that tried to read the terminal is stopped, and would not notice.
         signal(&groups, Signal::CONT);
-        let (asked, grace) = (Instant::now(), task.note.rules.grace());
+        let (asked, grace) = (Instant::now(), task.record.rules.grace());
         while !groups.is_empty() && asked.elapsed() < grace && !interrupt::is_urgent() {
-            self.relay(task, NAP / 4);
+            self.relay(task, POLL_INTERVAL / 4);
             groups.retain(|&group| test_kill_process_group(group).is_ok());
         }
         signal(&groups, Signal::KILL);
         // The child itself may have left its group.
-        if self.exit.is_none() && self.exits.recv_timeout(NAP).is_err() {
+        if self.exit.is_none() && self.exits.recv_timeout(POLL_INTERVAL).is_err() {
             let _ = kill_process(self.group, Signal::KILL);
             let _ = self.exits.recv();
         }
@@ -181,7 +183,7 @@ fn spawn(launch: &Launch, stdout: &PipeWriter, stderr: &PipeWriter) -> io::Resul
             // As with `execvp` and `git bisect run`, a script needs no `#!` line.
             Some(Errno::NOEXEC) if tries < 50 => words.insert(0, "/bin/sh".into()),
             // Another job's child can hold a script that was just copied, until it has started.
-            Some(Errno::TXTBSY) if tries < 50 => thread::sleep(NAP),
+            Some(Errno::TXTBSY) if tries < 50 => thread::sleep(POLL_INTERVAL),
             _ => return Err(error),
         }
     }
@@ -206,9 +208,9 @@ impl Clock {
 
     fn read(&mut self, now: Instant) -> Duration {
         let gap = now.saturating_duration_since(self.last_read);
-        if gap > NAP * 5 {
+        if gap > POLL_INTERVAL * 5 {
             // The thread that counts continuations has only just woken too.
-            thread::sleep(NAP / 4);
+            thread::sleep(POLL_INTERVAL / 4);
         }
         let before = std::mem::replace(&mut self.continuations, interrupt::continuations());
         if gap > LONGEST_GAP || before != self.continuations {

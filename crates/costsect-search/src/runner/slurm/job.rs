@@ -8,9 +8,9 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::queue::{self, State};
-use crate::runner::engine::{Attempt, Failure, NAP, OUTPUT_KEPT, Run, Task};
+use crate::runner::backend::{Attempt, Failure, OUTPUT_KEPT, POLL_INTERVAL, Run, Task};
 use crate::runner::wrapper;
-use crate::{interrupt, terminal};
+use crate::{Reporter, interrupt};
 
 /// The queue is asked ever less often, to spare the controller. The folder tells of most ends.
 const SHORTEST_INTERVAL: Duration = Duration::from_millis(100);
@@ -31,6 +31,7 @@ pub struct Job<'a> {
 
 impl Job<'_> {
     pub fn new(task: &mut Task, folder: PathBuf) -> Job<'_> {
+        task.log.restart(&wrapper::marker(task));
         Job { task, folder, relayed: 0, cancelled_at: None, is_scancelled: false }
     }
 
@@ -48,13 +49,13 @@ impl Job<'_> {
             let before = std::mem::replace(&mut phase, (self.has("result"), self.is_scancelled));
             interval = if before == phase { interval } else { Duration::ZERO };
             if asked.elapsed() < interval {
-                thread::sleep(NAP * 2);
+                thread::sleep(POLL_INTERVAL * 2);
                 continue;
             }
-            match queue::state(&self.task.note.job) {
+            match queue::state(&self.task.record.job) {
                 Ok(State::Active) => answered = Instant::now(),
                 Ok(State::Stuck(reason)) => {
-                    queue::cancel(&self.task.note.job)?;
+                    queue::cancel(&self.task.record.job)?;
                     stuck = Some(State::Stuck(reason));
                 }
                 Ok(state) => return Ok(stuck.unwrap_or(state)),
@@ -62,7 +63,7 @@ impl Job<'_> {
                 Err(_) if answered.elapsed() < PATIENCE => {}
                 // A job that has started does not need the controller.
                 Err(_) if self.has("result") => return Ok(State::Unknown),
-                Err(error) if self.has("pid") => warn_of_silence(&error),
+                Err(error) if self.has("pid") => warn_of_silence(&error, &self.task.reporter),
                 Err(error) => return Err(error),
             }
             asked = Instant::now();
@@ -78,7 +79,7 @@ impl Job<'_> {
         while is_complete && !self.has("result") && ended.elapsed() < PATIENCE {
             // Listing a folder makes a network file system look again.
             let _ = fs::read_dir(&self.folder).map(Iterator::count);
-            self.task.pause(NAP * 10);
+            self.task.pause(POLL_INTERVAL * 10);
             if self.task.is_cancelled() {
                 break;
             }
@@ -92,7 +93,7 @@ impl Job<'_> {
             fs::read_to_string(self.folder.join("result")).ok().filter(|_| is_believed)
         {
             let stdout = read_end(&self.folder.join("stdout")).map_err(|error| {
-                Failure::Lost(format!("on Slurm, the output was lost: {error}"))
+                Failure::lost(format!("on Slurm, the output was lost: {error}"))
             })?;
             self.task.log.append(&stdout);
             return wrapper::read_result(&result, self.task, stdout);
@@ -100,7 +101,7 @@ impl Job<'_> {
         if self.cancelled_at.is_some() {
             return Ok(Run::default());
         }
-        Err(Failure::Lost(match state {
+        Err(Failure::lost(match state {
             State::Stuck(reason) => {
                 format!("Slurm cannot start the job ({reason}): check --slurm-args")
             }
@@ -125,9 +126,9 @@ impl Job<'_> {
         if interrupt::is_urgent() {
             stop_at_once(&self.folder);
         }
-        let allowed = self.task.note.rules.grace().saturating_add(TIME_TO_NOTICE);
+        let allowed = self.task.record.rules.grace().saturating_add(TIME_TO_NOTICE);
         if !self.has("pid") || asked.elapsed() > allowed || interrupt::is_urgent() {
-            queue::cancel(&self.task.note.job)?;
+            queue::cancel(&self.task.record.job)?;
             self.is_scancelled = true;
         }
         Ok(())
@@ -159,10 +160,10 @@ pub fn stop_at_once(folder: &Path) {
     }
 }
 
-fn warn_of_silence(error: &io::Error) {
+fn warn_of_silence(error: &io::Error, reporter: &Reporter) {
     static WARNING: Once = Once::new();
     WARNING.call_once(|| {
-        terminal::warn(format!("Slurm does not answer ({error}): waiting for the jobs that run"));
+        reporter.warn(format!("Slurm does not answer ({error}): waiting for the jobs that run"));
     });
 }
 

@@ -10,10 +10,11 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 use std::{fs, io, thread};
 
-use super::engine::{Attempt, Engine, Failure, NAP, Prepared, Run, Task};
+use super::backend::{Attempt, Backend, Failure, LocalWorkspace, POLL_INTERVAL, Run, Task};
 use super::logs::log_folder;
 use super::wrapper;
 use crate::error::{Error, Result};
+use crate::hint::RunnerHint;
 use crate::interrupt;
 use crate::shell::Script;
 use crate::workspace::{Launch, Workspace};
@@ -26,7 +27,7 @@ const LONGEST_DEATH: Duration = Duration::from_secs(120);
 const EXTENSION: &str = "slurm";
 
 pub struct Slurm {
-    workspace: Prepared,
+    workspace: LocalWorkspace,
     /// It has a folder for each of the slot's jobs, until the next one starts.
     jobs: PathBuf,
     /// The last job that was seen to end.
@@ -43,11 +44,11 @@ impl Slurm {
     ) -> Slurm {
         let jobs = log_folder(journal).join(format!("{slot}.{EXTENSION}"));
         let jobs = std::path::absolute(&jobs).unwrap_or(jobs);
-        Slurm { workspace: Prepared::new(workspace, directory), jobs, ended: None }
+        Slurm { workspace: LocalWorkspace::new(workspace, directory), jobs, ended: None }
     }
 
     fn submit(&mut self, task: &Task, launch: &Launch) -> io::Result<()> {
-        let folder = self.jobs.join(&task.note.job);
+        let folder = self.jobs.join(&task.record.job);
         fs::create_dir_all(&folder)?;
         if let Some(prefix) = &task.prefix {
             fs::write(folder.join("prefix"), prefix)?;
@@ -71,12 +72,12 @@ impl Slurm {
         let has_bash = Path::new("/bin/bash").exists();
         let mut batch = Script::new(if has_bash { "#!/bin/bash\n" } else { "#!/bin/sh\n" });
         batch.call(".", &[folder.join("script")]);
-        let arguments = task.note.rules.workers.slurm.as_deref().unwrap_or_default();
-        queue::submit(&task.note.job, arguments, &folder, &batch)
+        let arguments = task.record.rules.workers.slurm.as_deref().unwrap_or_default();
+        queue::submit(&task.record.job, arguments, &folder, &batch)
     }
 }
 
-impl Engine for Slurm {
+impl Backend for Slurm {
     fn run(&mut self, task: &mut Task) -> Attempt {
         sweep(&self.jobs, self.ended.as_deref()).map_err(lost)?;
         let launch = self.workspace.launch(task)?;
@@ -85,14 +86,14 @@ impl Engine for Slurm {
         }
         if let Err(error) = self.submit(task, &launch) {
             // After any other failure, the controller may have taken the job all the same.
-            self.ended = (error.kind() == io::ErrorKind::NotFound).then(|| task.note.job.clone());
+            self.ended = (error.kind() == io::ErrorKind::NotFound).then(|| task.record.job.clone());
             return Err(lost(error));
         }
         self.adopt(task)
     }
 
     fn adopt(&mut self, task: &mut Task) -> Attempt {
-        let name = task.note.job.clone();
+        let name = task.record.job.clone();
         let mut job = Job::new(task, self.jobs.join(&name));
         let state = job.wait().map_err(lost)?;
         self.ended = Some(name);
@@ -131,7 +132,7 @@ fn sweep(jobs: &Path, ended: Option<&str>) -> io::Result<()> {
             if began.elapsed() > LONGEST_DEATH || interrupt::is_urgent() {
                 return Err(io::Error::other(format!("the job costsect-{job} has yet to end")));
             }
-            thread::sleep((began.elapsed() / 2).max(NAP * 10));
+            thread::sleep((began.elapsed() / 2).max(POLL_INTERVAL * 10));
         }
         let _ = fs::remove_dir_all(&folder);
     }
@@ -144,11 +145,10 @@ fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 }
 
 fn unswept(error: io::Error) -> Error {
-    Error::unfinished(format!(
-        "a Slurm job may still be there ({error}): resume the search later to end it"
-    ))
+    Error::unfinished(format!("a Slurm job may still be there ({error})"))
+        .hint(RunnerHint::ResumeToCleanUp)
 }
 
 fn lost(error: io::Error) -> Failure {
-    Failure::Lost(format!("Slurm failed: {error}"))
+    Failure::lost(format!("Slurm failed: {error}"))
 }

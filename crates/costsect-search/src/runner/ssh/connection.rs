@@ -1,7 +1,7 @@
 //! Running a script on a host, through the system's OpenSSH.
 
 use std::fs::{self, Permissions};
-use std::io::{self, Cursor, IsTerminal, Read};
+use std::io::{self, Cursor, Read};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
@@ -10,7 +10,7 @@ use std::sync::{Mutex, PoisonError};
 
 use crate::runner::client::{Client, when_urgent};
 use crate::shell::Script;
-use crate::{interrupt, terminal};
+use crate::{Reporter, interrupt};
 
 /// The user's `--ssh-command` comes first, and ssh takes the first value that it is given.
 const OPTIONS: [&str; 5] = [
@@ -51,20 +51,22 @@ impl Connection {
     }
 
     /// If that takes a password or a look at a new key, ssh may ask at the terminal.
-    pub fn log_in(&self, gives_up: impl Fn() -> bool) -> io::Result<()> {
+    pub fn log_in(&self, reporter: &Reporter, should_stop: impl Fn() -> bool) -> io::Result<()> {
         static TERMINAL: Mutex<()> = Mutex::new(());
-        let Err(error) = self.run(&Script::new("true"), io::empty(), &gives_up) else {
+        let Err(error) = self.run(&Script::new("true"), io::empty(), &should_stop) else {
             return Ok(());
         };
         let cause = error.to_string();
         let needs_user = cause.contains("Permission denied") || cause.contains("verification");
-        if !needs_user || !io::stderr().is_terminal() {
+        if !needs_user {
             return Err(error);
         }
         let _turn = TERMINAL.lock().unwrap_or_else(PoisonError::into_inner);
-        let command = self.command(&[&self.destination, "true"]);
-        let ask = || Client::start(command, io::empty(), None)?.finish(gives_up)?.success();
-        terminal::hand_over(ask).map(drop)
+        let ask = || {
+            let command = self.command(&[&self.destination, "true"]);
+            Client::start(command, io::empty(), None)?.finish(&should_stop)?.success()
+        };
+        reporter.lend_terminal(ask).unwrap_or(Err(error)).map(drop)
     }
 
     /// Runs a script that must succeed, and gives what it said.
@@ -72,9 +74,9 @@ impl Connection {
         &self,
         script: &Script,
         data: impl Read + Send + 'static,
-        gives_up: impl Fn() -> bool,
+        should_stop: impl Fn() -> bool,
     ) -> io::Result<String> {
-        self.start(script, data, Stdio::null())?.finish(gives_up)?.success()
+        self.start(script, data, Stdio::null())?.finish(should_stop)?.success()
     }
 
     /// The script comes first on standard input, and then its data. So the user's login shell,

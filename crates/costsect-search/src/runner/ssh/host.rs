@@ -8,8 +8,8 @@ use std::{fs, io};
 use super::connection::{Connection, is_logged_in, reply, socket_folder};
 use super::payload::Payload;
 use crate::error::{Error, Result};
+use crate::runner::backend::{Failure, POLL_INTERVAL, Task};
 use crate::runner::client::when_urgent;
-use crate::runner::engine::{Failure, NAP, Task};
 use crate::runner::logs::log_folder;
 use crate::shell::{Parcel, Script};
 use crate::statement::rules::{Place, Rules};
@@ -69,7 +69,7 @@ impl Host {
     }
 
     pub(super) fn lost(&self, cause: impl std::fmt::Display) -> Failure {
-        Failure::Lost(format!("ssh to {} failed: {cause}", self.name))
+        Failure::lost(format!("ssh to {} failed: {cause}", self.name))
     }
 
     /// Sends what the host lacks for this task, and gives the script that checks the candidate out.
@@ -89,7 +89,7 @@ impl Host {
                 Some(receipts) => receipts,
                 None => self.greet(payload, task)?,
             };
-            let shipment = payload.ship(&task.note.candidate, &receipts);
+            let shipment = payload.ship(&task.record.candidate, &receipts);
             let checkout = match shipment {
                 Ok((parcels, checkout)) => {
                     for parcel in parcels {
@@ -121,17 +121,19 @@ impl Host {
             match self.stock.try_lock() {
                 Ok(stock) => return Some(stock),
                 Err(TryLockError::Poisoned(poisoned)) => return Some(poisoned.into_inner()),
-                Err(TryLockError::WouldBlock) => task.pause(NAP / 4),
+                Err(TryLockError::WouldBlock) => task.pause(POLL_INTERVAL / 4),
             }
         }
         None
     }
 
     fn greet(&self, payload: &Payload, task: &Task) -> io::Result<Vec<String>> {
-        let gives_up = || task.is_cancelled();
-        self.connections.iter().try_for_each(|connection| connection.log_in(gives_up))?;
+        let should_stop = || task.is_cancelled();
+        self.connections
+            .iter()
+            .try_for_each(|connection| connection.log_in(&task.reporter, should_stop))?;
         fs::write(&self.record, self.sockets.as_os_str().as_encoded_bytes())?;
-        let said = self.connections[0].run(&Script::new("greet"), io::empty(), gives_up)?;
+        let said = self.connections[0].run(&Script::new("greet"), io::empty(), should_stop)?;
         let receipts = reply(&said, "receipts")
             .ok_or_else(|| io::Error::other("the host did not run a POSIX shell"))?;
         for parcel in payload.files()? {
@@ -144,7 +146,8 @@ impl Host {
         if !parcel.receipts.is_empty() {
             parcel.script.code("[ $? = 0 ] && ").call("sign", &parcel.receipts);
         }
-        self.connection(task.note.slot).run(&parcel.script, parcel.data, || task.is_cancelled())?;
+        self.connection(task.record.slot)
+            .run(&parcel.script, parcel.data, || task.is_cancelled())?;
         Ok(parcel.receipts)
     }
 

@@ -14,8 +14,8 @@ use std::time::{Duration, Instant};
 pub use host::Host;
 pub use payload::{Payload, WORKTREE};
 
+use super::backend::{Attempt, Backend, Failure, OUTPUT_KEPT, POLL_INTERVAL, Run, Task};
 use super::client::when_urgent;
-use super::engine::{Attempt, Engine, Failure, NAP, OUTPUT_KEPT, Run, Task};
 use super::output::Output;
 use super::wrapper;
 use crate::error::Result;
@@ -24,7 +24,7 @@ use crate::shell::Script;
 use connection::reply;
 
 /// How often in a row a job is taken up again, after waits of 0, 1, 2 and more seconds.
-const MOST_RECONNECTIONS: u32 = 3;
+const MAX_RECONNECTIONS: u32 = 3;
 /// A connection that lasted this long starts the count afresh.
 const STEADY: Duration = Duration::from_secs(60);
 
@@ -41,7 +41,7 @@ impl Ssh {
     /// The script that calls one of `host.sh`'s functions on the task's job.
     fn on_job(task: &Task, function: &'static str, arguments: &[String]) -> Script {
         let mut script = Script::default();
-        let job = [task.note.slot.to_string(), task.note.job.clone()];
+        let job = [task.record.slot.to_string(), task.record.job.clone()];
         script.call("choose_job", &job).call(function, arguments);
         script
     }
@@ -56,41 +56,44 @@ impl Ssh {
                 Err(error) => error,
             };
             reconnections = if began.elapsed() > STEADY { 0 } else { reconnections };
-            if reconnections == MOST_RECONNECTIONS || interrupt::is_urgent() {
+            if reconnections == MAX_RECONNECTIONS || interrupt::is_urgent() {
                 return Err(self.host.lost(error));
             }
             task.pause(Duration::from_secs(reconnections.into()));
-            task.log.clear();
             reconnections +=
-                if task.is_cancelled() { MOST_RECONNECTIONS - reconnections } else { 1 };
+                if task.is_cancelled() { MAX_RECONNECTIONS - reconnections } else { 1 };
         }
     }
 
     /// Gives what the host said, and the end of what it sent to standard output.
     fn follow(&self, task: &mut Task, program: Option<Vec<u8>>) -> io::Result<(String, Vec<u8>)> {
-        let connection = self.host.connection(task.note.slot);
+        let connection = self.host.connection(task.record.slot);
         let kept = OUTPUT_KEPT.to_string();
         let script = match &program {
             Some(program) => Ssh::on_job(task, "start", &[program.len().to_string(), kept]),
             None => Ssh::on_job(task, "attach", &[kept]),
         };
-        let mut output = Output::default();
-        let stdout = output.pipe(task.note.rules.reads_output())?;
+        task.log.restart(&wrapper::marker(task));
+        let mut output = Output::new();
+        let stdout = output.pipe(task.record.rules.reads_output())?;
         let data = Cursor::new(program.unwrap_or_default());
         let mut client = connection.start(&script, data, stdout.into())?;
-        let (gives_up, mut flags_sent) = (when_urgent(), 0);
+        let (should_stop, mut flags_sent) = (when_urgent(), 0);
         loop {
-            output.relay(&mut task.log, if output.is_closed() { NAP / 10 } else { NAP });
+            output.relay(
+                &mut task.log,
+                if output.is_closed() { POLL_INTERVAL / 10 } else { POLL_INTERVAL },
+            );
             if let Some(reply) = client.reply()? {
                 return Ok((reply.success()?, output.finish(&mut task.log)));
             }
             let flags = usize::from(task.is_cancelled()) + usize::from(interrupt::is_urgent());
             if flags > flags_sent {
                 let script = Ssh::on_job(task, "cancel", &["cancel".into(), "now".into()][..flags]);
-                connection.run(&script, io::empty(), &gives_up)?;
+                connection.run(&script, io::empty(), &should_stop)?;
                 flags_sent = flags;
             }
-            if gives_up() {
+            if should_stop() {
                 return Err(io::Error::other("it was not waited for"));
             }
         }
@@ -98,22 +101,22 @@ impl Ssh {
 
     fn read(&self, task: &Task, said: &str, mut stream: Vec<u8>) -> Attempt {
         let Some(result) = reply(said, "result") else {
-            let name = task.note.place().name().to_owned();
-            return Err(Failure::Lost(format!("on {name}, the probe ended without a result")));
+            let name = task.record.place().name().to_owned();
+            return Err(Failure::lost(format!("on {name}, the probe ended without a result")));
         };
         let length = reply(said, "stdout").and_then(|length| length.parse().ok()).unwrap_or(0);
         wrapper::read_result(result, task, stream.split_off(stream.len().saturating_sub(length)))
     }
 }
 
-impl Engine for Ssh {
+impl Backend for Ssh {
     fn run(&mut self, task: &mut Task) -> Attempt {
         let checkout = match task.is_move.then(|| self.host.supply(&self.payload, task)).transpose()
         {
             _ if task.is_cancelled() => return Ok(Run::default()),
             checkout => checkout?,
         };
-        let mut opening = self.payload.opening(&task.note.candidate, checkout.as_ref());
+        let mut opening = self.payload.opening(&task.record.candidate, checkout.as_ref());
         if let Some(prefix) = &task.prefix {
             opening.code("printf %s ").word(prefix).code(" >\"$job/prefix\" || exit\n");
         }
@@ -122,8 +125,10 @@ impl Engine for Ssh {
     }
 
     fn adopt(&mut self, task: &mut Task) -> Attempt {
-        let connection = self.host.connection(task.note.slot);
-        connection.log_in(interrupt::is_raised).map_err(|error| self.host.lost(error))?;
+        let connection = self.host.connection(task.record.slot);
+        connection
+            .log_in(&task.reporter, interrupt::is_raised)
+            .map_err(|error| self.host.lost(error))?;
         self.see_through(task, None)
     }
 

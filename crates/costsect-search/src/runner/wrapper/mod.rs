@@ -3,7 +3,7 @@
 //! Both `ssh` and `sbatch` have exit statuses of their own, which a test could also give. So a
 //! verdict travels in a file, and a job that leaves none has said nothing.
 
-use super::engine::{Attempt, Failure, Run, Step, Task, cannot_run};
+use super::backend::{Attempt, Failure, Run, Step, Task, cannot_run};
 use super::status::Ending;
 use crate::shell::Script;
 use crate::statement::rules::Metric;
@@ -11,7 +11,7 @@ use crate::statement::rules::Metric;
 /// `opening` sets `job` to the job's folder, defines `prepare`, which ends in the test's folder,
 /// and makes the test's words the arguments.
 pub fn script(task: &Task, opening: &Script) -> Script {
-    let rules = &task.note.rules;
+    let rules = &task.record.rules;
     let seconds = |limit: Option<f64>| limit.map(|limit| limit.to_string()).unwrap_or_default();
     let mut script = opening.clone();
     for (variable, value) in task.variables() {
@@ -22,6 +22,7 @@ pub fn script(task: &Task, opening: &Script) -> Script {
         None => script.code("unset COSTSECT_PREFIX\n"),
     };
     script
+        .set("marker", marker(task))
         .set("setup", task.setup().unwrap_or_default())
         .set("setup_timeout", seconds(rules.setup.as_ref().and_then(|setup| setup.timeout)))
         .set("timeout", seconds(rules.timeout))
@@ -31,12 +32,17 @@ pub fn script(task: &Task, opening: &Script) -> Script {
     script
 }
 
+/// What the script writes to its log just before the test.
+pub fn marker(task: &Task) -> String {
+    format!("\x1ecostsect-test-{}\x1e", task.record.job)
+}
+
 /// Reads a line such as `node a;setup 0 10.1 12.5;test timeout 12.6 72.6;end`.
 pub fn read_result(result: &str, task: &Task, stdout: Vec<u8>) -> Attempt {
-    let place = task.note.place();
+    let place = task.record.place();
     let lost = |what: &str| {
         let (name, log) = (place.name(), task.log.path().display());
-        Failure::Lost(format!("on {name}, {what}: see {log}"))
+        Failure::lost(format!("on {name}, {what}: see {log}"))
     };
     let garbled = || lost("the probe's result is garbled");
     let mut run = Run { stdout, ..Run::default() };
@@ -47,7 +53,7 @@ pub fn read_result(result: &str, task: &Task, stdout: Vec<u8>) -> Attempt {
             ["setup", "unrunnable", ..] => return Err(lost("/bin/sh could not be run")),
             ["test", "unrunnable", ..] => {
                 let cause = format!("see {}", task.log.path().display());
-                let program = &task.note.rules.command[0];
+                let program = &task.record.rules.command[0];
                 return Err(cannot_run(program, &format!("on {}", place.name()), &cause).into());
             }
             ["setup", ending, start, end] => {
@@ -75,7 +81,7 @@ fn rests_on_time(run: &Run, task: &Task) -> bool {
 }
 
 fn is_timed(task: &Task) -> bool {
-    task.note.rules.metric == Some(Metric::Time)
+    task.record.rules.metric == Some(Metric::Time)
 }
 
 fn step(ending: &str, start: &str, end: &str) -> Option<Step> {

@@ -119,6 +119,7 @@ trap 'suspended="suspended;"' CONT
 if [ $is_prepared != 0 ]; then
   result="${result}unprepared;"
 elif [ -z "$setup" ] || run_step setup "$setup_timeout" /bin/sh -c "$setup"; then
+  printf %s "$marker"
   if [ -n "$keeps_stdout" ]; then
     run_step test "$timeout" "$@" >>"$job/stdout"
   else

@@ -8,23 +8,24 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::logs::Log;
-use super::notes::{Note, Notes};
+use super::records::{JobRecord, JobRecords};
 use super::status::Ending;
 use crate::error::{Error, Result};
-use crate::interrupt;
+use crate::hint::{Message, RunnerHint};
 use crate::workspace::{Launch, PrepareError, Workspace};
+use crate::{Reporter, interrupt};
 
 /// The longest that a cancellation or Ctrl-C goes unnoticed.
-pub const NAP: Duration = Duration::from_millis(20);
+pub const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
 /// The most bytes, from the end of standard output, in which a measurement is looked for.
 pub const OUTPUT_KEPT: usize = 4 << 20;
 
 /// Runs the probes of one slot. When a call returns a [`Run`], nothing of it is still running.
-pub trait Engine: Send {
+pub trait Backend: Send {
     fn run(&mut self, task: &mut Task) -> Attempt;
 
-    /// Sees to its end a task that a killed search started.
+    /// Reattaches to a job left by a killed run, and waits for it.
     fn adopt(&mut self, _task: &mut Task) -> Attempt {
         Ok(Run::default())
     }
@@ -35,14 +36,15 @@ pub trait Engine: Send {
 pub type Attempt = std::result::Result<Run, Failure>;
 
 pub struct Task {
-    pub note: Note,
-    pub notes: Notes,
+    pub record: JobRecord,
+    pub records: JobRecords,
     pub prefix: Option<String>,
     /// Whether the candidate must be checked out and set up. With no setup it always is, which
     /// undoes what the last run did to the files.
     pub is_move: bool,
     pub log: Log,
     pub cancel: Arc<AtomicBool>,
+    pub reporter: Reporter,
 }
 
 /// What ran. A step is missing if it was not needed, or was not reached.
@@ -66,8 +68,14 @@ pub struct Step {
 #[derive(Debug)]
 pub enum Failure {
     /// Another try, or another worker, may succeed.
-    Lost(String),
+    Lost(Message),
     Fatal(Error),
+}
+
+impl Failure {
+    pub fn lost(cause: impl Into<Message>) -> Failure {
+        Failure::Lost(cause.into())
+    }
 }
 
 impl From<Error> for Failure {
@@ -91,37 +99,37 @@ impl Task {
     pub fn pause(&self, time: Duration) {
         let began = Instant::now();
         while began.elapsed() < time && !self.is_cancelled() {
-            thread::sleep(NAP.min(time));
+            thread::sleep(POLL_INTERVAL.min(time));
         }
     }
 
     /// The line for `sh -c` that must run before the test.
     pub fn setup(&self) -> Option<&str> {
-        self.note.rules.setup_command().filter(|_| self.is_move)
+        self.record.rules.setup_command().filter(|_| self.is_move)
     }
 
     /// What both the setup and the test find in their environment, besides the prefix.
     pub fn variables(&self) -> [(&'static str, OsString); 2] {
-        let Note { candidate, slot, .. } = &self.note;
+        let JobRecord { candidate, slot, .. } = &self.record;
         [("COSTSECT_PROBE", candidate.into()), ("COSTSECT_SLOT", slot.to_string().into())]
     }
 }
 
 /// A workspace on this machine's file system, and how to test what it holds.
-pub struct Prepared {
+pub struct LocalWorkspace {
     workspace: Box<dyn Workspace>,
     /// Where the search was started.
     directory: PathBuf,
     launch: Option<Launch>,
 }
 
-impl Prepared {
-    pub fn new(workspace: Box<dyn Workspace>, directory: &Path) -> Prepared {
-        Prepared { workspace, directory: directory.into(), launch: None }
+impl LocalWorkspace {
+    pub fn new(workspace: Box<dyn Workspace>, directory: &Path) -> LocalWorkspace {
+        LocalWorkspace { workspace, directory: directory.into(), launch: None }
     }
 
     pub fn launch(&mut self, task: &Task) -> Result<Launch> {
-        let scripts = task.note.rules.scripts.iter();
+        let scripts = task.record.rules.scripts.iter();
         scripts
             .filter(|script| !self.workspace.has_copy_of(script))
             .try_for_each(|script| check_script(&self.directory, script))?;
@@ -129,11 +137,9 @@ impl Prepared {
             return Ok(launch);
         }
         self.launch = None;
-        let candidate = &task.note.candidate;
+        let candidate = &task.record.candidate;
         let launch = self.workspace.prepare(candidate).map_err(|failure| match failure {
-            PrepareError::Candidate(cause) => Error::unfinished(format!(
-                "{cause}\nIf that cannot be fixed, resume with --skip {candidate:.12}"
-            )),
+            PrepareError::Candidate(cause) => cause.hint(RunnerHint::Skip(candidate.clone())),
             PrepareError::Workspace(cause) => cause,
         })?;
         Ok(self.launch.insert(launch).clone())
@@ -150,15 +156,11 @@ pub fn check_script(directory: &Path, script: &str) -> Result<()> {
     if path.exists() {
         return Ok(());
     }
-    Err(Error::unfinished(format!(
-        "the test script {} is gone: put it back, or resume with another command after --",
-        path.display()
-    )))
+    let error = Error::unfinished(format!("the test script {} is gone", path.display()));
+    Err(error.hint(RunnerHint::RestoreScript))
 }
 
 pub fn cannot_run(program: &str, place: &str, cause: &str) -> Error {
-    Error::unfinished(format!(
-        "cannot run {program} {place}: {cause}. No shell is involved, so name an executable file, \
-         with its arguments as separate words"
-    ))
+    Error::unfinished(format!("cannot run {program} {place}: {cause}"))
+        .hint(RunnerHint::NameAnExecutable)
 }
