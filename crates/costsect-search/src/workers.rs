@@ -211,8 +211,7 @@ impl Context<'_> {
         let Some(commits) = self.commits else {
             return Ok(Box::new(Fixed::new(directory, &rules.command)));
         };
-        let (command, setup) = (&rules.command, rules.setup_command());
-        git::checkout::open(id, directory, commits, command, setup, index, count)
+        git::checkout::open(id, directory, commits, rules, index, count, self.reporter)
     }
 }
 

@@ -112,7 +112,10 @@ impl CheckoutArgs {
 
     fn named(&self, commits: &Commits, range: &Range, purpose: Use) -> Result<Option<Checkout>> {
         Ok(match &self.worktree {
-            Some(path) => Some(choice::worktree(commits, path, purpose)?),
+            Some(path) => Some(
+                choice::worktree(commits, path, purpose)
+                    .map_err(|error| error.context("--worktree"))?,
+            ),
             None if self.in_place => Some(choice::in_place(commits, purpose)?),
             None => (self.no_checkout || range.no_checkout).then_some(Checkout::None),
         })
@@ -123,6 +126,10 @@ impl ContentArgs {
     /// Adds what the flags ask for to `commits.contents`.
     pub fn apply(&self, commits: &mut Commits) -> Result<()> {
         commits.contents.no_submodules |= self.no_submodules;
-        Ok(self.copy.iter().try_for_each(|file| choice::add_copy(commits, file))?)
+        Ok(self
+            .copy
+            .iter()
+            .try_for_each(|file| choice::add_copy(commits, file))
+            .map_err(|error| error.context("--copy"))?)
     }
 }

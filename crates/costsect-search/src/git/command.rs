@@ -66,6 +66,12 @@ impl Git {
             .with_variable("GIT_ICASE_PATHSPECS", "0")
     }
 
+    /// Keeps a partial clone from asking its server for each object that it lacks.
+    pub(crate) fn offline(&self) -> Git {
+        // A git too old for the first variable fails at once, because of the second.
+        self.with_variable("GIT_NO_LAZY_FETCH", "1").with_variable("GIT_ALLOW_PROTOCOL", "none")
+    }
+
     /// Gives git the locked file as its input, so that a git which outlives us keeps the lock.
     pub fn holding(self, lock: Option<Arc<File>>) -> Git {
         Git { lock, ..self }
@@ -113,12 +119,8 @@ impl Git {
     }
 
     /// The full hash of the commit that each name stands for, if it stands for exactly one.
-    ///
-    /// A partial clone would go to its server for each hash that it lacks, so that is forbidden.
     pub fn resolve_all(&self, names: &[&str]) -> Result<Vec<Option<String>>> {
-        // A git too old for the first variable fails at once, because of the second.
-        let git = self.with_variable("GIT_NO_LAZY_FETCH", "1");
-        let git = git.with_variable("GIT_ALLOW_PROTOCOL", "none");
+        let git = self.offline();
         // One line must ask about one name, and no name with a line break is a commit.
         let queries = names.iter().map(|name| name.replace(['\n', '\0'], "..") + "^{commit}");
         let batch = ["cat-file", "--batch-check=%(objectname)"];
@@ -144,6 +146,21 @@ impl Git {
         let mut args = vec!["rev-list", "--max-count=1", commit, "--not"];
         args.extend(tips.iter().map(String::as_str).chain(["--"]));
         Ok(self.read(&args)?.is_empty())
+    }
+
+    pub(crate) fn empty_tree(&self) -> Result<String> {
+        self.read(&["hash-object", "-t", "tree", "/dev/null"])
+    }
+
+    /// Makes a commit on no branch, which needs no identity or key of the user's.
+    pub(crate) fn commit_tree(&self, tree: &str, parent: &str, message: &str) -> Result<String> {
+        let mut git = self.clone();
+        for name in
+            ["GIT_AUTHOR_NAME", "GIT_AUTHOR_EMAIL", "GIT_COMMITTER_NAME", "GIT_COMMITTER_EMAIL"]
+        {
+            git.variables.push((name, "costsect".into()));
+        }
+        git.read(&["commit-tree", "--no-gpg-sign", "-p", parent, "-m", message, tree])
     }
 
     /// Where git keeps one of its own files for this checkout.
@@ -175,6 +192,15 @@ impl Git {
     }
 
     fn output(&self, args: &[impl AsRef<OsStr>], input: Option<Stdio>) -> Result<Output> {
+        let lock = || Some(self.lock.as_ref()?.try_clone().ok()?.into());
+        let input = input.or_else(lock).unwrap_or_else(Stdio::null);
+        self.command(args).stdin(input).output().map_err(|error| {
+            Error::unfinished(format!("cannot run git in {}: {error}", self.directory.display()))
+        })
+    }
+
+    /// The call, for a caller that connects its streams.
+    pub(crate) fn command(&self, args: &[impl AsRef<OsStr>]) -> Command {
         let mut command = Command::new("git");
         if !self.obeys_environment {
             for variable in LOCATION_VARIABLES {
@@ -184,14 +210,10 @@ impl Git {
         // Without these, git flushes after every commit, and a mere look rewrites the index.
         command.env("GIT_FLUSH", "0").env("GIT_OPTIONAL_LOCKS", "0");
         command.envs(self.variables.iter().cloned());
-        let lock = || Some(self.lock.as_ref()?.try_clone().ok()?.into());
-        command.stdin(input.or_else(lock).unwrap_or_else(Stdio::null));
         // The second would mark each file that we check out as assume-unchanged.
         command.args(["-c", "i18n.logOutputEncoding=UTF-8", "-c", "core.ignoreStat=false"]);
-        command.args(args);
-        command.current_dir(&self.directory).output().map_err(|error| {
-            Error::unfinished(format!("cannot run git in {}: {error}", self.directory.display()))
-        })
+        command.args(args).current_dir(&self.directory);
+        command
     }
 }
 

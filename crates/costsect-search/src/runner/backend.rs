@@ -69,6 +69,8 @@ pub struct Step {
 pub enum Failure {
     /// Another try, or another worker, may succeed.
     Lost(Message),
+    /// The candidate cannot be tested, for this reason.
+    Skip(String),
     Fatal(Error),
 }
 
@@ -128,7 +130,7 @@ impl LocalWorkspace {
         LocalWorkspace { workspace, directory: directory.into(), launch: None }
     }
 
-    pub fn launch(&mut self, task: &Task) -> Result<Launch> {
+    pub fn launch(&mut self, task: &Task) -> std::result::Result<Launch, Failure> {
         let scripts = task.record.rules.scripts.iter();
         scripts
             .filter(|script| !self.workspace.has_copy_of(script))
@@ -139,8 +141,11 @@ impl LocalWorkspace {
         self.launch = None;
         let candidate = &task.record.candidate;
         let launch = self.workspace.prepare(candidate).map_err(|failure| match failure {
-            PrepareError::Candidate(cause) => cause.hint(RunnerHint::Skip(candidate.clone())),
-            PrepareError::Workspace(cause) => cause,
+            PrepareError::Skip(cause) => Failure::Skip(cause),
+            PrepareError::Candidate(cause) => {
+                cause.hint(RunnerHint::Skip(candidate.clone())).into()
+            }
+            PrepareError::Workspace(cause) => cause.into(),
         })?;
         Ok(self.launch.insert(launch).clone())
     }

@@ -27,6 +27,9 @@ impl Reader {
         let record = &task.record;
         let kind = match attempt {
             Ok(run) => self.read(task, &run),
+            Err(Failure::Skip(cause)) => {
+                JobEnd::Reading { reading: Reading::Skip, is_seconds: false, cause: Some(cause) }
+            }
             Err(Failure::Fatal(error)) => JobEnd::Error(error),
             Err(Failure::Lost(cause)) => JobEnd::Lost { cause, is_retired: false },
         };

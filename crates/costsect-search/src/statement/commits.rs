@@ -53,9 +53,24 @@ pub enum Checkout {
 #[serde(default)]
 pub struct Contents {
     pub no_submodules: bool,
-    /// The files of `--copy`, from the top of the user's checkout.
+    /// The files to copy into each worktree, from the top of the user's checkout.
     #[serde(with = "stored_path::list")]
     pub copies: Vec<PathBuf>,
+    /// Applied in order to each probed commit that lacks them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub patches: Vec<Patch>,
+}
+
+/// A change to apply before probing. The journal holds all of it, so its file may go.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Patch {
+    /// Its file or its commit, for people.
+    pub name: String,
+    /// The commit that it comes from, if any. Descendants of that commit have it already.
+    pub commit: Option<String>,
+    /// As `git apply` reads it.
+    #[serde(with = "stored_path::bytes")]
+    pub diff: Vec<u8>,
 }
 
 impl Commits {

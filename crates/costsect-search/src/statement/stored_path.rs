@@ -67,3 +67,20 @@ pub mod list {
         Ok(Vec::deserialize(from)?.into_iter().map(Stored::into_path).collect())
     }
 }
+
+/// The same for any bytes that are usually text.
+pub mod bytes {
+    use super::*;
+
+    pub fn serialize<S: Serializer>(bytes: &[u8], to: S) -> Result<S::Ok, S::Error> {
+        let text = str::from_utf8(bytes).map(|text| Stored::Text(text.into()));
+        text.unwrap_or_else(|_| Stored::Bytes(bytes.into())).serialize(to)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<u8>, D::Error> {
+        Ok(match Stored::deserialize(from)? {
+            Stored::Text(text) => text.into(),
+            Stored::Bytes(bytes) => bytes,
+        })
+    }
+}

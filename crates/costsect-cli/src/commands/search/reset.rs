@@ -40,7 +40,7 @@ pub(super) fn put_back(statement: &Statement, journal: &JournalFile) -> Result<(
         recorded_logs: &journal.logs(),
     })?;
     if let Some(commits) = statement.commits() {
-        step::put_back(&statement.id, &statement.directory, commits)?;
+        step::put_back(&statement.id, &statement.directory, commits, terminal::reporter())?;
     }
     current::clear(statement.home(), journal.path());
     Ok(())

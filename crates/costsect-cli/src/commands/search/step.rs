@@ -83,13 +83,15 @@ pub fn advance(search: &mut Search, is_json: bool) -> Result<()> {
         && let Some(probe) = outlook.next.first()
     {
         let commit = search.catalog.name(probe.candidate());
-        let moved = step::move_to(id, directory, commits, &commit).map_err(|cause| {
-            CliError::unfinished(format!(
-                "{cause}\nThe verdicts so far are saved. Once that is fixed, go on with: {}\n\
+        let moved =
+            step::move_to(id, directory, commits, &commit, terminal::reporter()).map_err(|cause| {
+                let cause = CliError::from(cause);
+                CliError::unfinished(format!(
+                    "{cause}\nThe verdicts so far are saved. Once that is fixed, go on with: {}\n\
                  Or pass over this commit with: costsect skip {commit:.12}",
-                costsect_search::journal::resume_command(search.journal.path())
-            ))
-        });
+                    costsect_search::journal::resume_command(search.journal.path())
+                ))
+            });
         let folder = match moved {
             Ok(folder) => folder,
             Err(error) if is_json => {

@@ -67,12 +67,18 @@ impl Runner for Typed {
 
     fn wait(&mut self, _limit: Duration) -> Option<JobResult> {
         let candidate = self.probing.take()?;
-        let prepared = self.workspace.prepare(&candidate).map_err(|error| match error {
-            PrepareError::Candidate(cause) => cause.hint(RunnerHint::Skip(candidate.clone())),
-            PrepareError::Workspace(error) => error,
-        });
+        let prepared = self.workspace.prepare(&candidate);
         let asked = Instant::now();
-        let kind = prepared.and_then(|_| self.ask()).unwrap_or_else(JobEnd::Error);
+        let kind = match prepared {
+            Ok(_) => self.ask().unwrap_or_else(JobEnd::Error),
+            Err(PrepareError::Skip(cause)) => {
+                JobEnd::Reading { reading: Reading::Skip, is_seconds: false, cause: Some(cause) }
+            }
+            Err(PrepareError::Candidate(cause)) => {
+                JobEnd::Error(cause.hint(RunnerHint::Skip(candidate.clone())))
+            }
+            Err(PrepareError::Workspace(error)) => JobEnd::Error(error),
+        };
         let seconds = asked.elapsed().as_secs_f64();
         let (setup_seconds, status, timed_out, log) = Default::default();
         Some(JobResult {

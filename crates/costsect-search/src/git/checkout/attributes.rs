@@ -5,7 +5,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::files::cannot;
+use super::files;
 use super::repository::{Change, Repository};
 use crate::error::Result;
 
@@ -30,7 +30,7 @@ pub fn reconverted(
     }
 
     // Only from git 2.40 on can `check-attr` read a commit, so each gets an index of its own.
-    let folder = tempfile::tempdir().map_err(cannot("make a folder in", &std::env::temp_dir()))?;
+    let folder = files::temporary_folder()?;
     let attributes = |commit: &str| {
         let git = repository.git.with_variable("GIT_INDEX_FILE", folder.path().join(commit));
         git.run(&["read-tree", "--no-recurse-submodules", commit])?;

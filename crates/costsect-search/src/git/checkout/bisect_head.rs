@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
+use super::context::Context;
 use super::files::{self, cannot};
 use super::lock;
 use crate::error::Result;
@@ -13,21 +14,22 @@ use crate::statement::commits::Commits;
 pub struct BisectHead {
     git: Git,
     /// Holds the value to put back, or nothing, for as long as the ref is the search's.
-    note: PathBuf,
+    backup: PathBuf,
 }
 
 impl BisectHead {
-    pub fn take(id: &str, commits: &Commits) -> Result<BisectHead> {
-        let (note, place) = (note(id, commits), commits.top.as_ref().unwrap_or(&commits.git_dir));
-        let lock = lock::lock(&commits.git_dir, place, note.exists())?;
+    pub fn take(Context { id, commits, reporter, .. }: &Context) -> Result<BisectHead> {
+        let (backup, place) =
+            (backup(id, commits), commits.top.as_ref().unwrap_or(&commits.git_dir));
+        let lock = lock::lock(&commits.git_dir, place, backup.exists().then_some(reporter))?;
         let git = Git::of(commits).holding(Some(lock));
-        if note.exists() {
-            lock::clear_stale(&commits.git_dir, &["BISECT_HEAD.lock"], lock::MOMENT);
+        if backup.exists() {
+            lock::clear_stale(&commits.git_dir, &["BISECT_HEAD.lock"], lock::BRIEF_WAIT);
         } else {
             let before = git.resolve("BISECT_HEAD")?.unwrap_or_default();
-            fs::write(&note, before).map_err(cannot("write", &note))?;
+            fs::write(&backup, before).map_err(cannot("write", &backup))?;
         }
-        Ok(BisectHead { git, note })
+        Ok(BisectHead { git, backup })
     }
 
     pub fn set(&self, commit: &str) -> Result<()> {
@@ -39,19 +41,19 @@ pub fn set(git: &Git, commit: &str) -> Result<()> {
     git.run(&["update-ref", "--no-deref", "BISECT_HEAD", commit])
 }
 
-/// Puts back what the ref held before the search `id`, if that has changed it.
-pub fn restore(id: &str, commits: &Commits) -> Result<()> {
-    if !note(id, commits).exists() {
+/// Puts back what the ref held before the search, if that has changed it.
+pub fn restore(context: &Context) -> Result<()> {
+    if !backup(&context.id, &context.commits).exists() {
         return Ok(());
     }
-    let BisectHead { git, note } = BisectHead::take(id, commits)?;
-    match fs::read_to_string(&note).map_err(cannot("read", &note))?.as_str() {
+    let BisectHead { git, backup } = BisectHead::take(context)?;
+    match fs::read_to_string(&backup).map_err(cannot("read", &backup))?.as_str() {
         "" => git.run(&["update-ref", "--no-deref", "-d", "BISECT_HEAD"])?,
         before => set(&git, before)?,
     }
-    files::remove(&note)
+    files::remove(&backup)
 }
 
-fn note(id: &str, commits: &Commits) -> PathBuf {
+fn backup(id: &str, commits: &Commits) -> PathBuf {
     commits.git_dir.join(format!("costsect-{id}.bisect-head"))
 }

@@ -11,6 +11,10 @@ pub fn cannot(action: &str, path: &Path) -> impl FnOnce(io::Error) -> Error {
     move |error| Error::unfinished(format!("cannot {action} {}: {error}", path.display()))
 }
 
+pub fn temporary_folder() -> Result<tempfile::TempDir> {
+    tempfile::tempdir().map_err(cannot("make a folder in", &std::env::temp_dir()))
+}
+
 /// Like `join`, but an empty `path` adds no slash.
 pub fn under(top: &Path, path: &Path) -> PathBuf {
     top.components().chain(path.components()).collect()

@@ -8,13 +8,15 @@ use std::time::{Duration, Instant};
 
 use super::files::cannot;
 use crate::error::{Error, Result};
-use crate::{interrupt, terminal};
+use crate::hint::CheckoutHint;
+use crate::interrupt;
+use crate::sink::Reporter;
 
 /// Long enough for a git that is merely looking, such as an editor's.
-pub const MOMENT: Duration = Duration::from_secs(2);
+pub const BRIEF_WAIT: Duration = Duration::from_secs(2);
 /// Long enough for a git that is checking out a large commit.
 const LONGEST_WAIT: Duration = Duration::from_secs(600);
-const NAP: Duration = Duration::from_millis(10);
+const POLL_INTERVAL: Duration = Duration::from_millis(10);
 
 /// What git locks in the git folder of one checkout.
 pub const GIT_LOCKS: [&str; 4] =
@@ -36,8 +38,11 @@ fn try_lock(git_dir: &Path) -> Result<Option<Arc<File>>> {
     Ok((!matches!(folder.try_lock(), Err(TryLockError::WouldBlock))).then(|| Arc::new(folder)))
 }
 
-/// If the search has been here before, the holder is a git that outlived it, and will end.
-pub fn lock(git_dir: &Path, checkout: &Path, is_returning: bool) -> Result<Arc<File>> {
+/// Locks a checkout by its git folder.
+///
+/// A search that has been here before gives `waiting`: the holder is then a git that outlived it,
+/// and is waited for.
+pub fn lock(git_dir: &Path, checkout: &Path, waiting: Option<&Reporter>) -> Result<Arc<File>> {
     let (started, mut has_said) = (Instant::now(), false);
     loop {
         if let Some(lock) = try_lock(git_dir)? {
@@ -45,17 +50,16 @@ pub fn lock(git_dir: &Path, checkout: &Path, is_returning: bool) -> Result<Arc<F
             held.push((git_dir.into(), Arc::downgrade(&lock)));
             return Ok(lock);
         }
-        if started.elapsed() > if is_returning { LONGEST_WAIT } else { MOMENT } {
-            return Err(Error::input(format!(
-                "another search is using {}: stop that one first, or search in a new worktree",
-                checkout.display()
-            )));
+        if started.elapsed() > if waiting.is_some() { LONGEST_WAIT } else { BRIEF_WAIT } {
+            let error = Error::input(format!("another search is using {}", checkout.display()));
+            return Err(error.hint(CheckoutHint::StopOtherSearch).hint(CheckoutHint::NewWorktree));
         }
-        if started.elapsed() > MOMENT && !std::mem::replace(&mut has_said, true) {
-            terminal::note(format!("waiting for a git that still works in {}", checkout.display()));
+        if let Some(reporter) = waiting.filter(|_| started.elapsed() > BRIEF_WAIT && !has_said) {
+            has_said = true;
+            reporter.note(format!("waiting for a git that still works in {}", checkout.display()));
         }
         interrupt::check()?;
-        thread::sleep(NAP);
+        thread::sleep(POLL_INTERVAL);
     }
 }
 
@@ -64,7 +68,7 @@ pub fn clear_stale(git_dir: &Path, locks: &[&str], patience: Duration) {
     let started = Instant::now();
     for lock in locks.iter().map(|name| git_dir.join(name)) {
         while lock.exists() && started.elapsed() < patience {
-            thread::sleep(NAP);
+            thread::sleep(POLL_INTERVAL);
         }
         let _ = fs::remove_file(lock);
     }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Once;
 
 use super::bisect_head::{self, BisectHead};
+use super::context::Context;
 use super::managed::{Managed, Use};
 use super::record::Record;
 use super::repository::Repository;
@@ -11,9 +12,12 @@ use super::scripts::Scripts;
 use super::{files, step, worktree};
 use crate::error::{Error, Result};
 use crate::git::command::{Git, LOCATION_VARIABLES};
+use crate::hint::CheckoutHint;
+use crate::interrupt;
+use crate::sink::Reporter;
 use crate::statement::commits::{Checkout, Commits};
+use crate::statement::rules::Rules;
 use crate::workspace::{Launch, PrepareError, Workspace};
-use crate::{interrupt, terminal};
 
 /// The workspace of the job `slot`, out of `slots`, for the search `id` that began in `directory`.
 ///
@@ -22,17 +26,13 @@ pub fn open(
     id: &str,
     directory: &Path,
     commits: &Commits,
-    command: &[String],
-    setup: Option<&str>,
+    rules: &Rules,
     slot: usize,
     slots: usize,
+    reporter: &Reporter,
 ) -> Result<Box<dyn Workspace>> {
-    let search = Search {
-        id: id.into(),
-        directory: directory.into(),
-        commits: commits.without_costs(),
-        command: command.into(),
-    };
+    let context = Context::new(id, directory, commits, reporter);
+    let (command, setup) = (rules.command.clone(), rules.setup_command());
     let mut files = Files::OfCandidate;
     match &commits.checkout {
         Checkout::Own { .. } => {}
@@ -40,10 +40,12 @@ pub fn open(
             // A killed search may have left the checkout at a commit that lacks the test script.
             let record = Record::load(&Repository::of(commits, path)?)?;
             if record.may_be_of(id) && record.is_lent() {
-                step::put_back(id, directory, commits)?;
+                step::release(&context)?;
             }
         }
-        Checkout::None if slots == 1 => return Ok(Box::new(NoCheckout { search, head: None })),
+        Checkout::None if slots == 1 => {
+            return Ok(Box::new(NoCheckout { context, command, head: None }));
+        }
         // Only a worktree can give a job a `BISECT_HEAD` of its own.
         Checkout::None => {
             let head =
@@ -52,15 +54,8 @@ pub fn open(
         }
     }
     let top = worktree::path(id, commits, slot);
-    let scripts = Scripts::gather(command, setup, directory, commits, &top)?;
-    Ok(Box::new(InCheckout { search, top, scripts, files, checkout: None }))
-}
-
-struct Search {
-    id: String,
-    directory: PathBuf,
-    commits: Commits,
-    command: Vec<String>,
+    let scripts = Scripts::gather(&command, setup, directory, commits, &top)?;
+    Ok(Box::new(InCheckout { context, command, top, scripts, files, checkout: None }))
 }
 
 /// Which commit's files a probe sees.
@@ -71,7 +66,8 @@ enum Files {
 }
 
 struct InCheckout {
-    search: Search,
+    context: Context,
+    command: Vec<String>,
     top: PathBuf,
     scripts: Scripts,
     files: Files,
@@ -101,23 +97,21 @@ impl Workspace for InCheckout {
         self.relink()?;
         let is_own = self.is_own();
         match self.checkout {
-            Some(mut checkout) if !is_own => return checkout.go_home(),
+            Some(mut checkout) if !is_own => return checkout.restore(),
             Some(_) if !is_finished => {
-                terminal::note(format!(
-                    "The worktree is kept for resuming: {}",
-                    self.top.display()
-                ));
+                self.context
+                    .reporter
+                    .note(format!("The worktree is kept for resuming: {}", self.top.display()));
             }
             checkout => drop(checkout),
         }
-        let Search { id, directory, commits, .. } = &self.search;
-        if is_finished { step::put_back(id, directory, commits) } else { Ok(()) }
+        if is_finished { step::release(&self.context) } else { Ok(()) }
     }
 }
 
 impl InCheckout {
     fn is_own(&self) -> bool {
-        !matches!(self.search.commits.checkout, Checkout::Borrowed { .. })
+        self.context.owns_checkout()
     }
 
     fn relink(&self) -> Result<()> {
@@ -126,25 +120,25 @@ impl InCheckout {
     }
 
     fn take(&self) -> Result<Managed> {
-        let Search { id, directory, commits, .. } = &self.search;
+        let Context { id, commits, .. } = &self.context;
         if self.is_own() {
             worktree::open(id, commits, &self.top)?;
-            terminal::note(format!("Worktree: {}", self.top.display()));
+            self.context.reporter.note(format!("Worktree: {}", self.top.display()));
         }
-        let mut checkout = Managed::take(id, directory, commits, &self.top, Use::Probes)?;
+        let mut checkout = Managed::take(&self.context, &self.top, Use::Probes)?;
         checkout.begin(commits)?;
         Ok(checkout)
     }
 
     fn fill(&self, checkout: &mut Managed, commit: &str) -> Result<Launch> {
-        let Search { directory, commits, command, .. } = &self.search;
+        let (Context { directory, commits, .. }, command) = (&self.context, &self.command);
         // With no command, it is a person who works in the worktree.
         if !command.is_empty()
             && let Some(example) = checkout.clean()?
         {
             static NOTE: Once = Once::new();
             NOTE.call_once(|| {
-                terminal::note(format!(
+                self.context.reporter.note(format!(
                     "untracked files, such as {}, are removed between probes. To keep a build \
                      warm, ignore its output in .git/info/exclude",
                     example.display()
@@ -183,7 +177,7 @@ impl InCheckout {
         if interrupt::is_raised() || matches!(cause, Error { kind: crate::ErrorKind::Input, .. }) {
             return PrepareError::Workspace(cause);
         }
-        let Commits { good, bad, top, .. } = &self.search.commits;
+        let Commits { good, bad, top, .. } = &self.context.commits;
         let others = before.iter().filter(|_| !self.is_own()).chain([bad]).chain(good);
         let other = others.into_iter().find(|other| *other != commit);
         if other.is_some_and(|other| self.fill(checkout, other).is_ok()) {
@@ -192,35 +186,27 @@ impl InCheckout {
         if !self.is_own() || top.is_none() {
             return PrepareError::Workspace(cause);
         }
-        PrepareError::Workspace(Error::unfinished(format!(
-            "{cause}\nAnother commit could not be checked out in the new worktree either. If that \
-             takes something which only your checkout has, search again with --in-place"
-        )))
+        PrepareError::Workspace(cause.hint(CheckoutHint::InPlaceToCheckOut))
     }
 }
 
 /// The user's checkout as it is, with the commit in `BISECT_HEAD`.
 struct NoCheckout {
-    search: Search,
+    context: Context,
+    command: Vec<String>,
     head: Option<BisectHead>,
 }
 
 impl Workspace for NoCheckout {
     fn prepare(&mut self, commit: &str) -> std::result::Result<Launch, PrepareError> {
-        let Search { id, directory, commits, command } = &self.search;
-        let head = self.head.take().map_or_else(|| BisectHead::take(id, commits), Ok);
+        let head = self.head.take().map_or_else(|| BisectHead::take(&self.context), Ok);
         let head = self.head.insert(head.map_err(PrepareError::Workspace)?);
         head.set(commit).map_err(PrepareError::Workspace)?;
-        Ok(Launch::new(command, directory, commit))
+        Ok(Launch::new(&self.command, &self.context.directory, commit))
     }
 
     fn leave(self: Box<Self>, is_finished: bool) -> Result<()> {
         drop(self.head);
-        let Search { id, directory, commits, .. } = &self.search;
-        if is_finished {
-            step::put_back(id, directory, commits)
-        } else {
-            bisect_head::restore(id, commits)
-        }
+        if is_finished { step::release(&self.context) } else { bisect_head::restore(&self.context) }
     }
 }

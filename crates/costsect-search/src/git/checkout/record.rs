@@ -9,9 +9,9 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use super::belongings::Belongings;
 use super::files::{self, cannot};
 use super::repository::{Head, Repository};
+use super::user_files::UserFiles;
 use crate::error::{Error, Result};
 use crate::statement::stored_path;
 
@@ -52,7 +52,7 @@ pub struct Entry {
     pub intent: Option<Intent>,
     /// While the repository is lent to probes, this is all that is the user's in it, and edits are
     /// dropped. Otherwise everything is the user's, and edits are carried along.
-    pub lent: Option<Belongings>,
+    pub lent: Option<UserFiles>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -106,10 +106,10 @@ impl Record {
         let copies = copies.iter().filter_map(|copy| copy.strip_prefix(&root.top).ok());
         let additions: Vec<Addition> =
             copies.map(|path| Addition { path: path.into(), modified: None }).collect();
-        let mut belongings = Belongings::list(root)?;
-        additions.iter().for_each(|copy| belongings.disown(&copy.path));
+        let mut user_files = UserFiles::list(root)?;
+        additions.iter().for_each(|copy| user_files.remove(&copy.path));
         let top =
-            Entry { path: PathBuf::new(), home, at: away, intent: None, lent: Some(belongings) };
+            Entry { path: PathBuf::new(), home, at: away, intent: None, lent: Some(user_files) };
         Ok(Record { entries: vec![top], additions, ..Record::default() })
     }
 
@@ -120,7 +120,7 @@ impl Record {
         let write = || -> io::Result<()> {
             let mut out = File::create(&draft)?;
             out.write_all(&serde_json::to_vec(self)?)?;
-            // The next thing that somebody who bisects a kernel does is to crash the machine.
+            // A probe may crash the machine, as when a kernel is bisected.
             if self.entries.first().is_some_and(|top| top.home.is_some()) {
                 out.sync_data()?;
             }
@@ -161,8 +161,8 @@ impl Record {
 impl Entry {
     /// For a worktree or a clone that the search has just made.
     pub fn unfilled(repository: &Repository) -> Result<Entry> {
-        let (path, at) = (repository.path.clone(), repository.empty_tree()?);
-        Ok(Entry { path, home: None, at, intent: None, lent: Some(Belongings::default()) })
+        let (path, at) = (repository.path.clone(), repository.git.empty_tree()?);
+        Ok(Entry { path, home: None, at, intent: None, lent: Some(UserFiles::default()) })
     }
 
     /// Whether somebody has since taken the repository to a branch or a commit of their choice.

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::files::{self, cannot};
 use crate::error::{Error, Result};
 use crate::git::command::Git;
+use crate::hint::CheckoutHint;
 use crate::statement::commits::Commits;
 use crate::statement::stored_path;
 
@@ -61,10 +62,8 @@ impl Repository {
         let is_users = commits.top.as_deref() == Some(top);
         let git_dir = if is_users { Some(commits.git_dir.clone()) } else { git_dir_of(top)? };
         let git_dir = git_dir.filter(|git_dir| git_dir.is_dir()).ok_or_else(|| {
-            Error::unfinished(format!(
-                "{} is no longer a checkout: put it back, or name another clone with --repo",
-                top.display()
-            ))
+            Error::unfinished(format!("{} is no longer a checkout: put it back", top.display()))
+                .hint(CheckoutHint::OtherClone)
         })?;
         Ok(Repository::new(git_dir, top.into(), PathBuf::new(), None))
     }
@@ -125,10 +124,6 @@ impl Repository {
     /// A new worktree or clone has no index until something is checked out.
     pub fn is_unfilled(&self) -> bool {
         !self.git_dir.join("index").exists()
-    }
-
-    pub fn empty_tree(&self) -> Result<String> {
-        self.git.read(&["hash-object", "-t", "tree", "/dev/null"])
     }
 
     /// Unlike `git checkout`, this runs no hook, and leaves `HEAD` where it is.
@@ -198,26 +193,20 @@ impl Repository {
     ///
     /// Of the files whose edits git was told to overlook, only those in `hidden` are saved.
     pub fn save_edits(&self, hidden: &[PathBuf]) -> Result<Option<String>> {
-        let folder =
-            tempfile::tempdir().map_err(cannot("make a folder in", &std::env::temp_dir()))?;
+        let folder = files::temporary_folder()?;
         let (index, copy) = (self.git_dir.join("index"), folder.path().join("index"));
         // Git compares the index's own time with those of the files.
         let copied = fs::copy(&index, &copy)
             .and_then(|_| File::open(&copy)?.set_modified(index.metadata()?.modified()?));
         copied.map_err(cannot("copy", &index))?;
-        let mut git = self.git.with_variable("GIT_INDEX_FILE", copy);
-        for name in
-            ["GIT_AUTHOR_NAME", "GIT_AUTHOR_EMAIL", "GIT_COMMITTER_NAME", "GIT_COMMITTER_EMAIL"]
-        {
-            git = git.with_variable(name, "costsect");
-        }
+        let git = self.git.with_variable("GIT_INDEX_FILE", copy);
         unhide(&git, hidden)?;
         git.run(&["add", "--update"])?;
         let tree = git.read(&["write-tree"])?;
         if self.changes("HEAD", &tree)?.iter().all(|change| change.after == Kind::Submodule) {
             return Ok(None);
         }
-        git.read(&["commit-tree", "-p", "HEAD", "-m", "Edits found by costsect", &tree]).map(Some)
+        git.commit_tree(&tree, "HEAD", "Edits found by costsect").map(Some)
     }
 }
 

@@ -4,11 +4,14 @@ use std::path::{Path, PathBuf};
 
 use super::bisect_head::{self, BisectHead};
 use super::carried::Carried;
+use super::context::Context;
 use super::managed::{Managed, Use};
 use super::record::Record;
 use super::repository::Repository;
 use super::{files, worktree};
 use crate::error::{Error, Result};
+use crate::hint::CheckoutHint;
+use crate::sink::Reporter;
 use crate::statement::commits::{Checkout, Commits};
 
 /// Checks out `commit`, and gives the folder in which to test it, unless nothing is checked out.
@@ -19,16 +22,18 @@ pub fn move_to(
     directory: &Path,
     commits: &Commits,
     commit: &str,
+    reporter: &Reporter,
 ) -> Result<Option<PathBuf>> {
+    let context = &Context::new(id, directory, commits, reporter);
     let Some(top) = commits.checkout.path() else {
-        return BisectHead::take(id, commits)?.set(commit).map(|()| None);
+        return BisectHead::take(context)?.set(commit).map(|()| None);
     };
-    let is_own = matches!(commits.checkout, Checkout::Own { .. });
+    let is_own = context.owns_checkout();
     let copies = Carried::copies(commits)?;
     if is_own {
         worktree::open(id, commits, top)?;
     }
-    let mut checkout = Managed::take(id, directory, commits, top, Use::Steps)?;
+    let mut checkout = Managed::take(context, top, Use::Steps)?;
     let is_first = !checkout.is_away();
     checkout.begin(commits)?;
     // What probes have left in a worktree must not pass for the user's work.
@@ -39,7 +44,7 @@ pub fn move_to(
         let _ = if is_first && !is_own {
             // With a record, a verdict that names no commit is on the one that the user still has.
             checkout
-                .go_home()
+                .restore()
                 .and_then(|()| checkout.begin(commits))
                 .and_then(|()| checkout.hand_over())
         } else {
@@ -69,10 +74,10 @@ pub fn tested(id: &str, commits: &Commits) -> Result<Option<String>> {
     }
     if record.is_midstep {
         return Err(Error::unfinished(format!(
-            "the last step stopped halfway through checking out in {}: finish it with costsect \
-             resume, or name the commit that you tested",
+            "the last step stopped halfway through checking out in {}",
             top.display()
-        )));
+        ))
+        .hint(CheckoutHint::FinishStep));
     }
     Ok(Some(root.head()?.commit))
 }
@@ -80,12 +85,17 @@ pub fn tested(id: &str, commits: &Commits) -> Result<Option<String>> {
 /// Puts the checkout back where the search found it, and removes the search's worktrees.
 ///
 /// Edits are carried along, and a worktree that has some is kept.
-pub fn put_back(id: &str, directory: &Path, commits: &Commits) -> Result<()> {
+pub fn put_back(id: &str, directory: &Path, commits: &Commits, reporter: &Reporter) -> Result<()> {
+    release(&Context::new(id, directory, commits, reporter))
+}
+
+pub(super) fn release(context: &Context) -> Result<()> {
+    let Context { id, commits, .. } = context;
     let has_record =
         |top| Ok(Record::load(&Repository::of(commits, top)?)?.may_be_of(id)) as Result<bool>;
-    let take = |top| Managed::take(id, directory, commits, top, Use::Steps);
+    let take = |top| Managed::take(context, top, Use::Steps);
     match &commits.checkout {
-        Checkout::Borrowed { path } if path.exists() && has_record(path)? => take(path)?.go_home(),
+        Checkout::Borrowed { path } if path.exists() && has_record(path)? => take(path)?.restore(),
         Checkout::Borrowed { .. } => Ok(()),
         Checkout::Own { path } => {
             // Our copies, and half a step, would pass for the user's work.
@@ -99,8 +109,8 @@ pub fn put_back(id: &str, directory: &Path, commits: &Commits) -> Result<()> {
                     }
                 }
             }
-            worktree::remove_all(id, commits)
+            worktree::remove_all(context)
         }
-        Checkout::None => bisect_head::restore(id, commits).and(worktree::remove_all(id, commits)),
+        Checkout::None => bisect_head::restore(context).and(worktree::remove_all(context)),
     }
 }

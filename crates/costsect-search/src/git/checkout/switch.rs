@@ -9,12 +9,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::belongings::{self, Belongings};
 use super::record::{Addition, Entry, Intent, Record};
 use super::repository::{Change, Kind, Repository, unhide};
+use super::user_files::{self, UserFiles};
 use super::{attributes, clock, files, lock};
 use crate::error::{Error, Result};
-use crate::terminal;
+use crate::sink::Reporter;
 
 /// Git removes no folder that has a file in it.
 const PLACEHOLDER: &str = ".costsect-keep";
@@ -42,6 +42,7 @@ impl<'a> Switch<'a> {
         to: &'a str,
         occupied: &'a [PathBuf],
         record: &mut Record,
+        reporter: &Reporter,
     ) -> Result<Switch<'a>> {
         let inside = occupied.iter().filter_map(|folder| folder.strip_prefix(&repository.top).ok());
         let mut switch = Switch {
@@ -58,7 +59,7 @@ impl<'a> Switch<'a> {
         if switch.entry.lent.is_some() {
             switch.settle_after_probes(record)?;
         } else {
-            switch.settle_after_user(record)?;
+            switch.settle_after_user(record, reporter)?;
         }
         switch.changes = repository.changes(&switch.entry.at, to)?;
         Ok(switch)
@@ -75,7 +76,7 @@ impl<'a> Switch<'a> {
         let is_lent = self.entry.lent.is_some();
         let mut reconverted = self.reconverted()?;
         if !is_lent && from == to && reconverted.is_empty() {
-            return self.write_down(record, None);
+            return self.save_entry(record, None);
         }
         self.check_way_is_clear()?;
         if !reconverted.is_empty() {
@@ -89,7 +90,7 @@ impl<'a> Switch<'a> {
         }
 
         let intent = Intent { to: to.into(), reconverted };
-        self.write_down(record, Some(intent.clone()))?;
+        self.save_entry(record, Some(intent.clone()))?;
         if self.is_on_branch {
             repository.detach_head(&from)?;
         }
@@ -100,18 +101,18 @@ impl<'a> Switch<'a> {
         }
         repository.detach_head(to)?;
         self.entry.at = to.into();
-        self.write_down(record, None)
+        self.save_entry(record, None)
     }
 
     fn settle_after_probes(&mut self, record: &mut Record) -> Result<()> {
         let (repository, is_users) = (self.repository, self.entry.home.is_some());
-        let patience = if is_users { lock::MOMENT } else { Duration::ZERO };
+        let patience = if is_users { lock::BRIEF_WAIT } else { Duration::ZERO };
         lock::clear_stale(&repository.git_dir, &lock::GIT_LOCKS, patience);
         repository.quit_operation()?;
         self.is_on_branch =
             is_users && repository.git.ask(&["symbolic-ref", "-q", "HEAD"])?.is_some();
-        if let Some(belongings) = &self.entry.lent {
-            unhide(&repository.git, &belongings.newly_hidden(repository)?)?;
+        if let Some(user_files) = &self.entry.lent {
+            unhide(&repository.git, &user_files.newly_hidden(repository)?)?;
         }
         self.undo_intent(record)?;
         self.edits = repository.edits(&self.entry.at)?;
@@ -119,8 +120,8 @@ impl<'a> Switch<'a> {
         // If a probe has run `git add`, dropping its edits would delete what it added.
         let staged = self.edits.iter().filter(|edit| edit.before == Kind::Absent);
         let mut staged: Vec<&Path> = staged.map(|edit| edit.path.as_path()).collect();
-        if let Some(belongings) = self.entry.lent.as_ref().filter(|_| !staged.is_empty()) {
-            let is_users = belongings.matcher();
+        if let Some(user_files) = self.entry.lent.as_ref().filter(|_| !staged.is_empty()) {
+            let is_users = user_files.matcher();
             staged.retain(|path| is_users(path));
             repository.git.feed(&["update-index", "--force-remove", "-z", "--stdin"], &staged)?;
         }
@@ -128,15 +129,15 @@ impl<'a> Switch<'a> {
     }
 
     /// The user is free to move `HEAD` between steps.
-    fn settle_after_user(&mut self, record: &mut Record) -> Result<()> {
+    fn settle_after_user(&mut self, record: &mut Record, reporter: &Reporter) -> Result<()> {
         let (repository, head) = (self.repository, self.repository.head()?);
         if self.entry.intent.is_some() && head.branch.is_none() && head.commit == self.entry.at {
-            lock::clear_stale(&repository.git_dir, &lock::GIT_LOCKS, lock::MOMENT);
+            lock::clear_stale(&repository.git_dir, &lock::GIT_LOCKS, lock::BRIEF_WAIT);
             self.undo_intent(record)?;
         }
         let has_moved = head.commit != self.to && head.commit != self.entry.at;
         if has_moved && head.branch.is_none() && !repository.is_reachable(&head.commit)? {
-            terminal::warn(format!(
+            reporter.warn(format!(
                 "leaving behind {0:.12} in {1}, which is on no branch: git branch NAME {0:.12} keeps it",
                 head.commit,
                 repository.top.display()
@@ -180,7 +181,7 @@ impl<'a> Switch<'a> {
             // Left at the other commit, `HEAD` would look as if the user had chosen that.
             self.repository.detach_head(&at)?;
         }
-        self.write_down(record, None)
+        self.save_entry(record, None)
     }
 
     fn check_way_is_clear(&self) -> Result<()> {
@@ -195,11 +196,11 @@ impl<'a> Switch<'a> {
         let changes = |path: &Path| self.changes.iter().any(|change| change.path == path);
 
         // Git overwrites an ignored file without a word, such as a `.env` that was once committed.
-        let obstacles = belongings::obstacles(top, &self.changes);
+        let obstacles = user_files::obstacles(top, &self.changes);
         if !obstacles.is_empty() {
             let is_users = match &self.entry.lent {
-                Some(belongings) => belongings.matcher(),
-                None => Belongings::list(repository)?.matcher(),
+                Some(user_files) => user_files.matcher(),
+                None => UserFiles::list(repository)?.matcher(),
             };
             // With `--no-submodules`, they have not been set aside.
             let stays = |path: &&Path| files::exists(&top.join(path).join(".git"));
@@ -213,8 +214,8 @@ impl<'a> Switch<'a> {
                 }
             }
         }
-        if let Some(belongings) = &self.entry.lent {
-            let hidden = belongings.hidden.iter().find(|file| changes(file));
+        if let Some(user_files) = &self.entry.lent {
+            let hidden = user_files.hidden.iter().find(|file| changes(file));
             return hidden
                 .map_or(Ok(()), |file| refuse(file, "it is marked skip-worktree, so unmark it"));
         }
@@ -239,11 +240,11 @@ impl<'a> Switch<'a> {
     }
 
     fn files_with_users_edits(&self) -> Result<BTreeSet<PathBuf>> {
-        if let Some(belongings) = &self.entry.lent {
-            return Ok(belongings.hidden.iter().cloned().collect());
+        if let Some(user_files) = &self.entry.lent {
+            return Ok(user_files.hidden.iter().cloned().collect());
         }
         let edits = self.repository.edits(&self.entry.at)?.into_iter().map(|edit| edit.path);
-        Ok(edits.chain(Belongings::list(self.repository)?.hidden).collect())
+        Ok(edits.chain(UserFiles::list(self.repository)?.hidden).collect())
     }
 
     fn write_files(
@@ -275,7 +276,7 @@ impl<'a> Switch<'a> {
         Ok(())
     }
 
-    fn write_down(&mut self, record: &mut Record, intent: Option<Intent>) -> Result<()> {
+    fn save_entry(&mut self, record: &mut Record, intent: Option<Intent>) -> Result<()> {
         self.entry.intent = intent;
         record.set(self.entry.clone());
         record.save()

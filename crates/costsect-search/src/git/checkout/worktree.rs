@@ -6,10 +6,11 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use super::context::Context;
 use super::files::{self, cannot};
 use super::record::Record;
 use super::repository::{self, Repository};
-use super::{belongings, lock};
+use super::{lock, user_files};
 use crate::error::{Error, Result};
 use crate::git::command::Git;
 use crate::statement::commits::{Checkout, Commits};
@@ -62,7 +63,8 @@ pub fn relink(Repository { top, git_dir, .. }: &Repository) -> Result<()> {
 }
 
 /// Removes every worktree that the search has ever had, except those that a job still uses.
-pub fn remove_all(id: &str, commits: &Commits) -> Result<()> {
+pub fn remove_all(context: &Context) -> Result<()> {
+    let Context { id, commits, .. } = context;
     let first = path(id, commits, 0);
     // Git lists paths without links.
     let real_first = first.parent().and_then(|it| it.canonicalize().ok()).zip(first.file_name());
@@ -76,24 +78,24 @@ pub fn remove_all(id: &str, commits: &Commits) -> Result<()> {
         let listed = git.read_bytes(&["worktree", "list", "--porcelain"])?;
         let paths =
             listed.split(|&byte| byte == b'\n').filter_map(|it| it.strip_prefix(b"worktree "));
-        let removed = paths
-            .filter(is_a_slot)
-            .map(|it| remove(id, commits, git, OsStr::from_bytes(it).as_ref()));
+        let removed =
+            paths.filter(is_a_slot).map(|it| remove(context, git, OsStr::from_bytes(it).as_ref()));
         // One that must stay is no reason to keep the others.
         removed.collect::<Vec<_>>().into_iter().collect()
     })
 }
 
-fn remove(id: &str, commits: &Commits, git: &Git, path: &Path) -> Result<()> {
+fn remove(context: &Context, git: &Git, path: &Path) -> Result<()> {
+    let Context { id, commits, reporter, .. } = context;
     if owner(path)?.as_deref() == Some(id) {
         let worktree = Repository::of(commits, path)?;
         if lock::is_held_here(&worktree.git_dir) {
             return Ok(());
         }
-        let _lock = lock::lock(&worktree.git_dir, path, true)?;
+        let _lock = lock::lock(&worktree.git_dir, path, Some(reporter))?;
         let mut record = Record::load(&worktree)?;
         if let Some(top) = record.entries.first().filter(|top| top.lent.is_none()) {
-            belongings::check_disposable(&worktree, &top.at)?;
+            user_files::check_disposable(&worktree, &top.at)?;
         }
         record.delete()?;
         files::empty_checkout(path)?;

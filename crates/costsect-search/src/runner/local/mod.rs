@@ -34,9 +34,11 @@ impl Backend for Local {
     fn run(&mut self, task: &mut Task) -> Attempt {
         let mut launch = self.workspace.launch(task)?;
         let prefix = write_prefix(task)?;
-        launch.set_variables.extend(task.variables());
-        launch.set_variables.push((orphans::MARKER, task.record.job.clone().into()));
-        launch.set_variables.extend(prefix.iter().map(|path| ("COSTSECT_PREFIX", path.into())));
+        launch.set_variables.extend(task.variables().map(|(name, value)| (name.into(), value)));
+        launch.set_variables.push((orphans::MARKER.into(), task.record.job.clone().into()));
+        launch
+            .set_variables
+            .extend(prefix.iter().map(|path| ("COSTSECT_PREFIX".into(), path.into())));
         let run = run_steps(&launch, task);
         if let Some(path) = prefix {
             let _ = fs::remove_file(path);
@@ -53,7 +55,8 @@ fn run_steps(launch: &Launch, task: &mut Task) -> Result<Run> {
     let rules = task.record.rules.clone();
     let mut run = Run::default();
     if let Some(line) = task.setup().filter(|_| !task.is_cancelled()) {
-        let words = ["/bin/sh", "-c", line].map(OsString::from).to_vec();
+        let words =
+            ["/bin/sh", "-c", launch.setup.as_deref().unwrap_or(line)].map(OsString::from).to_vec();
         let timeout = rules.setup.as_ref().and_then(|setup| setup.timeout);
         let setup = Process::start(&Launch { words, ..launch.clone() }, task, false)?;
         if !run.setup.insert(setup.wait(task, timeout).step).has_passed() {

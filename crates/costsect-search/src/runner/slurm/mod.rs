@@ -6,6 +6,7 @@
 mod job;
 mod queue;
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 use std::{fs, io, thread};
@@ -63,11 +64,13 @@ impl Slurm {
             opening.call("unset", &[variable]);
         }
         for (variable, value) in &launch.set_variables {
-            opening.export(variable, value);
+            let assignment = [OsStr::new(variable), value].join(OsStr::new("="));
+            opening.call("export", &[assignment]);
         }
         opening.call("set --", &launch.words);
         // `sbatch` refuses some text, such as a DOS line break, so the user's is not shown to it.
-        fs::write(folder.join("script"), wrapper::script(task, &opening).as_bytes())?;
+        let setup = task.setup().map(|line| launch.setup.as_deref().unwrap_or(line));
+        fs::write(folder.join("script"), wrapper::script(task, setup, &opening).as_bytes())?;
         // Other shells drop the functions that bash exports, such as `module`.
         let has_bash = Path::new("/bin/bash").exists();
         let mut batch = Script::new(if has_bash { "#!/bin/bash\n" } else { "#!/bin/sh\n" });

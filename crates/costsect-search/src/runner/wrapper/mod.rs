@@ -10,7 +10,7 @@ use crate::statement::rules::Metric;
 
 /// `opening` sets `job` to the job's folder, defines `prepare`, which ends in the test's folder,
 /// and makes the test's words the arguments.
-pub fn script(task: &Task, opening: &Script) -> Script {
+pub fn script(task: &Task, setup: Option<&str>, opening: &Script) -> Script {
     let rules = &task.record.rules;
     let seconds = |limit: Option<f64>| limit.map(|limit| limit.to_string()).unwrap_or_default();
     let mut script = opening.clone();
@@ -23,7 +23,7 @@ pub fn script(task: &Task, opening: &Script) -> Script {
     };
     script
         .set("marker", marker(task))
-        .set("setup", task.setup().unwrap_or_default())
+        .set("setup", setup.unwrap_or_default())
         .set("setup_timeout", seconds(rules.setup.as_ref().and_then(|setup| setup.timeout)))
         .set("timeout", seconds(rules.timeout))
         .set("grace", rules.grace().as_millis().div_ceil(100).min(1 << 26).to_string())

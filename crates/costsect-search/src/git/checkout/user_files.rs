@@ -11,10 +11,11 @@ use serde::{Deserialize, Serialize};
 use super::files;
 use super::repository::{Change, Kind, Repository};
 use crate::error::{Error, Result};
+use crate::hint::CheckoutHint;
 use crate::statement::stored_path;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Belongings {
+pub struct UserFiles {
     /// Ignored or not. A folder ends in a slash, and stands for all that is in it.
     #[serde(with = "stored_path::list")]
     untracked: Vec<PathBuf>,
@@ -23,8 +24,8 @@ pub struct Belongings {
     pub hidden: Vec<PathBuf>,
 }
 
-impl Belongings {
-    pub fn list(repository: &Repository) -> Result<Belongings> {
+impl UserFiles {
+    pub fn list(repository: &Repository) -> Result<UserFiles> {
         let mut untracked =
             repository.git.read_fields(&["ls-files", "-z", "--others", "--directory"])?;
         // Git does not look into the folder of a submodule, whether or not that is checked out.
@@ -32,7 +33,7 @@ impl Belongings {
         let stays = |path: &PathBuf| !repository.top.join(path).join(".git").exists();
         untracked.extend(repository.gitlinks("HEAD")?.into_keys().filter(is_filled).filter(stays));
         let hidden = hidden_files(repository)?.into_iter().map(|(_, path)| path).collect();
-        Ok(Belongings { untracked, hidden })
+        Ok(UserFiles { untracked, hidden })
     }
 
     /// Tells whether a path is one of the untracked files, lies within one, or holds one.
@@ -54,7 +55,7 @@ impl Belongings {
         Ok(hidden.filter(|path| !known.contains(path)).collect())
     }
 
-    pub fn disown(&mut self, path: &Path) {
+    pub fn remove(&mut self, path: &Path) {
         self.untracked.retain(|own| own != path);
     }
 
@@ -89,7 +90,7 @@ pub fn obstacles<'a>(top: &Path, changes: &'a [Change]) -> Vec<&'a Path> {
 pub fn check_clean(repository: &Repository) -> Result<()> {
     let refuse = |fault: String| {
         let top = repository.top.display();
-        Err(Error::input(format!("{top} {fault}, or search in a new worktree")))
+        Err(Error::input(format!("{top} {fault}")).hint(CheckoutHint::NewWorktree))
     };
     if repository.is_in_operation()? {
         return refuse("is in the middle of a merge, a rebase or the like: finish that".into());
