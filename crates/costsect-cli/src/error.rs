@@ -85,8 +85,14 @@ impl From<costsect_input::Error> for CliError {
     fn from(error: costsect_input::Error) -> CliError {
         match error {
             costsect_input::Error::Solver(error) => error.into(),
-            costsect_input::Error::Invalid(message) => CliError::Input(message),
+            costsect_input::Error::Invalid(message) => message.into(),
         }
+    }
+}
+
+impl From<costsect_input::Message> for CliError {
+    fn from(message: costsect_input::Message) -> CliError {
+        CliError::Input(hints::input::message(&message))
     }
 }
 

@@ -19,10 +19,12 @@ pub struct Column {
 }
 
 impl Column {
+    /// Whether it has no rows, as when its quantity was not given.
     pub fn is_empty(&self) -> bool {
         self.cells.is_empty()
     }
 
+    /// Whether its amounts are seconds.
     pub fn is_time(&self) -> bool {
         self.is_time
     }
@@ -49,10 +51,12 @@ impl Column {
         (cells.iter().fold(0, |any, cell| any | cell.0) < WIDE).then_some(cells)
     }
 
+    /// Each row's amount.
     pub fn iter(&self) -> impl Iterator<Item = Option<Amount>> {
         (0..self.cells.len()).map(|row| self.get(row))
     }
 
+    /// Adds a row.
     pub fn push(&mut self, amount: Option<Amount>) {
         let Some(Amount { size, is_time }) = amount else {
             return self.cells.push(PackedDecimal(EMPTY));

@@ -21,3 +21,21 @@ pub fn printable_lines(text: &str) -> String {
 pub fn is_control(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
+
+/// A user's text in quotes, cut short if it is long.
+pub fn quoted(text: &str) -> String {
+    const LONGEST: usize = 40;
+    match text.char_indices().nth(LONGEST) {
+        Some((end, _)) => format!("\"{}…\"", printable(&text[..end])),
+        None => format!("\"{}\"", printable(text)),
+    }
+}
+
+/// The first few of `items`, with commas between them.
+pub fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
+    const MOST: usize = 12;
+    let mut items = items.into_iter();
+    let mut shown: Vec<_> = items.by_ref().take(MOST).map(|item| item.to_string()).collect();
+    shown.extend(items.next().map(|_| "…".into()));
+    shown.join(", ")
+}

@@ -16,10 +16,12 @@ pub struct Labels {
 }
 
 impl Labels {
+    /// How many rows there are.
     pub fn len(&self) -> usize {
         self.ends.len()
     }
 
+    /// Whether the rows have no labels.
     pub fn is_empty(&self) -> bool {
         self.ends.is_empty()
     }
@@ -52,14 +54,14 @@ impl Labels {
         self.text.truncate(self.ends.last().map_or(0, |&end| end as usize));
     }
 
-    /// The label of a row that is there.
+    /// The label of a row. Panics if there is no such row.
     pub fn at(&self, row: u32) -> &str {
         let start = if row > 1 { self.ends[row as usize - 2] } else { 0 };
         &self.text[start as usize..self.ends[row as usize - 1] as usize]
     }
 }
 
-/// The commit hash with which a text starts. A number by itself is taken for none.
+/// The commit hash with which a text starts. A bare number does not count.
 pub fn hash(text: &str) -> Option<&str> {
     let word = text.split(char::is_whitespace).next()?;
     let is_hex = word.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'));

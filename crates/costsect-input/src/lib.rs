@@ -1,6 +1,23 @@
 //! Amounts, formulas and tables as people write them, and the prices that they give.
+//!
+//! The crate does no I/O, and its [messages](Message) name no flag. The default feature `tables`
+//! reads CSV, workbooks, JSON and JUnit XML.
+//!
+//! ```
+//! use costsect::{Feedback, Objective};
+//! use costsect_input::{Candidates, Formulas, ProblemInput};
+//!
+//! let formulas = Formulas { cost: Some("x * 90s".parse()?), ..Formulas::default() };
+//! let (candidates, mut warnings) = (Candidates::Range(1..=10), Vec::new());
+//! let (feedback, objective) = (Feedback::HigherLower, Objective::Worst);
+//! let input = ProblemInput::new(candidates, &formulas, feedback, objective, None, &mut warnings)?;
+//! let plan = costsect::Solver::new().solve(&input.problem)?;
+//! assert_eq!(input.unit.text(plan.cost()), "24m");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
-#![allow(missing_docs)]
+// The readers of tables are the only callers of some helpers.
+#![cfg_attr(not(feature = "tables"), allow(dead_code, unused_imports))]
 
 mod column;
 mod error;
@@ -9,25 +26,34 @@ mod formula;
 #[cfg(feature = "fuzzing")]
 #[doc(hidden)]
 pub mod fuzzing;
+mod hint;
 mod labels;
 mod number;
 mod pricing;
 mod problem;
 mod quantity;
+#[cfg(feature = "tables")]
+mod reader;
 mod sequence;
 mod table;
 mod unit;
 
+#[cfg(feature = "tables")]
+pub use self::reader::{
+    Encoding, Order, Role, Separator, SizeGuard, TableOptions, check_oldest_first,
+};
 pub use self::{
-    error::{Error, Result},
-    escape::{is_control, printable, printable_lines},
+    column::Column,
+    error::{Error, Message, Result, Setting},
+    escape::{is_control, listed, printable, printable_lines, quoted},
     formula::{Formula, Purpose},
+    hint::{ColumnName, ColumnRole, Hint},
     labels::{Labels, hash},
     number::{Amount, Notation, parse_duration, parse_position, parse_range},
     pricing::{Counted, Formulas, Series, rounding_note},
     problem::{Candidates, Goal, ProblemInput},
     quantity::{Amounts, Quantity},
-    table::{Order, Role, Separator, Table, TableOptions},
+    table::Table,
     unit::{Unit, group_digits, json_whole},
 };
 

@@ -1,4 +1,4 @@
-//! The four amounts that a candidate can have.
+//! The amounts that a candidate can have.
 
 use std::ops::{Index, IndexMut};
 
@@ -6,40 +6,66 @@ use serde::{Deserialize, Serialize};
 
 use super::column::Column;
 
+/// A kind of amount.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Quantity {
+    /// The price of a probe.
     Cost,
+    /// The price of a probe that passes.
     PassCost,
+    /// The price of a probe that fails.
     FailCost,
+    /// How likely the candidate is to be the answer.
     Weight,
+    /// The price of moving to the candidate, as for a build. A repeated probe does not pay it.
+    SetupCost,
 }
 
 impl Quantity {
-    pub const ALL: [Quantity; 4] =
-        [Quantity::Cost, Quantity::PassCost, Quantity::FailCost, Quantity::Weight];
+    /// Every quantity.
+    pub const ALL: [Quantity; 5] = [
+        Quantity::Cost,
+        Quantity::PassCost,
+        Quantity::FailCost,
+        Quantity::Weight,
+        Quantity::SetupCost,
+    ];
+    /// Those that price a probe itself.
     pub const PRICES: [Quantity; 3] = [Quantity::Cost, Quantity::PassCost, Quantity::FailCost];
-
-    /// The flag that gives it as a formula.
-    pub fn flag(self) -> &'static str {
-        ["--cost", "--pass-cost", "--fail-cost", "--weight"][self as usize]
-    }
+    /// Those that share one unit.
+    pub(crate) const COSTS: [Quantity; 4] =
+        [Quantity::Cost, Quantity::PassCost, Quantity::FailCost, Quantity::SetupCost];
 
     /// Its own heading in a table.
     pub fn heading(self) -> &'static str {
-        ["cost", "pass_cost", "fail_cost", "weight"][self as usize]
+        match self {
+            Quantity::Cost => "cost",
+            Quantity::PassCost => "pass_cost",
+            Quantity::FailCost => "fail_cost",
+            Quantity::Weight => "weight",
+            Quantity::SetupCost => "setup_cost",
+        }
     }
 
+    /// What a sentence calls it.
     pub fn noun(self) -> &'static str {
-        ["price", "price for a pass", "price for a failure", "weight"][self as usize]
+        match self {
+            Quantity::Cost => "price",
+            Quantity::PassCost => "price for a pass",
+            Quantity::FailCost => "price for a failure",
+            Quantity::Weight => "weight",
+            Quantity::SetupCost => "setup price",
+        }
     }
 
     /// Itself, and then what stands in where it is missing.
-    pub fn with_fallback(self) -> &'static [Quantity] {
+    pub(crate) fn with_fallback(self) -> &'static [Quantity] {
         match self {
             Quantity::Cost => &[Quantity::Cost],
             Quantity::PassCost => &[Quantity::PassCost, Quantity::Cost],
             Quantity::FailCost => &[Quantity::FailCost, Quantity::Cost],
             Quantity::Weight => &[Quantity::Weight],
+            Quantity::SetupCost => &[Quantity::SetupCost],
         }
     }
 }
@@ -56,9 +82,12 @@ pub struct Amounts {
     fail_cost: Column,
     #[serde(skip_serializing_if = "Column::is_empty")]
     weight: Column,
+    #[serde(skip_serializing_if = "Column::is_empty")]
+    setup_cost: Column,
 }
 
 impl Amounts {
+    /// Whether any of [`Quantity::PRICES`] was given.
     pub fn has_prices(&self) -> bool {
         Quantity::PRICES.iter().any(|&price| !self[price].is_empty())
     }
@@ -82,6 +111,7 @@ impl Index<Quantity> for Amounts {
             Quantity::PassCost => &self.pass_cost,
             Quantity::FailCost => &self.fail_cost,
             Quantity::Weight => &self.weight,
+            Quantity::SetupCost => &self.setup_cost,
         }
     }
 }
@@ -93,6 +123,7 @@ impl IndexMut<Quantity> for Amounts {
             Quantity::PassCost => &mut self.pass_cost,
             Quantity::FailCost => &mut self.fail_cost,
             Quantity::Weight => &mut self.weight,
+            Quantity::SetupCost => &mut self.setup_cost,
         }
     }
 }

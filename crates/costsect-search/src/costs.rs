@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use costsect::Feedback;
 use costsect_bisect::{Candidate, Candidates, Series, Spec};
-use costsect_input::{self as input, Amounts, Counted, Formula, Formulas, Purpose, Unit};
+use costsect_input::{
+    self as input, Amounts, Counted, Formula, Formulas, Purpose, Quantity, Setting, Unit,
+};
 
 use super::catalog::{Catalog, Naming};
 use crate::error::{Error, Result};
@@ -19,7 +21,11 @@ const DIGITS: i32 = 9;
 const SAMPLES: u64 = 64;
 
 /// Adds the costs and weights of `statement` to `spec`, and gives their unit if any cost was given.
-pub fn price(spec: Spec, statement: &Statement, catalog: &Catalog) -> Result<(Spec, Option<Unit>)> {
+pub fn price(
+    mut spec: Spec,
+    statement: &Statement,
+    catalog: &Catalog,
+) -> Result<(Spec, Option<Unit>)> {
     let no_rows = Amounts::default();
     let rows = match &statement.candidates {
         crate::statement::Candidates::List { amounts, .. } => amounts,
@@ -28,8 +34,8 @@ pub fn price(spec: Spec, statement: &Statement, catalog: &Catalog) -> Result<(Sp
         _ => &no_rows,
     };
     let (mut formulas, setup) = (statement.prices.clone(), statement.options.setup_cost.as_ref());
-    let is_given =
-        rows.has_prices() || formulas.has_price() || formulas.cumulative || setup.is_some();
+    let has_setup = setup.is_some() || !rows[Quantity::SetupCost].is_empty();
+    let is_given = rows.has_prices() || formulas.has_price() || formulas.cumulative || has_setup;
     if formulas.cost.is_none() && !rows.has_prices() {
         formulas.cost = Some("1".parse().map_err(Error::input)?);
     }
@@ -61,11 +67,16 @@ pub fn price(spec: Spec, statement: &Statement, catalog: &Catalog) -> Result<(Sp
             pricing.of_row(catalog, is_list)?
         }
     };
-    let spec = weights.into_iter().fold(spec, Spec::weights);
-    let spec = setup.into_iter().fold(spec, Spec::setup_costs);
+    if let Some(weights) = weights {
+        spec = spec.weights(weights);
+    }
+    if let Some(setup) = setup {
+        spec = spec.setup_costs(setup);
+    }
     let spec = match (runs.pop().filter(|_| is_given), runs.pop()) {
         (Some(fail), Some(pass)) => spec.pass_costs(pass).fail_costs(fail),
-        (both, _) => both.into_iter().fold(spec, Spec::costs),
+        (Some(both), None) => spec.costs(both),
+        (None, _) => spec,
     };
     Ok((spec, is_given.then_some(unit)))
 }
@@ -150,7 +161,7 @@ impl Pricing<'_> {
         let Formulas { cost, pass_cost, fail_cost, weight, cumulative } = &self.formulas;
         if *cumulative {
             return Err(Error::input(
-                "--cumulative cannot add up the prices of this range: give the total as --cost",
+                "the prices of this range cannot be added up: give the total itself as the price",
             ));
         }
         let (lowest, highest) = catalog.extremes();
@@ -158,21 +169,21 @@ impl Pricing<'_> {
         let count = (highest - lowest).min(SAMPLES);
         let stride = if is_open { 1 } else { (highest - lowest) / count };
         let samples: Vec<f64> = (0..count).map(|n| x_of(lowest + 1 + n * stride)).collect();
-        let per_unit = |formulas: &[(&str, &Formula)]| {
+        let per_unit = |formulas: &[(Quantity, &Formula)]| {
             let mut highest = 0f64;
-            for (flag, formula) in formulas {
+            for &(quantity, formula) in formulas {
                 // The last of few samples is the bad end, which needs no cost.
                 for &x in &samples[..samples.len() - 1] {
-                    highest = highest.max(real_at(flag, formula, x).map_err(Error::input)?);
+                    highest = highest.max(real_at(quantity, formula, x).map_err(Error::input)?);
                 }
             }
             let digits = if highest > 0.0 { libm::log10(highest).ceil() as i32 } else { 0 };
             Ok::<_, Error>(10u128.pow((DIGITS - digits).clamp(0, 30) as u32))
         };
-        let series = |(flag, formula): (&'static str, &Formula), per_unit: u128| {
+        let series = |(quantity, formula): (Quantity, &Formula), per_unit: u128| {
             let (formula, x_of) = (formula.clone(), Arc::clone(&x_of));
             Series::try_from_fn(move |candidate| {
-                let at = |number| real_at(flag, &formula, x_of(number));
+                let at = |number| real_at(quantity, &formula, x_of(number));
                 let inner = candidate.get().min(highest - 1).max(lowest + 1);
                 let value = at(candidate.get()).or_else(|_| at(inner))?;
                 Ok::<_, String>(
@@ -181,18 +192,18 @@ impl Pricing<'_> {
             })
         };
 
-        let general = cost.as_ref().map(|formula| ("--cost", formula));
-        let runs = match [("--pass-cost", pass_cost), ("--fail-cost", fail_cost)] {
+        let general = cost.as_ref().map(|formula| (Quantity::Cost, formula));
+        let runs = match [(Quantity::PassCost, pass_cost), (Quantity::FailCost, fail_cost)] {
             [(_, None), (_, None)] => Vec::from_iter(general),
             own => own
                 .iter()
-                .filter_map(|(flag, it)| it.as_ref().map(|it| (*flag, it)).or(general))
+                .filter_map(|(quantity, it)| it.as_ref().map(|it| (*quantity, it)).or(general))
                 .collect(),
         };
-        let setup = self.setup.map(|formula| ("--setup-cost", formula));
+        let setup = self.setup.map(|formula| (Quantity::SetupCost, formula));
         let all = [&runs, setup.as_slice()].concat();
         let scale = per_unit(&all)?;
-        let weights = weight.as_ref().map(|formula| ("--weight", formula));
+        let weights = weight.as_ref().map(|formula| (Quantity::Weight, formula));
         Ok(Costs {
             runs: runs.into_iter().map(|each| series(each, scale)).collect(),
             setup: setup.map(|each| series(each, scale)),
@@ -204,9 +215,10 @@ impl Pricing<'_> {
     }
 }
 
-fn real_at(flag: &str, formula: &Formula, x: f64) -> std::result::Result<f64, String> {
-    let purpose = if flag == "--weight" { Purpose::Weight } else { Purpose::Price };
-    formula.at_real(x, purpose).map_err(|fault| format!("{flag}: {fault}"))
+fn real_at(quantity: Quantity, formula: &Formula, x: f64) -> std::result::Result<f64, String> {
+    let purpose = if quantity == Quantity::Weight { Purpose::Weight } else { Purpose::Price };
+    let about = Some(Setting::Formula(quantity));
+    formula.at_real(x, purpose).map_err(|text| input::Message { about, ..text.into() }.to_string())
 }
 
 /// `series` covers the positions `range`. They are the candidates' numbers, unless `positions`
@@ -217,23 +229,17 @@ fn by_candidate(
     positions: Option<&[u64]>,
 ) -> Result<Series> {
     let (first, last) = range.clone().into_inner();
-    let at: Box<dyn Fn(u64) -> std::result::Result<u128, String> + Send + Sync> = match series {
-        input::Series::Line { start, slope } => {
-            let base = slope.checked_mul(first.into()).and_then(|rise| start.checked_sub(rise));
-            if let Some(base) = base.filter(|_| slope == 0 || positions.is_none()) {
-                return Ok(Series::linear(base, slope));
+    let at = match series {
+        input::Series::Line { start, slope } if slope == 0 || positions.is_none() => {
+            match slope.checked_mul(first.into()).and_then(|rise| start.checked_sub(rise)) {
+                Some(base) => return Ok(Series::linear(base, slope)),
+                None => series.into_function(first),
             }
-            Box::new(move |x| {
-                Ok(start.saturating_add(slope.saturating_mul((x - first).into())) as u128)
-            })
         }
         input::Series::List(values) if positions.is_none() => {
             return Ok(Series::list(Candidate::new(first), values));
         }
-        input::Series::List(values) => {
-            Box::new(move |x| Ok(values.get((x - first) as usize).copied().unwrap_or(0)))
-        }
-        input::Series::Function(function) => function,
+        _ => series.into_function(first),
     };
     let Some(positions) = positions else {
         return Ok(Series::try_from_fn(move |candidate| at(candidate.get().clamp(first, last))));

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use crate::hint::{Hint, Message};
+use crate::hint::{Hint, Message, ProbeHint};
 
 /// A result whose error is this crate's.
 pub type Result<T> = std::result::Result<T, Error>;
@@ -75,6 +75,10 @@ impl From<costsect_bisect::Error> for Error {
 
 impl From<costsect_input::Error> for Error {
     fn from(error: costsect_input::Error) -> Error {
-        Error::input(error)
+        let hints = match &error {
+            costsect_input::Error::Invalid(message) => message.hints.clone(),
+            costsect_input::Error::Solver(_) => Vec::new(),
+        };
+        hints.into_iter().map(ProbeHint::Input).fold(Error::input(error), Error::hint)
     }
 }

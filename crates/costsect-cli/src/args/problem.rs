@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use costsect::Feedback;
-use costsect_input::{Candidates, Goal, ProblemInput, Role, parse_range, rounding_note};
+use costsect_input::{Candidates, Goal, Message, ProblemInput, Role, parse_range, rounding_note};
 
 use super::formulas::FormulaArgs;
-use super::table::TableArgs;
+use super::table::{TableArgs, with_warnings};
 use crate::error::{CliError, Result};
 use crate::terminal::{self, progress};
 
@@ -77,13 +77,11 @@ impl ProblemArgs {
 
     /// Reads the problem, and prints its warnings.
     pub fn state(&self) -> Result<ProblemInput> {
-        let mut warnings = Vec::new();
-        let input = self.read(&mut warnings);
-        warnings.into_iter().for_each(terminal::warn);
+        let input = with_warnings(|warnings| self.read(warnings));
         input.inspect(|input| rounding_note(input.unit).into_iter().for_each(terminal::note))
     }
 
-    fn read(&self, warnings: &mut Vec<String>) -> Result<ProblemInput> {
+    fn read(&self, warnings: &mut Vec<Message>) -> Result<ProblemInput> {
         let (feedback, formulas) = (self.feedback()?, self.formulas.formulas());
         let candidates = match (&self.range, self.costs_file()) {
             (Some(range), None) => self.table.forbid().map(|()| Candidates::Range(range.clone())),

@@ -11,9 +11,8 @@ use costsect_search::is_bare_date;
 use costsect_search::statement::{Candidates, Ends, Noise, Statement};
 
 use super::formulas::FormulaArgs;
-use super::table::TableArgs;
+use super::table::{TableArgs, with_warnings};
 use crate::error::{CliError, Result};
-use crate::terminal;
 
 /// What probes cost, how far they are trusted, and when to stop. All may change on resuming.
 #[derive(Debug, clap::Args)]
@@ -155,16 +154,17 @@ impl ScaleArgs {
                 "--limit is for a search with no bad end: drop one of them",
             ));
         }
+        let far = bad.or(limit.as_deref());
+        let could_be_dates = [good].into_iter().chain(far).all(|end| is_bare_date(end.trim()));
+        if could_be_dates && step.is_none() && tolerance.is_none() {
+            return Err(CliError::input(format!(
+                "{0} could be a date or a number\n\
+                 hint: give --step 1d to search dates, or write {0}e0 to search numbers",
+                good.trim()
+            )));
+        }
         Ok(match (parse_position(good), bad.map(parse_position), self.is_used()) {
-            (Ok(good), Some(Ok(bad)), false) => {
-                if [good, bad].iter().all(|end| is_bare_date(&end.to_string())) {
-                    terminal::warn(
-                        "the ends look like dates, but are searched as numbers: \
-                         give --step 1d to search dates",
-                    );
-                }
-                Candidates::Range { good, bad }
-            }
+            (Ok(good), Some(Ok(bad)), false) => Candidates::Range { good, bad },
             _ => Candidates::Scale(Ends {
                 good: good.trim().into(),
                 bad: bad.map(|bad| bad.trim().into()),
@@ -224,14 +224,6 @@ impl CommitCosts<'_> {
         }
         Ok(())
     }
-}
-
-/// Prints the warnings that `read` leaves, even if it fails.
-pub fn with_warnings<T>(read: impl FnOnce(&mut Vec<String>) -> Result<T>) -> Result<T> {
-    let mut warnings = Vec::new();
-    let result = read(&mut warnings);
-    warnings.into_iter().for_each(terminal::warn);
-    result
 }
 
 /// `0.3` or `30%`.

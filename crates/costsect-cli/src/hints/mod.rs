@@ -2,6 +2,7 @@
 
 mod checkout;
 mod history;
+pub mod input;
 mod probe;
 mod runner;
 mod search;

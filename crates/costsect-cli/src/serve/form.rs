@@ -7,7 +7,8 @@ use std::str::FromStr;
 
 use costsect::{Cost, Feedback, Method, Objective, Solver, Verdict};
 use costsect_input::{
-    Candidates, Formulas, ProblemInput, Quantity, Role, TableOptions, parse_range, rounding_note,
+    Candidates, Formulas, Message, ProblemInput, Quantity, Role, TableOptions, parse_range,
+    rounding_note,
 };
 use serde::{Deserialize, Serialize};
 
@@ -127,11 +128,12 @@ impl Form {
             &mut warnings,
         )
         .map_err(|error| self.attribute(error.into()))?;
-        warnings.extend(rounding_note(input.unit));
+        let warnings =
+            warnings.iter().map(ToString::to_string).chain(rounding_note(input.unit)).collect();
         Ok((input, Statement { formulas, is_table, warnings, arguments: None }))
     }
 
-    fn candidates(&self, formulas: &Formulas, warnings: &mut Vec<String>) -> Checked<Candidates> {
+    fn candidates(&self, formulas: &Formulas, warnings: &mut Vec<Message>) -> Checked<Candidates> {
         match (self.get("source").unwrap_or("range"), self.get("table")) {
             ("range", _) => match self.get("range") {
                 Some(range) => parse_range(range.trim()).map_err(|why| blame("range", why)),

@@ -107,7 +107,7 @@ impl FromStr for Formula {
     fn from_str(text: &str) -> Result<Formula, String> {
         if text.chars().count() > MAX_LENGTH {
             return Err(format!(
-                "a formula may have at most {MAX_LENGTH} characters: put the values in a table for --costs"
+                "a formula may have at most {MAX_LENGTH} characters: put the values in a table"
             ));
         }
         let root = parse::parse(text).map_err(|error| error.explain(text, None))?;

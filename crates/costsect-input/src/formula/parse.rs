@@ -187,7 +187,7 @@ fn node(kind: Kind, offset: usize) -> Parsed {
 
 fn too_deep(offset: usize) -> Box<FormulaError> {
     let what = format!("nesting deeper than the limit of {MAX_DEPTH}");
-    FormulaError::at(offset, what, "simplify the formula, or put the values in a table for --costs")
+    FormulaError::at(offset, what, "simplify the formula, or put the values in a table")
 }
 
 fn unknown(name: &str, offset: usize) -> Box<FormulaError> {

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::formula::{Formula, Purpose};
 use super::quantity::{Amounts, Quantity};
-use crate::error::{Error, Result};
+use crate::error::{Message, Result, Setting};
 use crate::unit::Unit;
 use scale::Scale;
 pub use series::Series;
@@ -29,20 +29,24 @@ const PRECISION: f64 = 1e-6;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Formulas {
+    /// The price of a probe.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cost: Option<Formula>,
+    /// The price of a probe that passes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pass_cost: Option<Formula>,
+    /// The price of a probe that fails.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fail_cost: Option<Formula>,
+    /// How likely a candidate is to be the answer.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub weight: Option<Formula>,
-    /// A probe costs the sum of the prices up to it
+    /// Whether a probe costs the sum of the prices up to it.
     pub cumulative: bool,
 }
 
 /// A problem that is ready to be built, and the unit of its prices.
-pub struct Priced {
+pub(crate) struct Priced {
     pub builder: ProblemBuilder,
     pub unit: Unit,
 }
@@ -53,7 +57,9 @@ pub struct Counted {
     pub prices: Vec<Series>,
     /// The price of moving to a candidate, in the same unit.
     pub setup: Option<Series>,
+    /// The weights, unless all are equal.
     pub weights: Option<Series>,
+    /// What one unit of the prices stands for.
     pub unit: Unit,
 }
 
@@ -64,27 +70,32 @@ impl Formulas {
             Quantity::PassCost => self.pass_cost.as_ref(),
             Quantity::FailCost => self.fail_cost.as_ref(),
             Quantity::Weight => self.weight.as_ref(),
+            Quantity::SetupCost => None,
         }
     }
 
-    /// Whether any flag gives a price.
+    /// Whether any formula gives a price.
     pub fn has_price(&self) -> bool {
         Quantity::PRICES.iter().any(|&price| self.get(price).is_some())
     }
 
     /// A warning for each formula that a full column leaves nothing to do.
-    pub fn unused(&self, rows: &Amounts) -> impl Iterator<Item = String> {
+    pub fn unused(&self, rows: &Amounts) -> impl Iterator<Item = Message> {
         let is_unused = |&each: &Quantity| self.get(each).is_some() && rows[each].is_full();
         Quantity::ALL.into_iter().filter(is_unused).map(|quantity| {
-            format!("{} is not used, as every row has its own {}", quantity.flag(), quantity.noun())
+            Message::new(format_args!(
+                "it is not used, as every row has its own {}",
+                quantity.noun()
+            ))
+            .about(Setting::Formula(quantity))
         })
     }
 
     /// Prices and weighs `candidates`, whose first is the first row of `rows`.
     ///
     /// A row without an amount falls back on the formula of the same name, and a price for one
-    /// outcome then on the general price.
-    pub fn price(
+    /// outcome then on the general price. A plan never repeats a probe, so each pays its setup.
+    pub(crate) fn price(
         &self,
         candidates: RangeInclusive<u64>,
         feedback: Feedback,
@@ -93,21 +104,26 @@ impl Formulas {
     ) -> Result<Priced> {
         let (first, last) = (*candidates.start(), *candidates.end());
         let most_listed = if self.cumulative { Problem::MAX_LISTED } else { LISTED_AT_ONCE };
-        let sources = self.sources(&candidates, feedback, rows, most_listed);
+        let mut sources = self.sources(&candidates, feedback, rows, most_listed);
+        let outcomes = sources.len();
+        sources.extend(sources[0].for_setup(None, rows));
         let (finder, scale) = self.scale(&sources)?;
         let mut prices = Vec::new();
-        for source in &sources {
-            let each = self.series(source, scale)?.into_prices(first);
-            prices.push(if self.cumulative || source.is_monotone() {
-                each.monotone()
-            } else {
-                each
+        for source in &sources[..outcomes] {
+            let series = self.series(source, scale)?;
+            prices.push(match sources.get(outcomes) {
+                Some(setup) => series.plus(setup.series(scale)?, first).into_prices(first),
+                None if self.cumulative || source.is_monotone() => {
+                    series.into_prices(first).monotone()
+                }
+                None => series.into_prices(first),
             });
         }
         let builder = Problem::builder(candidates.clone()).feedback(feedback);
         let mut builder = match (prices.pop(), prices.pop()) {
             (Some(fail), Some(pass)) => builder.pass_prices(pass).fail_prices(fail),
-            (both, _) => both.into_iter().fold(builder, ProblemBuilder::prices),
+            (Some(both), None) => builder.prices(both),
+            (None, _) => builder,
         };
         if let Some(source) = self.weight_source(&candidates, rows) {
             // Each weight may be out by a unit, and its candidate pays for about log2(n) probes.
@@ -123,7 +139,8 @@ impl Formulas {
         Ok(Priced { builder: builder.objective(objective), unit })
     }
 
-    /// The amounts of [`Formulas::price`], and those of `setup`, before they are made a problem.
+    /// Prices and weighs `candidates` for a search, whose first is the first row of `rows`.
+    /// `setup` stands in for a row without a setup price.
     pub fn count(
         &self,
         candidates: RangeInclusive<u64>,
@@ -133,7 +150,7 @@ impl Formulas {
     ) -> Result<Counted> {
         let mut sources = self.sources(&candidates, feedback, rows, Problem::MAX_LISTED);
         let outcomes = sources.len();
-        sources.extend(setup.map(|formula| sources[0].for_setup(formula)));
+        sources.extend(sources[0].for_setup(setup, rows));
         let (_, scale) = self.scale(&sources)?;
         let prices = sources[..outcomes].iter().map(|source| self.series(source, scale));
         let weights = self.weight_source(&candidates, rows).map(|source| weigh(&source, 1.0));
@@ -201,21 +218,23 @@ impl Formulas {
 
 /// Weights that have to be rounded are made to add up to at least so many `units`.
 fn weigh(source: &Source, units: f64) -> Result<Series> {
+    const NARROW: &str = "narrow the range to where the weight lies";
+    let refusal = |text: &str| Message { about: source.setting(), ..Message::new(text) };
     let mut finder = UnitFinder::new(Purpose::Weight);
     source.show_to(&mut finder)?;
     let scale = finder.weight_scale().ok_or_else(|| {
         let (first, last) = (source.positions.start, source.positions.end - 1);
-        Error::new(if last - first < Problem::MAX_LISTED {
-            "every weight is zero: give at least one candidate a weight above zero".into()
+        if last - first < Problem::MAX_LISTED {
+            refusal("every weight is zero: give at least one candidate a weight above zero")
         } else {
-            format!("--weight is zero at every position sampled from {first}..{last}: narrow the range to where the weight lies")
-        })
+            refusal(&format!("it is zero at every position sampled from {first}..{last}: {NARROW}"))
+        }
     })?;
     source.series(finder.widened(scale, units).ok_or_else(|| {
-        Error::new(
+        refusal(&format!(
             "the smallest weights would have to be rounded, and the highest prices are so high \
-             that this could change the average: narrow the range to where the weight lies",
-        )
+             that this could change the average: {NARROW}"
+        ))
     })?)
 }
 

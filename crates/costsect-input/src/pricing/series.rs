@@ -5,23 +5,29 @@ use std::ops::Range;
 use costsect::{Prices, Problem, Weights};
 use ethnum::I256;
 
-use crate::error::{Error, Result};
+use crate::error::{Message, Result, Setting};
+use crate::quantity::Quantity;
 
 pub type Function = Box<dyn Fn(u64) -> std::result::Result<u128, String> + Send + Sync>;
 
+/// A whole number for each position.
 pub enum Series {
-    /// The value at the first position, and the rise to each next one.
+    /// Values that rise or fall evenly.
     Line {
+        /// The value at the first position.
         start: i128,
+        /// The rise to each next one.
         slope: i128,
     },
+    /// Each value, from the first position on.
     List(Vec<u128>),
+    /// The value at a position, or why there is none.
     Function(Function),
 }
 
 impl Series {
     /// The running totals. One that overflows is left for the library to refuse as too large.
-    pub fn accumulated(self, positions: Range<u64>) -> Result<Series> {
+    pub(crate) fn accumulated(self, positions: Range<u64>) -> Result<Series> {
         match self {
             Series::Line { start, slope: 0 } => Ok(Series::Line { start, slope: start }),
             Series::Line { start, slope } => Ok(Series::Function(Box::new(move |x| {
@@ -37,23 +43,42 @@ impl Series {
                 }
                 Ok(Series::List(values))
             }
-            Series::Function(_) => Err(Error::new(format_args!(
-                "--cumulative can add up a formula that is not linear for at most {} candidates: \
+            Series::Function(_) => Err(Message::new(format_args!(
+                "a formula that is not linear can be added up for at most {} candidates: \
                  give the running total itself as the formula",
                 Problem::MAX_LISTED
-            ))),
+            ))
+            .about(Setting::Cumulative)
+            .into()),
         }
     }
 
-    pub fn into_prices(self, first: u64) -> Prices {
+    /// The sum of two series of the same positions.
+    pub(crate) fn plus(self, other: Series, first: u64) -> Series {
+        let (one, other) = (self.into_function(first), other.into_function(first));
+        Series::Function(Box::new(move |x| Ok(one(x)?.saturating_add(other(x)?))))
+    }
+
+    /// The value at each position, where the series starts at `first`. Past a list's end it is 0.
+    pub fn into_function(self, first: u64) -> Function {
+        match self {
+            Series::Line { start, slope } => Box::new(move |x| {
+                Ok(start.saturating_add(slope.saturating_mul((x - first).into())) as u128)
+            }),
+            Series::List(values) => {
+                Box::new(move |x| Ok(values.get((x - first) as usize).copied().unwrap_or(0)))
+            }
+            Series::Function(function) => function,
+        }
+    }
+
+    pub(crate) fn into_prices(self, first: u64) -> Prices {
         match self {
             Series::Line { start, slope } => {
                 match slope.checked_mul(first.into()).and_then(|rise| start.checked_sub(rise)) {
                     Some(base) => Prices::linear(base, slope),
                     // The line is so steep that only a few positions are within the limit.
-                    None => Prices::from_fn(move |x| {
-                        start.saturating_add(slope.saturating_mul((x - first).into())) as u128
-                    }),
+                    None => Prices::try_from_fn(self.into_function(first)),
                 }
             }
             Series::List(prices) => Prices::list(prices),
@@ -62,14 +87,15 @@ impl Series {
     }
 
     /// The only line that weights are given as is a level one.
-    pub fn into_weights(self) -> Weights {
+    pub(crate) fn into_weights(self) -> Weights {
         match self {
             Series::Line { .. } => Weights::default(),
             Series::List(weights) => Weights::wide_list(weights),
             Series::Function(function) => Weights::try_from_fn(move |x| {
                 u64::try_from(function(x)?).map_err(|_| {
-                    "--weight is far larger here than at any position sampled: narrow the range"
-                        .to_owned()
+                    let text =
+                        "it is far larger here than at any position sampled: narrow the range";
+                    Message::new(text).about(Setting::Formula(Quantity::Weight)).to_string()
                 })
             }),
         }

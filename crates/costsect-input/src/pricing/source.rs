@@ -11,8 +11,9 @@ use super::scale::Scale;
 use super::series::Series;
 use super::unit_finder::UnitFinder;
 use crate::column::Column;
-use crate::error::{Error, Result};
+use crate::error::{Message, Result, Setting};
 use crate::formula::{Formula, Purpose};
+use crate::hint::Hint;
 use crate::number::Value;
 use crate::quantity::{Amounts, Quantity};
 
@@ -27,25 +28,24 @@ pub struct Source<'a> {
     columns: Vec<&'a Column>,
     /// The first column, where it is enough by itself.
     groups: Option<Groups<'a>>,
-    fallback: Option<Flag>,
+    fallback: Option<Fallback>,
     pub positions: Range<u64>,
     is_listed: bool,
 }
 
-/// A formula, with the flag that gave it.
+/// A formula, with the quantity for which it was given.
 #[derive(Clone)]
-struct Flag {
-    name: &'static str,
+struct Fallback {
     quantity: Quantity,
     formula: Formula,
 }
 
-impl Flag {
+impl Fallback {
     #[inline(always)]
-    fn at(&self, x: u64) -> std::result::Result<Value, String> {
+    fn at(&self, x: u64) -> std::result::Result<Value, Message> {
         self.formula
             .at(x, purpose(self.quantity))
-            .map_err(|fault| format!("{}: {fault}", self.name))
+            .map_err(|fault| Message::new(fault).about(Setting::Formula(self.quantity)))
     }
 }
 
@@ -72,8 +72,7 @@ impl<'a> Source<'a> {
         for &quantity in quantity.with_fallback() {
             source.columns.extend(Some(&rows[quantity]).filter(|column| !column.is_empty()));
             if let Some(formula) = formulas.get(quantity) {
-                source.fallback =
-                    Some(Flag { name: quantity.flag(), quantity, formula: formula.clone() });
+                source.fallback = Some(Fallback { quantity, formula: formula.clone() });
                 break;
             }
         }
@@ -83,24 +82,30 @@ impl<'a> Source<'a> {
         source
     }
 
-    /// The price of moving to each of the same positions.
-    pub fn for_setup(&self, formula: &Formula) -> Source<'a> {
-        let (quantity, positions, is_listed) =
-            (Quantity::Cost, self.positions.clone(), self.is_listed);
-        let fallback = Some(Flag { name: "--setup-cost", quantity, formula: formula.clone() });
-        Source { quantity, columns: Vec::new(), groups: None, fallback, positions, is_listed }
+    /// The price of moving to each of the same positions, if a column or `formula` gives one.
+    pub fn for_setup(&self, formula: Option<&Formula>, rows: &'a Amounts) -> Option<Source<'a>> {
+        let (quantity, positions) = (Quantity::SetupCost, self.positions.clone());
+        let mut source = Source::new(quantity, &Formulas::default(), rows, positions, true);
+        source.fallback = formula.map(|formula| Fallback { quantity, formula: formula.clone() });
+        source.is_listed = self.is_listed || !source.columns.is_empty();
+        (formula.is_some() || !source.columns.is_empty()).then_some(source)
+    }
+
+    /// The formula, if there is one.
+    pub fn setting(&self) -> Option<Setting> {
+        self.fallback.as_ref().map(|fallback| Setting::Formula(fallback.quantity))
     }
 
     pub fn is_time(&self) -> bool {
         self.columns.iter().any(|column| column.is_time())
-            || self.fallback.as_ref().is_some_and(|flag| flag.formula.is_time())
+            || self.fallback.as_ref().is_some_and(|fallback| fallback.formula.is_time())
     }
 
     /// Whether the values come from a formula alone, which can be shown never to turn back.
     pub fn is_monotone(&self) -> bool {
-        let shown = |flag: &Flag| {
+        let shown = |fallback: &Fallback| {
             let [first, last] = self.ends();
-            flag.formula.is_monotone(first, last, purpose(self.quantity))
+            fallback.formula.is_monotone(first, last, purpose(self.quantity))
         };
         !self.is_listed && self.fallback.as_ref().is_some_and(shown)
     }
@@ -118,7 +123,7 @@ impl<'a> Source<'a> {
             return self.show_all(finder);
         } else {
             samples(self.positions.clone()).into_iter().try_for_each(&mut include)?;
-            match self.fallback.as_ref().and_then(|flag| flag.formula.measure()) {
+            match self.fallback.as_ref().and_then(|fallback| fallback.formula.measure()) {
                 // Only reading them all can show that they need no rounding.
                 None if finder.is_exact() && count <= Problem::MAX_LISTED => {
                     self.show_all(finder)?;
@@ -156,11 +161,15 @@ impl<'a> Source<'a> {
         if let Some(line) = self.slope().and_then(|slope| self.line(slope, scale)) {
             return Ok(line);
         }
-        if let (Some(flag), false) = (self.fallback.clone(), self.is_listed) {
-            let count = move |x| match flag.at(x)? {
+        if let (Some(fallback), false) = (self.fallback.clone(), self.is_listed) {
+            let count = move |x| match fallback.at(x).map_err(|fault| fault.to_string())? {
                 // Raised to one unit each, the weights of a long tail would outweigh its peak.
-                weight if flag.quantity == Quantity::Weight && scale.is_negligible(weight) => Ok(0),
-                value => scale.count(value).ok_or_else(|| inexact(flag.quantity, x)),
+                weight if fallback.quantity == Quantity::Weight && scale.is_negligible(weight) => {
+                    Ok(0)
+                }
+                value => {
+                    scale.count(value).ok_or_else(|| inexact(fallback.quantity, x).to_string())
+                }
             };
             return Ok(Series::Function(Box::new(count)));
         }
@@ -168,7 +177,7 @@ impl<'a> Source<'a> {
         let fill = |(chunk, counts): (usize, &mut [u128])| {
             let positions = self.positions.start + (chunk * CHUNK) as u64..;
             positions.zip(counts).try_for_each(|(x, count)| {
-                let inexact = || Error::new(inexact(self.quantity, x));
+                let inexact = || inexact(self.quantity, x).into();
                 scale.count(self.at(x)?).map(|value| *count = value).ok_or_else(inexact)
             })
         };
@@ -188,19 +197,19 @@ impl<'a> Source<'a> {
             return Ok(amount.size);
         }
         match &self.fallback {
-            Some(flag) => flag.at(x).map_err(Error::new),
-            None => Err(Error::new(format_args!(
-                "candidate {x} has no {}: add one to its row, or give {} for the rows without one",
-                self.quantity.noun(),
-                self.quantity.flag()
-            ))),
+            Some(fallback) => Ok(fallback.at(x)?),
+            None => {
+                let text =
+                    format!("candidate {x} has no {}: add one to its row", self.quantity.noun());
+                Err(Message::new(text).hint(Hint::GiveFormula(self.quantity)).into())
+            }
         }
     }
 
     /// The slope, if the values can be handed over as a line.
     fn slope(&self) -> Option<Value> {
-        let flag = self.fallback.as_ref().filter(|_| self.columns.is_empty())?;
-        let slope = flag
+        let fallback = self.fallback.as_ref().filter(|_| self.columns.is_empty())?;
+        let slope = fallback
             .formula
             .slope()
             .filter(|slope| slope.to_f64().is_finite() && !self.positions.is_empty())?;
@@ -248,9 +257,7 @@ fn samples(positions: Range<u64>) -> Vec<u64> {
 }
 
 #[cold]
-fn inexact(quantity: Quantity, x: u64) -> String {
-    format!(
-        "{}: overflow when x = {x}: the value is too large to keep exact, so use a larger unit",
-        quantity.flag()
-    )
+fn inexact(quantity: Quantity, x: u64) -> Message {
+    let text = "the value is too large to keep exact, so use a larger unit";
+    Message::new(format_args!("overflow when x = {x}: {text}")).about(Setting::Formula(quantity))
 }

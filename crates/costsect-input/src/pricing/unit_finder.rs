@@ -3,7 +3,7 @@
 use costsect::Problem;
 
 use super::scale::Scale;
-use crate::error::{Error, Result};
+use crate::error::{Message, Result};
 use crate::formula::Purpose;
 use crate::number::{Ratio, Value, common_measure, count_of};
 
@@ -108,7 +108,8 @@ impl UnitFinder {
             Scale::Rounded { .. }
                 if self.largest < libm::exp10((MOST_DIGITS - MOST_DECIMALS).into()) =>
             {
-                Err(Error::new("every price is below the limit of 1e-26: use a smaller unit"))
+                Err(Message::new("every price is below the limit of 1e-26: use a smaller unit")
+                    .into())
             }
             Scale::Rounded { decimals, .. } => Ok(Scale::rounded(decimals.clamp(0, MOST_DECIMALS))),
             exact => Ok(exact),

@@ -7,6 +7,7 @@ use jiff::{Span, Unit};
 use serde_json::Value;
 
 use crate::error::{Error, Result};
+use crate::hint::ProbeHint;
 use crate::statement::Ends;
 
 /// A double holds this many decimal digits exactly.
@@ -25,8 +26,8 @@ const DATE_FORMS: [&str; 8] = [
     "%Y-%m-%dT%H:%M:%SZ",
 ];
 
-/// A date that is a number too, and is read as one unless `--step` is given.
-const BARE_DATE: &str = "%Y%m%d";
+/// Dates that are numbers too. They are read as dates only if a step is given.
+const BARE_DATE_FORMS: [&str; 3] = ["%Y%m%d", "%Y%m%d%H%M", "%Y%m%d%H%M%S"];
 
 /// Step 0 is the good end, and step `last` the bad end or the limit.
 #[derive(Clone)]
@@ -62,28 +63,29 @@ enum Steps {
 
 impl Scale {
     pub fn new(ends: &Ends) -> Result<Scale> {
-        let (flag, far) = match &ends.bad {
-            Some(bad) => ("--bad", Some(bad.as_str())),
-            None => ("--limit", ends.limit.as_deref()),
+        let (role, far) = match &ends.bad {
+            Some(bad) => ("the bad end", Some(bad.as_str())),
+            None => ("the limit", ends.limit.as_deref()),
         };
-        let bare = (ends.step.is_some() && is_bare_date(&ends.good)).then_some(BARE_DATE);
+        let bare = bare_date_form(&ends.good).filter(|_| ends.step.is_some());
         let scale = match (date_form(&ends.good).or(bare), &ends.tolerance) {
             (Some(form), None) => {
-                Scale::of_dates(&ends.good, flag, far, ends.step.as_deref(), form)?
+                Scale::of_dates(&ends.good, role, far, ends.step.as_deref(), form)?
             }
             (Some(_), Some(_)) => {
-                return Err(Error::input("dates take --step, not --tolerance"));
+                return Err(Error::input("dates take a step, not a tolerance")
+                    .hint(ProbeHint::StepOrTolerance));
             }
             _ if ends.step.is_some() => {
-                return Err(Error::input("--step is for dates: numbers take --tolerance"));
+                return Err(Error::input("a step is for dates").hint(ProbeHint::StepOrTolerance));
             }
             (None, Some(tolerance)) => {
-                let far = far.map(|text| real(flag, text)).transpose()?;
-                Scale::of_reals(real("--good", &ends.good)?, far, tolerance)?
+                let far = far.map(|text| real(role, text)).transpose()?;
+                Scale::of_reals(real("the good end", &ends.good)?, far, tolerance)?
             }
             (None, None) => {
-                let good = whole("--good", &ends.good)?;
-                let far = far.map_or(Ok(good.min(0) + 10i64.pow(18)), |text| whole(flag, text))?;
+                let good = whole("the good end", &ends.good)?;
+                let far = far.map_or(Ok(good.min(0) + 10i64.pow(18)), |text| whole(role, text))?;
                 Scale {
                     steps: Steps::Whole { good, is_rising: far > good },
                     last: far.abs_diff(good),
@@ -92,7 +94,7 @@ impl Scale {
         };
         if scale.last == 0 {
             return Err(Error::input(format!(
-                "--good and {flag} are the same, so there is nothing between them to search"
+                "the good end and {role} are the same, so there is nothing between them to search"
             )));
         }
         Ok(scale)
@@ -100,19 +102,19 @@ impl Scale {
 
     fn of_reals(good: f64, far: Option<f64>, tolerance: &str) -> Result<Scale> {
         let percent = tolerance.trim().strip_suffix('%');
-        let size = real("--tolerance", percent.unwrap_or(tolerance))?;
+        let size = real("the tolerance", percent.unwrap_or(tolerance))?;
         if size <= 0.0 {
-            return Err(Error::input("--tolerance must be above zero"));
+            return Err(Error::input("the tolerance must be above zero"));
         }
         let too_fine =
-            || Error::input(format!("--tolerance asks for more than {DIGITS} digits: raise it"));
+            || Error::input(format!("the tolerance asks for more than {DIGITS} digits: raise it"));
         if percent.is_some() {
             let far = far.filter(|far| far.signum() == good.signum() && *far != 0.0 && good != 0.0);
             let far = far.ok_or_else(|| {
                 Error::input(
-                    "a tolerance in percent needs --bad or --limit, on the same side of zero as \
-                     --good: change the ends, or give one such as --tolerance 0.01",
-                )
+                    "a tolerance in percent needs two ends on the same side of zero: change the ends, \
+                     or give a tolerance such as 0.01",
+                ).hint(ProbeHint::GiveFarEnd)
             })?;
             // Four fifths of the tolerance go to the steps, and the rest to rounding their ends.
             let allowed = libm::log1p(size / 100.0);
@@ -143,30 +145,33 @@ impl Scale {
 
     fn of_dates(
         good: &str,
-        flag: &str,
+        role: &str,
         far: Option<&str>,
         step: Option<&str>,
         form: &'static str,
     ) -> Result<Scale> {
-        let read = |flag: &str, text: &str| {
+        let read = |role: &str, text: &str| {
             date(text, form).ok_or_else(|| {
                 Error::input(format!(
-                    "{flag}: `{}` is no date in the calendar, written as {good} is",
+                    "{role}: `{}` is no date in the calendar, written as {good} is",
                     printable(text)
                 ))
             })
         };
-        let far = far.ok_or_else(|| Error::input("a range of dates needs --bad or --limit"))?;
-        let ends = [read("--good", good)?, read(flag, far)?];
+        let far = far.ok_or_else(|| {
+            Error::input("a range of dates needs two ends").hint(ProbeHint::GiveFarEnd)
+        })?;
+        let ends = [read("the good end", good)?, read(role, far)?];
         let step = step.unwrap_or("1d").parse().ok().filter(|step: &Span| step.is_positive());
-        let step =
-            step.ok_or_else(|| Error::input("--step: write one such as 6h, 1d, 1w or 1mo"))?;
+        let step = step.ok_or_else(|| {
+            Error::input("the step is no length of time: write one such as 6h, 1d, 1w or 1mo")
+        })?;
         let step = if ends[1] < ends[0] { -step } else { step };
         // Each step must show in the form of the dates.
         let next = ends[0].saturating_add(step);
         if date(&next.strftime(form).to_string(), form) != Some(next) {
             return Err(Error::input(format!(
-                "--step is finer than {good} is written: add the time to both ends, or write 1mo \
+                "the step is finer than {good} is written: add the time to both ends, or write 1mo \
                  for a month"
             )));
         }
@@ -261,24 +266,24 @@ fn partition_point(mut end: u64, is_before: impl Fn(u64) -> bool) -> u64 {
     start
 }
 
-fn whole(flag: &str, text: &str) -> Result<i64> {
+fn whole(role: &str, text: &str) -> Result<i64> {
     let (sign, size) = text.trim().strip_prefix('-').map_or((1, text), |size| (-1, size));
     parse_position(size).map(|size| sign * size as i64).map_err(|fault| {
-        let advice = match text.parse::<f64>() {
-            Ok(number) if number.abs() > 1e18 => "",
-            Ok(_) => ". To search real numbers, give --tolerance",
-            Err(_) => ". Write a date as 2026-01-31, and list labels with --list or --costs",
-        };
-        Error::input(format!("{flag}: {fault}{advice}"))
+        let error = Error::input(format!("{role}: {fault}"));
+        match text.parse::<f64>() {
+            Ok(number) if number.abs() > 1e18 => error,
+            Ok(_) => error.hint(ProbeHint::GiveTolerance),
+            Err(_) => error.hint(ProbeHint::ListCandidates),
+        }
     })
 }
 
-fn real(flag: &str, text: &str) -> Result<f64> {
+fn real(role: &str, text: &str) -> Result<f64> {
     let number = text.trim().parse().ok().filter(|number: &f64| number.is_finite());
     // Adding zero turns -0 into 0.
     number.map(|number| number + 0.0).ok_or_else(|| {
         Error::input(format!(
-            "{flag}: `{}` is no number: write one such as 2.5, -10 or 1e-6",
+            "{role}: `{}` is no number: write one such as 2.5, -10 or 1e-6",
             printable(text)
         ))
     })
@@ -303,13 +308,24 @@ fn two_digits(number: f64) -> (i64, i32) {
 
 /// The form that `text` is shaped like, whether or not its day exists.
 fn date_form(text: &str) -> Option<&'static str> {
-    let shape = |text: &str| text.replace(|c: char| c.is_ascii_digit(), "0");
-    let example = |form: &str| DateTime::ZERO.strftime(form).to_string();
-    DATE_FORMS.into_iter().find(|form| shape(&example(form)) == shape(text))
+    DATE_FORMS.into_iter().find(|form| is_shaped_like(text, form))
 }
 
+fn is_shaped_like(text: &str, form: &str) -> bool {
+    let shape = |text: &str| text.replace(|c: char| c.is_ascii_digit(), "0");
+    shape(&DateTime::ZERO.strftime(form).to_string()) == shape(text)
+}
+
+/// Whether `text` could be a date, such as `20260131`, as well as a number.
 pub fn is_bare_date(text: &str) -> bool {
-    text.len() == 8 && date(text, BARE_DATE).is_some_and(|it| (1970..2100).contains(&it.year()))
+    bare_date_form(text).is_some()
+}
+
+fn bare_date_form(text: &str) -> Option<&'static str> {
+    let is_recent = |date: DateTime| (1970..2100).contains(&date.year());
+    BARE_DATE_FORMS
+        .into_iter()
+        .find(|form| is_shaped_like(text, form) && date(text, form).is_some_and(is_recent))
 }
 
 fn date(text: &str, form: &str) -> Option<DateTime> {

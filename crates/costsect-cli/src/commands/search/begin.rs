@@ -10,7 +10,7 @@ use costsect_search::{Catalog, Search, interrupt};
 
 use super::drive;
 use crate::args::probes::ProbeArgs;
-use crate::args::search::{OutputArgs, SettingsArgs, with_warnings};
+use crate::args::search::{OutputArgs, SettingsArgs};
 use crate::args::table::ListArgs;
 use crate::current::{self, Mode};
 use crate::error::{CliError, Result};
@@ -48,7 +48,7 @@ impl BeginArgs {
         good: Option<&str>,
         bad: Option<&str>,
     ) -> Result<Option<Candidates>> {
-        let table = with_warnings(|warnings| list.read(&self.formulas(), warnings))?;
+        let table = list.read(&self.formulas(), good.is_some() && bad.is_some())?;
         Ok(table.map(|table| {
             let last =
                 table.labels.iter().next_back().map_or(table.row_count.to_string(), String::from);

@@ -15,7 +15,7 @@ use crate::terminal;
 const NAMED: usize = 5;
 
 /// One commit's amounts, in the order of [`Quantity::ALL`].
-type Row = [Option<Amount>; 4];
+type Row = [Option<Amount>; Quantity::ALL.len()];
 
 /// Gives a shell command the commits, one a line, and returns what it prints.
 pub fn ask(shell_command: &str, history: &History) -> Result<Vec<u8>> {

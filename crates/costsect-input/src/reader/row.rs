@@ -2,8 +2,7 @@
 
 use csv::StringRecord;
 
-use super::options::{Read, Separator};
-use crate::escape::printable;
+use super::options::{Parsed, Separator};
 use crate::number::{Amount, AmountError, Notation};
 
 /// How many rows are looked at to learn the form of a table.
@@ -12,7 +11,7 @@ const SAMPLED_CELLS: usize = 1 << 16;
 
 pub trait Rows: Sync {
     /// Shows `visit` each row that is not blank, from an offset on, until it answers `false`.
-    fn scan(&self, from: usize, visit: &mut dyn FnMut(&Row) -> Read<bool>) -> Read<()>;
+    fn scan(&self, from: usize, visit: &mut dyn FnMut(&Row) -> Parsed<bool>) -> Parsed<()>;
 
     /// Where an offset is, in the user's terms: `line 3`.
     fn place(&self, offset: usize) -> String;
@@ -30,7 +29,7 @@ pub trait Rows: Sync {
     }
 
     /// The first rows that hold anything, and the error that cut them short, if one did.
-    fn sample(&self) -> (Vec<Row>, Read<()>) {
+    fn sample(&self) -> (Vec<Row>, Parsed<()>) {
         let (mut sample, mut cells) = (Vec::new(), 0);
         let ending = self.scan(0, &mut |row| {
             if !self.form().is_ornament(row) {
@@ -119,13 +118,4 @@ pub fn trimmed(text: &str) -> &str {
 pub fn line_after(text: &str) -> usize {
     let breaks = memchr::memchr2_iter(b'\n', b'\r', text.as_bytes());
     1 + breaks.filter(|&at| !text.as_bytes()[at..].starts_with(b"\r\n")).count()
-}
-
-/// A user's text in quotes, cut short if it is long.
-pub fn quoted(text: &str) -> String {
-    const LONGEST: usize = 40;
-    match text.char_indices().nth(LONGEST) {
-        Some((end, _)) => format!("\"{}…\"", printable(&text[..end])),
-        None => format!("\"{}\"", printable(text)),
-    }
 }

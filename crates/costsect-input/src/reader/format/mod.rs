@@ -7,40 +7,47 @@ mod separator;
 mod sheet;
 mod workbook;
 
-use super::file::{self, MAX_LINE, MAX_ROWS, TOO_LONG, TOO_MANY_ROWS};
-use super::options::{Read, Reading, Role};
+use super::limits::{MAX_LINE, MAX_ROWS, TOO_LONG, too_many_rows};
+use super::options::{Context, Parsed, Role};
 use super::row::{Rows, line_after, trimmed};
+use super::text;
+use crate::error::Message;
+use crate::hint::Hint;
 use crate::labels::Labels;
 use delimited::Delimited;
+pub use junit::merge_repeated_tests;
 
-pub fn open(bytes: Vec<u8>, reading: &mut Reading) -> Read<Box<dyn Rows>> {
+pub fn open(bytes: Vec<u8>, context: &mut Context) -> Parsed<Box<dyn Rows>> {
     if bytes.starts_with(workbook::MAGIC) {
-        return Ok(Box::new(workbook::read(&bytes, reading)?));
-    } else if reading.options.sheet.is_some() {
-        return Err("this is no .xlsx workbook: drop --sheet".into());
+        return Ok(Box::new(workbook::read(&bytes, context)?));
+    } else if context.options.sheet.is_some() {
+        return Err(Message::new("this is no .xlsx workbook").hint(Hint::DropSheet));
     }
-    let text = file::decode(bytes, reading)?;
+    let text = text::decode(bytes, context)?;
     let (line, inner) = unwrapped(&text);
     if json::opens(inner) {
-        return Ok(Box::new(json::read(inner, line, reading.role)?));
+        return Ok(Box::new(json::read(inner, line, context.role)?));
     } else if junit::opens(inner) {
-        return Ok(Box::new(junit::read(inner, line)?));
+        context.is_test_report = true;
+        return Ok(Box::new(junit::read(inner, line, context)?));
     }
-    let separator = match reading.options.separator.or(delimited::declared_separator(&text)) {
+    let separator = match context.options.separator.or(delimited::declared_separator(&text)) {
         Some(separator) => separator,
-        None => match separator::one_line_of_prices(&text, reading)? {
+        None => match separator::one_line_of_prices(&text, context)? {
             Some(sheet) => return Ok(Box::new(sheet)),
-            None => separator::detect(&text, reading)?,
+            None => separator::detect(&text, context)?,
         },
     };
     Ok(Box::new(Delimited::new(text, separator)))
 }
 
 /// Each line that is not blank, or the items of a JSON array.
-pub fn list(text: &str) -> Read<Labels> {
+pub fn list(text: &str) -> Parsed<Labels> {
     let (line, inner) = unwrapped(text);
     if junit::opens(inner) || json::is_object(inner) {
-        return Err("this is XML or a JSON object, not a list: give it with --costs".into());
+        return Err(
+            Message::new("this is XML or a JSON object, not a list").hint(Hint::ReadAsTable)
+        );
     } else if json::opens_array(inner) {
         return Ok(json::read(inner, line, Role::List)?.cells);
     }
@@ -48,8 +55,8 @@ pub fn list(text: &str) -> Read<Labels> {
     for line in text.split(['\n', '\r']).map(trimmed).filter(|line| !line.is_empty()) {
         if line.len() > MAX_LINE || labels.len() == MAX_ROWS {
             let before = &text[..line.as_ptr().addr() - text.as_ptr().addr()];
-            let limit = if line.len() > MAX_LINE { TOO_LONG } else { TOO_MANY_ROWS };
-            return Err(format!("line {}: {limit}", line_after(before)));
+            let limit = if line.len() > MAX_LINE { TOO_LONG.into() } else { too_many_rows() };
+            return Err(limit.at(format_args!("line {}", line_after(before))));
         }
         labels.push(line);
     }

@@ -62,7 +62,9 @@ impl Heading {
     /// What the column holds, to judge by its heading.
     pub fn quantity(&self) -> Option<Quantity> {
         let is_time = (self.has(TIME) || self.has_clear_unit) && !self.has(MOMENT);
-        if self.has(WEIGHT) {
+        if self.is(Quantity::SetupCost.heading()) {
+            Some(Quantity::SetupCost)
+        } else if self.has(WEIGHT) {
             Some(Quantity::Weight)
         } else if !is_time && !self.has(MONEY) {
             None

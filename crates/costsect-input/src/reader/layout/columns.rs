@@ -3,11 +3,14 @@
 use std::collections::HashSet;
 
 use super::heading::Heading;
+use crate::error::Message;
+use crate::escape::{listed, quoted};
+use crate::hint::{ColumnName, ColumnRole, Hint};
 use crate::labels::hash;
 use crate::number::TimeUnit;
 use crate::quantity::Quantity;
-use crate::table::options::{Read, Role};
-use crate::table::row::{Row, is_amount, is_duration, quoted};
+use crate::reader::options::{Parsed, Role};
+use crate::reader::row::{Row, is_amount, is_duration};
 
 /// The columns of a table, which are taken one by one for a purpose.
 pub struct Columns<'a> {
@@ -39,8 +42,8 @@ impl<'a> Columns<'a> {
         column.inspect(|&column| self.is_taken[column] = true)
     }
 
-    /// The column that `flag` gives by its heading or number.
-    pub fn named(&self, flag: &str, name: &str) -> Read<usize> {
+    /// The column that the user gives by its heading or number.
+    pub fn named(&self, role: ColumnRole, name: &str) -> Parsed<usize> {
         let all = 0..self.headings.len();
         let is_match =
             |&column: &usize| self.header.is_some_and(|row| is_called(row.cell(column), name));
@@ -51,21 +54,19 @@ impl<'a> Columns<'a> {
         match (&matches[..], name.parse::<usize>()) {
             (&[column], _) => Ok(column),
             ([], Ok(number)) if (1..=all.end).contains(&number) => Ok(number - 1),
-            ([], _) => Err(format!(
-                "there is no column {}: give {flag} one of {}",
-                quoted(name),
-                self.list(all)
-            )),
-            _ => Err(format!(
-                "several columns are called {}: give {flag} a number, one of {}",
-                quoted(name),
-                self.list(matches)
-            )),
+            ([], _) => {
+                let text = format!("there is no column {}", quoted(name));
+                Err(Message::new(text).hint(self.choice(role, all)))
+            }
+            _ => {
+                let text = format!("several columns are called {}: give a number", quoted(name));
+                Err(Message::new(text).hint(self.choice(role, matches)))
+            }
         }
     }
 
     /// The column whose heading speaks of `quantity`. Its own name beats any other.
-    pub fn headed(&self, quantity: Quantity) -> Read<Option<usize>> {
+    pub fn headed(&self, quantity: Quantity) -> Parsed<Option<usize>> {
         let mut found = self.free(|column| self.headings[column].is(quantity.heading()));
         if found.is_empty() {
             found = self.free(|column| {
@@ -150,32 +151,22 @@ impl<'a> Columns<'a> {
         !self.is_constant(column) && !counts_up(self.data, column)
     }
 
-    /// `2 ("seconds")`, or `2` where there is no heading.
-    pub fn describe(&self, column: usize) -> String {
-        match self.header.map(|header| header.cell(column)) {
-            None | Some("") => format!("{}", column + 1),
-            Some(heading) => format!("{} ({})", column + 1, quoted(heading)),
-        }
+    pub fn name(&self, column: usize) -> ColumnName {
+        let heading = self.header.map(|header| header.cell(column)).unwrap_or_default();
+        ColumnName { number: column + 1, heading: heading.into() }
     }
 
-    pub fn only(&self, found: Vec<usize>, quantity: Quantity) -> Read<Option<usize>> {
+    pub fn choice(&self, role: ColumnRole, among: impl IntoIterator<Item = usize>) -> Hint {
+        Hint::ChooseColumn { role, among: among.into_iter().map(|it| self.name(it)).collect() }
+    }
+
+    pub fn only(&self, found: Vec<usize>, quantity: Quantity) -> Parsed<Option<usize>> {
         if found.len() < 2 {
             return Ok(found.first().copied());
         }
-        let (noun, flag) = (quantity.noun(), quantity.flag());
-        Err(format!(
-            "columns {} could each be the {noun}: choose one with {flag}-column",
-            self.list(found)
-        ))
-    }
-
-    fn list(&self, columns: impl IntoIterator<Item = usize>) -> String {
-        const LONGEST: usize = 12;
-        let mut columns = columns.into_iter();
-        let mut shown: Vec<_> =
-            columns.by_ref().take(LONGEST).map(|column| self.describe(column)).collect();
-        shown.extend(columns.next().map(|_| "…".into()));
-        shown.join(", ")
+        let names = listed(found.iter().map(|&column| self.name(column)));
+        let text = format!("columns {names} could each be the {}", quantity.noun());
+        Err(Message::new(text).hint(self.choice(ColumnRole::Amount(quantity), found)))
     }
 
     fn free(&self, is_wanted: impl Fn(usize) -> bool) -> Vec<usize> {
@@ -205,7 +196,7 @@ impl<'a> Columns<'a> {
     }
 
     /// Whether at least half of the cells are amounts.
-    fn has_amounts(&self, column: usize) -> bool {
+    pub fn has_amounts(&self, column: usize) -> bool {
         let amounts = self.cells(column).filter(|cell| is_amount(cell)).count();
         amounts > 0 && 2 * amounts >= self.cells(column).count()
     }
@@ -221,7 +212,7 @@ pub fn is_distinct(rows: &[Row], column: usize) -> bool {
 }
 
 /// Whether a column numbers its rows, from 0 or 1.
-pub fn counts_up(rows: &[Row], column: usize) -> bool {
+fn counts_up(rows: &[Row], column: usize) -> bool {
     let numbers = || rows.iter().map(|row| row.cell(column).parse::<usize>().ok());
     rows.len() > 1
         && [0, 1].into_iter().any(|first| numbers().eq((first..first + rows.len()).map(Some)))

@@ -1,8 +1,8 @@
 //! CSV and its kin.
 
-use crate::table::file::{MAX_LINE, TOO_LONG};
-use crate::table::options::{Read, Separator};
-use crate::table::row::{Form, Row, Rows, is_padding, line_after};
+use crate::reader::limits::{MAX_LINE, TOO_LONG};
+use crate::reader::options::{Parsed, Separator};
+use crate::reader::row::{Form, Row, Rows, is_padding, line_after};
 
 /// About how many bytes a thread reads at a time.
 const PIECE: usize = if cfg!(test) { 16 } else { 1 << 18 };
@@ -80,7 +80,7 @@ impl Delimited {
 }
 
 impl Rows for Delimited {
-    fn scan(&self, from: usize, visit: &mut dyn FnMut(&Row) -> Read<bool>) -> Read<()> {
+    fn scan(&self, from: usize, visit: &mut dyn FnMut(&Row) -> Parsed<bool>) -> Parsed<()> {
         let (bytes, mut row) = (self.text.as_bytes(), Row { end: from, ..Row::default() });
         let mut reader = csv::ReaderBuilder::new();
         reader.has_headers(false).flexible(true).delimiter(self.delimiter());
@@ -92,9 +92,9 @@ impl Rows for Delimited {
             row.end += usize::from(bytes[row.end - 1..].starts_with(b"\r\n"));
             if let Some(quote) = self.stray_quote.filter(|&quote| quote < row.end) {
                 let fix = "close it, and double any quote within a cell";
-                return Err(format!("{}: a quote is never closed: {fix}", self.place(quote)));
+                return Err(format!("{}: a quote is never closed: {fix}", self.place(quote)).into());
             } else if row.end - row.offset > MAX_LINE + 1 {
-                return Err(format!("{}: {TOO_LONG}", self.place(row.offset)));
+                return Err(format!("{}: {TOO_LONG}", self.place(row.offset)).into());
             } else if self.separator == Separator::Spaces {
                 words.clear();
                 words.extend(row.cells().filter(|cell| !cell.is_empty()));

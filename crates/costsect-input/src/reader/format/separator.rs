@@ -5,12 +5,16 @@
 
 use super::delimited::Delimited;
 use super::sheet::Sheet;
+use crate::error::Message;
+use crate::escape::quoted;
+use crate::hint::Hint;
 use crate::labels::hash;
 use crate::number::Notation;
-use crate::table::file::MAX_LINE;
-use crate::table::layout::{counts_up, is_distinct, is_own};
-use crate::table::options::{Read, Reading, Role, Separator};
-use crate::table::row::{Row, Rows, SAMPLED_ROWS, is_amount, is_duration, quoted};
+use crate::reader::layout::{is_distinct, is_own};
+use crate::reader::limits::MAX_LINE;
+use crate::reader::options::{Context, Parsed, Role, Separator};
+use crate::reader::row::{Row, Rows, SAMPLED_ROWS, is_amount, is_duration};
+use crate::reader::version::is_series;
 
 const COMMA: Separator = Separator::Mark(b',');
 /// The later ones are likelier to occur within a cell, so the earlier ones win a tie.
@@ -38,12 +42,12 @@ impl Split {
 
 /// The mark with the best score, if it sets an amount apart, or splits the header or two rows in
 /// three. Failing that, spaces, if they set an amount apart in half of the rows.
-pub fn detect(text: &str, reading: &mut Reading) -> Read<Separator> {
+pub fn detect(text: &str, context: &mut Context) -> Parsed<Separator> {
     let mut filled = text.split(['\n', '\r']).filter(|line| line.contains(char::is_alphanumeric));
     let beyond = filled.nth(5 * SAMPLED_ROWS).map(|line| line.as_ptr().addr());
     let text = beyond.map_or(text, |line| &text[..line - text.as_ptr().addr()]);
-    let lines = Lines::new(text, reading);
-    let prices = if reading.role == Role::Prices { lines.amounts } else { 0 };
+    let lines = Lines::new(text, context);
+    let prices = if context.role == Role::Prices { lines.amounts } else { 0 };
     let fits = |Split { rows, score: (priced, split), has_header, .. }: &Split| match lines.is_log {
         true => *priced == rows.len(),
         false => {
@@ -59,11 +63,11 @@ pub fn detect(text: &str, reading: &mut Reading) -> Read<Separator> {
         // Columns that are lined up may have decimal commas in them.
         Some(best) if !(lines.is_aligned && words.score > best.score) => {
             match prices >= best.score.0.max(1) {
-                true => lines.comma_or_none(&best, reading),
+                true => lines.comma_or_none(&best, context),
                 false => Ok(COMMA),
             }
         }
-        best => Ok(lines.spaces_or(best.map(|_| COMMA), &words, reading)),
+        best => lines.spaces_or(best.map(|_| COMMA), &words, context),
     }
 }
 
@@ -79,72 +83,76 @@ struct Lines {
 }
 
 impl Lines {
-    fn new(text: &str, reading: &Reading) -> Lines {
+    fn new(text: &str, context: &Context) -> Lines {
         let source = Delimited::new(text.into(), Separator::None);
         let rows = source.sample().0;
         let all = |is_so: fn(&str) -> bool| rows.iter().all(|line| is_so(line.cell(0)));
         let is_commit =
             |line: &str| hash(line).is_some_and(|hash| line[hash.len()..].starts_with(' '));
         let (is_aligned, is_log) =
-            (all(|line| line.contains("  ")), all(is_commit) && !reading.needs_prices());
+            (all(|line| line.contains("  ")), all(is_commit) && !context.needs_prices());
         let amounts = rows.iter().filter(|line| line.has_amount()).count();
         Lines { source, rows, amounts, is_aligned, is_log }
     }
 
-    fn remark(&self, index: usize, doubt: &str) -> String {
+    fn doubt(&self, index: usize, text: &str) -> Message {
         let line = &self.rows[index];
-        format!("{}: {} {doubt}", self.source.place(line.offset), quoted(line.cell(0)))
+        let text = format!("{} {text}", quoted(line.cell(0)));
+        Message::new(text).at(self.source.place(line.offset)).hint(Hint::ChooseSeparator)
     }
 
     /// Lines such as `1,5` are two cells, or one number.
-    fn comma_or_none(&self, split: &Split, reading: &mut Reading) -> Read<Separator> {
-        const FIX: &str = "add a header, such as cost or label,cost";
+    fn comma_or_none(&self, split: &Split, context: &Context) -> Parsed<Separator> {
+        // Labels never repeat or group their digits, and no price is written `05`.
+        let is_number = |row: &Row| {
+            matches!(row.cell(1).as_bytes(), [b'0', b'0'..=b'9', ..]) || row.cell(0).contains('.')
+        };
         let has_comma = |line: &Row| line.cell(0).contains(',');
-        let is_decimal = reading.options.decimal_mark == Some(Notation::Comma);
+        let is_decimal = context.options.decimal_mark == Some(Notation::Comma);
         match self.rows.iter().position(Row::has_amount).unwrap_or_default() {
             first @ 1.. if has_comma(&self.rows[first - 1]) => return Ok(COMMA),
-            0 if reading.options.named_columns().next().is_some() => return Ok(COMMA),
+            0 if context.options.named_columns().next().is_some() => return Ok(COMMA),
             first if first > 0 || is_decimal || !self.rows.iter().all(has_comma) => {}
-            _ if counts_up(&split.rows, 0) => {
-                return Err(self.remark(0, &format!("could be one number or two cells: {FIX}")));
+            _ if !is_distinct(&split.rows, 0) || split.rows.iter().any(is_number) => {}
+            _ => {
+                let text =
+                    "could be one number or two cells: add a header, such as cost or label,cost";
+                return Err(self.doubt(0, text));
             }
-            _ => reading
-                .warnings
-                .push(self.remark(0, &format!("is read as one number: to be sure, {FIX}"))),
         }
         Ok(Separator::None)
     }
 
-    /// Labels have spaces in them too, so a choice that could be wrong comes with a warning.
+    /// Labels have spaces in them too, so a line that makes sense both whole and split is refused.
     fn spaces_or(
         &self,
         mark: Option<Separator>,
         words: &Split,
-        reading: &mut Reading,
-    ) -> Separator {
+        context: &mut Context,
+    ) -> Parsed<Separator> {
         let rows = &words.rows;
         let is_priced = words.score.0 > self.amounts && 2 * words.score.0 >= rows.len();
-        if is_priced && (words.has_header || reading.needs_prices()) {
-            return Separator::Spaces;
-        } else if is_priced && !reading.formulas.has_price() && self.is_regular(rows) {
-            if rows[0].has_amount() && !rows[0].cells().any(is_duration) {
-                let doubt = "is read as a label and a price: --list keeps each line whole";
-                reading.warnings.push(self.remark(0, doubt));
+        if is_priced && (words.has_header || context.needs_prices()) {
+            return Ok(Separator::Spaces);
+        }
+        let could_be_split = mark.is_none() && !self.is_log && self.amounts == 0;
+        if is_priced && self.is_regular(rows) {
+            let has_bare_number = rows[0].has_amount() && !rows[0].cells().any(is_duration);
+            let has_formula = context.formulas.has_price();
+            if !has_formula && !has_bare_number {
+                return Ok(Separator::Spaces);
+            } else if !has_formula || could_be_split {
+                return Err(self.doubt(0, "could be one label, or a label and a price"));
             }
-            return Separator::Spaces;
         }
-        let has_digit = |word: &str| word.contains(|c: char| c.is_ascii_digit());
-        let is_several = |row: &Row| {
-            row.width() > 1 && ((is_priced && row.has_amount()) || row.cells().all(has_digit))
-        };
-        let doubtful = rows.iter().take(self.rows.len()).position(is_several);
-        if let Some(index) =
-            doubtful.filter(|_| mark.is_none() && !self.is_log && self.amounts == 0)
-        {
-            let doubt = "is read as one label: --separator space splits it, and --separator none confirms it";
-            reading.warnings.push(self.remark(index, doubt));
+        let has_several = |row: &Row| row.width() > 1 && is_series(&Vec::from_iter(row.cells()));
+        match rows.iter().take(self.rows.len()).position(has_several) {
+            Some(index) if could_be_split => Err(self.doubt(
+                index,
+                "could be one label or several: give each candidate a line of its own",
+            )),
+            _ => Ok(mark.unwrap_or(Separator::None)),
         }
-        mark.unwrap_or(Separator::None)
     }
 
     /// Whether words stand in columns, one of which could name the rows, as `step 1` could not.
@@ -159,9 +167,9 @@ impl Lines {
 }
 
 /// `3 1 4 1 5` or `3,1,4,1,5`, as a column.
-pub fn one_line_of_prices(text: &str, reading: &Reading) -> Read<Option<Sheet>> {
+pub fn one_line_of_prices(text: &str, context: &Context) -> Parsed<Option<Sheet>> {
     let line = text.trim();
-    if reading.role != Role::Prices || line.len() > MAX_LINE || line.contains(['\n', '\r']) {
+    if context.role != Role::Prices || line.len() > MAX_LINE || line.contains(['\n', '\r']) {
         return Ok(None);
     }
     let list = MARKS.into_iter().chain([Separator::Spaces]).find_map(|separator| {

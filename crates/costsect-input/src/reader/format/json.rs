@@ -9,9 +9,12 @@ use serde_json::Deserializer;
 use serde_json::value::RawValue;
 
 use super::sheet::Sheet;
-use crate::table::file::{MAX_COLUMNS, TOO_WIDE};
-use crate::table::options::{Read, Role};
-use crate::table::row::{is_duration, line_after, quoted, trimmed};
+use crate::error::Message;
+use crate::escape::quoted;
+use crate::hint::Hint;
+use crate::reader::limits::{MAX_COLUMNS, TOO_WIDE};
+use crate::reader::options::{Parsed, Role};
+use crate::reader::row::{is_duration, line_after, trimmed};
 
 /// Objects within a row give columns such as `stats.time`, down to this depth.
 const DEPTH: u8 = 3;
@@ -40,7 +43,7 @@ pub fn is_object(text: &str) -> bool {
 }
 
 /// A row for each item of an array, each member of an object, or each of several values.
-pub fn read(text: &str, line: usize, role: Role) -> Read<Sheet> {
+pub fn read(text: &str, line: usize, role: Role) -> Parsed<Sheet> {
     let (sheet, headings) = (Sheet::of("item"), IndexSet::new());
     let mut table = Builder { text, role, counted: 0, line, shape: None, headings, sheet };
     let malformed = |error| malformed(error, line);
@@ -61,11 +64,12 @@ pub fn read(text: &str, line: usize, role: Role) -> Read<Sheet> {
     Ok(table.sheet)
 }
 
-fn malformed(error: serde_json::Error, first_line: usize) -> String {
+fn malformed(error: serde_json::Error, first_line: usize) -> Message {
     let message = error.to_string();
     let cause = message.split(" at line ").next().unwrap_or_default();
     let fix = "fix it there, or have the program write JSON, as `npm view --json` does";
     format!("line {}: this is not valid JSON ({cause}): {fix}", first_line + error.line() - 1)
+        .into()
 }
 
 struct Builder<'a> {
@@ -83,7 +87,7 @@ struct Builder<'a> {
 type Cells<'a> = Vec<(usize, Cow<'a, str>)>;
 
 impl<'a> Builder<'a> {
-    fn add(&mut self, name: Option<&'a str>, item: &'a str) -> Read<()> {
+    fn add(&mut self, name: Option<&'a str>, item: &'a str) -> Parsed<()> {
         let offset = name.unwrap_or(item).as_ptr().addr() - self.text.as_ptr().addr();
         self.line += line_after(&self.text[self.counted..offset]) - 1;
         self.counted = offset;
@@ -93,13 +97,17 @@ impl<'a> Builder<'a> {
         cells.iter().try_for_each(|(column, text)| self.sheet.put(*column, text))
     }
 
-    fn cells(&mut self, name: Option<&'a str>, item: &'a str) -> Read<Cells<'a>> {
+    fn cells(&mut self, name: Option<&'a str>, item: &'a str) -> Parsed<Cells<'a>> {
         let shape = item.bytes().next().filter(|byte| b"[{".contains(byte)).unwrap_or(0);
         if self.role == Role::List && (shape != 0 || scalar(item)?.is_empty()) {
-            return Err("this is no label: give strings or numbers, or a table with --costs".into());
+            return Err(
+                Message::new("this is no label: give strings or numbers").hint(Hint::ReadAsTable)
+            );
         } else if let (b'[', Some(name)) = (shape, name) {
             let name = quoted(&scalar(name)?);
-            return Err(format!("{name} holds a list: if that is the table, take it out with jq"));
+            return Err(
+                format!("{name} holds a list: if that is the table, take it out with jq").into()
+            );
         } else if shape != *self.shape.get_or_insert(shape) {
             return Err("it is not of the same kind as the items above: make them all alike".into());
         }
@@ -120,12 +128,19 @@ impl<'a> Builder<'a> {
     }
 
     /// Adds the cell of a value, or those of its members. Lists within a row are left out.
-    fn collect(&mut self, key: &str, value: &'a str, depth: u8, cells: &mut Cells<'a>) -> Read<()> {
+    fn collect(
+        &mut self,
+        key: &str,
+        value: &'a str,
+        depth: u8,
+        cells: &mut Cells<'a>,
+    ) -> Parsed<()> {
         if key.len() > LONGEST_KEY {
             return Err(format!(
                 "the key {} is over the limit of {LONGEST_KEY} bytes",
                 quoted(key)
-            ));
+            )
+            .into());
         } else if !value.starts_with(['[', '{']) {
             let known = self.headings.get_index_of(key);
             return push(
@@ -145,13 +160,13 @@ impl<'a> Builder<'a> {
 }
 
 /// Without a column, the cell takes the next one.
-fn push<'a>(cells: &mut Cells<'a>, column: Option<usize>, value: &'a str) -> Read<()> {
+fn push<'a>(cells: &mut Cells<'a>, column: Option<usize>, value: &'a str) -> Parsed<()> {
     cells.push((column.unwrap_or(cells.len()), scalar(value)?));
     if cells.len() > MAX_COLUMNS { Err(TOO_WIDE.into()) } else { Ok(()) }
 }
 
 /// The text of a string, or any other value as it is written.
-fn scalar(value: &str) -> Read<Cow<'_, str>> {
+fn scalar(value: &str) -> Parsed<Cow<'_, str>> {
     Ok(match value.strip_prefix('"') {
         Some(_) if value.contains('\\') => serde_json::from_str::<String>(value)
             .map_err(|_| format!("{} has half of a character: fix its \\u", quoted(value)))?
@@ -161,11 +176,11 @@ fn scalar(value: &str) -> Read<Cow<'_, str>> {
     })
 }
 
-type Each<'a, 'b> = &'b mut dyn FnMut(Option<&'a str>, &'a str) -> Read<()>;
+type Each<'a, 'b> = &'b mut dyn FnMut(Option<&'a str>, &'a str) -> Parsed<()>;
 
 /// Goes through a valid array or object, without holding its items or merging equal names.
-fn for_each<'a>(value: &'a str, each: Each<'a, '_>) -> Read<()> {
-    struct Items<'a, 'b>(Each<'a, 'b>, &'b mut Read<()>);
+fn for_each<'a>(value: &'a str, each: Each<'a, '_>) -> Parsed<()> {
+    struct Items<'a, 'b>(Each<'a, 'b>, &'b mut Parsed<()>);
 
     impl<'a> Visitor<'a> for Items<'a, '_> {
         type Value = ();
@@ -193,5 +208,5 @@ fn for_each<'a>(value: &'a str, each: Each<'a, '_>) -> Read<()> {
 
     let mut outcome = Ok(());
     let parsed = Deserializer::from_str(value).deserialize_any(Items(each, &mut outcome));
-    outcome.and(parsed.map_err(|error| error.to_string()))
+    outcome.and(parsed.map_err(|error| error.to_string().into()))
 }

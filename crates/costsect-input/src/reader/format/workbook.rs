@@ -7,42 +7,44 @@ use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx};
 use memchr::memmem;
 
 use super::sheet::Sheet;
+use crate::error::Message;
+use crate::escape::quoted;
+use crate::hint::Hint;
 use crate::number::{Amount, CURRENCIES, Notation, TimeUnit};
-use crate::table::file::{MAX_BYTES, MAX_COLUMNS, MAX_ROWS, TOO_LARGE};
-use crate::table::options::{Read, Reading};
-use crate::table::row::quoted;
+use crate::reader::limits::{MAX_BYTES, MAX_COLUMNS, MAX_ROWS, TOO_LARGE};
+use crate::reader::options::{Context, Parsed};
 
 pub const MAGIC: &[u8] = b"PK\x03\x04";
 
 const UNCALCULATED: &str =
     "the formula has no stored value: open the workbook in a spreadsheet, and save it again";
+const ALL_ZERO: &str = "every formula gives 0 or nothing, as if none was ever calculated: open the \
+                        workbook in a spreadsheet and save it again, or type the value";
 const MERGED: &str = "the cell is merged with another: unmerge them, and give each its own value";
 
 type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
 
-pub fn read(bytes: &[u8], reading: &mut Reading) -> Read<Sheet> {
+pub fn read(bytes: &[u8], context: &mut Context) -> Parsed<Sheet> {
     let [has_formulas, has_merges] = inspect(bytes)?;
     let mut workbook = Workbook::new(Cursor::new(bytes)).map_err(damaged)?;
     let mut sheet = Sheet::of("row");
-    let Some(name) = choose(&mut workbook, reading)? else { return Ok(sheet) };
+    let Some(name) = choose(&mut workbook, context)? else { return Ok(sheet) };
     if has_formulas {
         let mut cells = workbook.worksheet_cells_reader(&name).map_err(damaged)?;
-        let (mut zeros, mut others) = (0, 0);
+        let (mut zeros, mut others) = (Vec::new(), 0);
         while let Some(cell) = cells.next_cell_with_formula_metadata().map_err(damaged)? {
             let (row, column) = (cell.pos.0 as usize, cell.pos.1 as usize);
             match cell.formula.and(Some(cell.value)) {
                 Some(DataRef::Empty) => {
                     _ = sheet.defects.insert((column, row), (row, UNCALCULATED));
                 }
-                Some(value) if value == 0.0 || value == "" => zeros += 1,
+                Some(value) if value == 0.0 || value == "" => zeros.push((column, row)),
                 value => others += usize::from(value.is_some()),
             }
         }
         // Some programs store a zero or nothing in place of each value.
-        if zeros > 0 && others == 0 {
-            reading
-                .warnings
-                .push(format!("every formula gives 0 or nothing, so perhaps {UNCALCULATED}"));
+        if others == 0 {
+            sheet.defects.extend(zeros.into_iter().map(|cell| (cell, (cell.1, ALL_ZERO))));
         }
     }
     // Cells are streamed: one stray cell in a far corner would make a grid of billions.
@@ -51,7 +53,7 @@ pub fn read(bytes: &[u8], reading: &mut Reading) -> Read<Sheet> {
         let (row, column) = (cell.get_position().0 as usize, cell.get_position().1 as usize);
         let format = cells.styles().get(style).and_then(|style| style.number_format.as_ref());
         let code = format.map_or("", |format| &format.format_code);
-        let text = match shown(cell.get_value(), code, reading.options.decimal_mark) {
+        let text = match shown(cell.get_value(), code, context.options.decimal_mark) {
             _ if sheet.defects.contains_key(&(column, row)) => "#N/A".into(),
             text if text.is_empty() => continue,
             _ if row + 1 < sheet.len() => return Err(damaged("a cell is out of place")),
@@ -77,7 +79,7 @@ pub fn read(bytes: &[u8], reading: &mut Reading) -> Read<Sheet> {
 
 /// Checks the size, and tells whether any sheet has formulas, or merged cells. Each takes
 /// `calamine` a pass of its own, which is far slower than this one.
-fn inspect(bytes: &[u8]) -> Read<[bool; 2]> {
+fn inspect(bytes: &[u8]) -> Parsed<[bool; 2]> {
     let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
     let sizes = (0..archive.len()).map(|part| Ok(archive.by_index_raw(part)?.size() as u128));
     if sizes.sum::<zip::result::ZipResult<u128>>().map_err(damaged)? > MAX_BYTES as u128 {
@@ -95,24 +97,32 @@ fn inspect(bytes: &[u8]) -> Read<[bool; 2]> {
     Ok(found)
 }
 
-/// The sheet that was named, or else the first visible one, passing over any cover sheet.
-fn choose(workbook: &mut Workbook, reading: &mut Reading) -> Read<Option<String>> {
+/// The sheet that was named, or else the only visible one that holds amounts, or anything.
+fn choose(workbook: &mut Workbook, context: &mut Context) -> Parsed<Option<String>> {
     let mut sheets = workbook.sheets_metadata().to_vec();
     sheets.retain(|sheet| sheet.typ == SheetType::WorkSheet);
-    let names = sheets.iter().map(|sheet| quoted(&sheet.name)).collect::<Vec<_>>().join(", ");
-    if let Some(wanted) = &reading.options.sheet {
+    let hint = || Hint::ChooseSheet(sheets.iter().map(|sheet| sheet.name.clone()).collect());
+    if let Some(wanted) = &context.options.sheet {
         let found = sheets.iter().find(|sheet| sheet.name.to_lowercase() == wanted.to_lowercase());
-        let missing = format!("there is no sheet {}: give --sheet one of {names}", quoted(wanted));
+        let missing =
+            Message::new(format_args!("there is no sheet {}", quoted(wanted))).hint(hint());
         return Ok(Some(found.ok_or(missing)?.name.clone()));
     }
     let visible = sheets.iter().filter(|sheet| sheet.visible == SheetVisible::Visible);
     let filled: Vec<_> =
         visible.filter_map(|sheet| Some((has_amounts(workbook, &sheet.name)?, sheet))).collect();
-    let chosen = filled.iter().min_by_key(|(has_amounts, _)| !has_amounts).map(|found| found.1);
-    if let Some(chosen) = chosen.filter(|_| filled.len() > 1).map(|sheet| quoted(&sheet.name)) {
-        reading.warnings.push(format!("the sheet {chosen} is read: --sheet chooses among {names}"));
+    let Some(&(is_priced, chosen)) = filled.iter().min_by_key(|(is_priced, _)| !is_priced) else {
+        return Ok(None);
+    };
+    if filled.iter().filter(|other| other.0 == is_priced).count() > 1 {
+        let text = format!("the table could be the sheet {}, or another", quoted(&chosen.name));
+        context.refuse_guess(Message::new(text).hint(hint()))?;
+    } else if filled.len() > 1 {
+        let text =
+            format!("the sheet {} is read, as the only one with amounts", quoted(&chosen.name));
+        context.warnings.push(Message::new(text).hint(hint()));
     }
-    Ok(chosen.map(|sheet| sheet.name.clone()))
+    Ok(Some(chosen.name.clone()))
 }
 
 /// `None` for an empty sheet. A damaged one has amounts, so that reading it reports the damage.
@@ -194,6 +204,7 @@ fn time_text(time: &ExcelDateTime) -> String {
     }
 }
 
-fn damaged(cause: impl Display) -> String {
+fn damaged(cause: impl Display) -> Message {
     format!("this cannot be read as an .xlsx workbook ({cause}): save it as .xlsx again, or as CSV")
+        .into()
 }

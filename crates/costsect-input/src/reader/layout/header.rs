@@ -4,8 +4,8 @@ use super::columns::is_called;
 use super::heading::Heading;
 use crate::number::CURRENCIES;
 use crate::quantity::Quantity;
-use crate::table::options::{Reading, Role};
-use crate::table::row::{Row, is_amount};
+use crate::reader::options::{Context, Role};
+use crate::reader::row::{Row, is_amount};
 
 /// What stands where a value is missing.
 const BLANKS: [&str; 9] = ["", "n/a", "na", "null", "none", "nil", "?", "tbd", "unknown"];
@@ -19,9 +19,9 @@ pub struct Top {
 }
 
 impl Top {
-    pub fn find(rows: &[Row], reading: &Reading) -> Top {
+    pub fn find(rows: &[Row], context: &Context) -> Top {
         let first = rows.iter().position(|row| !row.is_comment);
-        match (reading.options.has_header, Top::guess(rows, reading)) {
+        match (context.options.has_header, Top::guess(rows, context)) {
             (Some(false), _) => Top::default(),
             (Some(true), Top { header: None, .. }) => {
                 Top { header: first, units: None, data: first.map_or(0, |first| first + 1) }
@@ -30,24 +30,24 @@ impl Top {
         }
     }
 
-    fn guess(rows: &[Row], reading: &Reading) -> Top {
+    fn guess(rows: &[Row], context: &Context) -> Top {
         let is_lone = rows.iter().all(|row| row.width() == 1 || row.is_comment);
-        if is_lone && reading.role != Role::Prices {
-            return above_labels(rows, reading);
+        if is_lone && context.role != Role::Prices {
+            return above_labels(rows, context);
         }
-        let Some(header) = known_header(rows, reading) else {
-            return above_amounts(rows, reading).unwrap_or_else(|| above_labels(rows, reading));
+        let Some(header) = known_header(rows, context) else {
+            return above_amounts(rows, context).unwrap_or_else(|| above_labels(rows, context));
         };
         let units = Some(header + 1).filter(|&next| rows.get(next).is_some_and(is_units));
         Top { header: Some(header), units, data: units.unwrap_or(header) + 1 }
     }
 }
 
-/// The row with a heading that we know, or that a flag names, above a column of amounts.
-fn known_header(rows: &[Row], reading: &Reading) -> Option<usize> {
+/// The row with a heading that we know, or that the user names, above a column of amounts.
+fn known_header(rows: &[Row], context: &Context) -> Option<usize> {
     // The next row with an amount below such a heading.
     let first_amount = |index: usize| {
-        known_columns(rows, index, reading).find_map(|column| {
+        known_columns(rows, index, context).find_map(|column| {
             (index + 1..rows.len()).find(|&row| is_amount(rows[row].cell(column)))
         })
     };
@@ -58,7 +58,7 @@ fn known_header(rows: &[Row], reading: &Reading) -> Option<usize> {
 }
 
 /// A cell that merely sounds like a heading, such as `time out`, is none in the midst of amounts.
-fn known_columns(rows: &[Row], index: usize, reading: &Reading) -> impl Iterator<Item = usize> {
+fn known_columns(rows: &[Row], index: usize, context: &Context) -> impl Iterator<Item = usize> {
     let row = &rows[index];
     let above = rows[..index].last().filter(|above| above.end == row.offset);
     let has_amount = row.has_amount();
@@ -68,21 +68,21 @@ fn known_columns(rows: &[Row], index: usize, reading: &Reading) -> impl Iterator
         let is_apart = || {
             has_label || !(has_amount || above.is_some_and(|above| is_amount(above.cell(column))))
         };
-        is_named(cell, reading) || (names_quantity(cell) && (is_own(cell) || is_apart()))
+        is_named(cell, context) || (names_quantity(cell) && (is_own(cell) || is_apart()))
     })
 }
 
 /// Where no heading is known, the data starts with the first amount, and any damaged rows above it.
-fn above_amounts(rows: &[Row], reading: &Reading) -> Option<Top> {
+fn above_amounts(rows: &[Row], context: &Context) -> Option<Top> {
     let last_amount = |row: &Row| {
         let first_cell = row.cells().position(|cell| !cell.is_empty());
         let column = (0..row.width()).rfind(|&column| is_amount(row.cell(column)));
-        column.filter(|_| !row.is_comment && (reading.role == Role::Prices || column > first_cell))
+        column.filter(|_| !row.is_comment && (context.role == Role::Prices || column > first_cell))
     };
     let (first, column) =
         rows.iter().enumerate().find_map(|(index, row)| Some((index, last_amount(row)?)))?;
     // Where a formula stands in, a label by itself is a whole row.
-    let least_cells = if reading.formulas.has_price() { 1 } else { column + 1 };
+    let least_cells = if context.formulas.has_price() { 1 } else { column + 1 };
     let is_data = |index: usize| {
         let row = &rows[index];
         let is_set_apart = row.end < rows[index + 1].offset && row.cell(column).is_empty();
@@ -98,13 +98,13 @@ fn above_amounts(rows: &[Row], reading: &Reading) -> Option<Top> {
 }
 
 /// Any word may be a label, so a header must be known, and come first or after a title and a gap.
-fn above_labels(rows: &[Row], reading: &Reading) -> Top {
+fn above_labels(rows: &[Row], context: &Context) -> Top {
     let ends_in_amount = rows.last().is_some_and(|row| row.width() == 1 && row.has_amount());
     let is_heading = |cell: &str| {
         Heading::new(cell).is_label()
             || is_own(cell)
-            || is_named(cell, reading)
-            || ((reading.role == Role::Prices || ends_in_amount) && names_quantity(cell))
+            || is_named(cell, context)
+            || ((context.role == Role::Prices || ends_in_amount) && names_quantity(cell))
     };
     let first = rows.iter().position(|row| !row.is_comment).unwrap_or(rows.len());
     let has_title = rows.get(first + 1).is_some_and(|next| rows[first].end < next.offset);
@@ -113,7 +113,7 @@ fn above_labels(rows: &[Row], reading: &Reading) -> Top {
     Top { header, units: None, data: header.map_or(first, |header| header + 1) }
 }
 
-/// Whether it is `cost`, `weight`, `pass_cost` or `fail_cost`.
+/// Whether it is a quantity's own heading, such as `cost` or `weight`.
 pub fn is_own(cell: &str) -> bool {
     let heading = Heading::new(cell);
     Quantity::ALL.iter().any(|quantity| heading.is(quantity.heading()))
@@ -125,9 +125,9 @@ fn names_quantity(cell: &str) -> bool {
         && Heading::new(cell).quantity().is_some()
 }
 
-/// A flag that gives a small number means a column's place, which no cell should be taken for.
-fn is_named(cell: &str, reading: &Reading) -> bool {
-    reading
+/// A name that is a small number means a column's place, which no cell should be taken for.
+fn is_named(cell: &str, context: &Context) -> bool {
+    context
         .options
         .named_columns()
         .filter(|name| name.parse::<u8>().is_err())

@@ -5,12 +5,13 @@ use std::iter::repeat_n;
 
 use csv::StringRecord;
 
+use crate::error::Message;
 use crate::labels::Labels;
-use crate::table::file::{
-    MAX_BYTES, MAX_COLUMNS, MAX_LINE, MAX_ROWS, TOO_LARGE, TOO_LONG, TOO_MANY_ROWS, TOO_WIDE,
+use crate::reader::limits::{
+    MAX_BYTES, MAX_COLUMNS, MAX_LINE, MAX_ROWS, TOO_LARGE, TOO_LONG, TOO_WIDE, too_many_rows,
 };
-use crate::table::options::Read;
-use crate::table::row::{Form, Row, Rows};
+use crate::reader::options::Parsed;
+use crate::reader::row::{Form, Row, Rows};
 
 /// A row's offset is its index.
 #[derive(Default)]
@@ -39,13 +40,13 @@ impl Sheet {
     }
 
     /// Starts a row. `line` is zero in a format that has no lines.
-    pub fn start_row(&mut self, line: usize) -> Read<()> {
+    pub fn start_row(&mut self, line: usize) -> Parsed<()> {
         self.rows.push((self.cells.len() as u32, line as u32));
-        if self.len() > MAX_ROWS { Err(self.error(TOO_MANY_ROWS)) } else { Ok(()) }
+        if self.len() > MAX_ROWS { Err(self.error(too_many_rows())) } else { Ok(()) }
     }
 
     /// Fills a cell of the last row, to the right of those that it has.
-    pub fn put(&mut self, column: usize, text: &str) -> Read<()> {
+    pub fn put(&mut self, column: usize, text: &str) -> Parsed<()> {
         let in_row = &self.columns[self.rows.last().map_or(0, |row| row.0 as usize)..];
         let filled = in_row.last().map_or(0, |&last| usize::from(last) + 1);
         let gap = column.checked_sub(filled).ok_or_else(|| self.error("a cell is given twice"))?;
@@ -63,13 +64,13 @@ impl Sheet {
     }
 
     /// An error in the last row.
-    pub fn error(&self, cause: impl std::fmt::Display) -> String {
-        format!("{}: {cause}", self.place(self.len().saturating_sub(1)))
+    pub fn error(&self, cause: impl Into<Message>) -> Message {
+        cause.into().at(self.place(self.len().saturating_sub(1)))
     }
 }
 
 impl Rows for Sheet {
-    fn scan(&self, from: usize, visit: &mut dyn FnMut(&Row) -> Read<bool>) -> Read<()> {
+    fn scan(&self, from: usize, visit: &mut dyn FnMut(&Row) -> Parsed<bool>) -> Parsed<()> {
         let mut row = Row::default();
         for (index, &(first, _)) in self.rows.iter().enumerate().skip(from) {
             let end = self.rows.get(index + 1).map_or(self.cells.len() as u32, |next| next.0);

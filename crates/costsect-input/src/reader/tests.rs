@@ -1,10 +1,10 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::{Quantity, seeded};
+use crate::{Amounts, Quantity, seeded};
 
 /// Each row as `label=price`, or the fault.
-fn rows(text: &str, role: Role, cost: Option<&str>) -> Read<Vec<String>> {
+fn rows(text: &str, role: Role, cost: Option<&str>) -> std::result::Result<Vec<String>, String> {
     let formulas = Formulas { cost: cost.map(|cost| cost.parse().unwrap()), ..Formulas::default() };
     let table = TableOptions::default().parse("test", text, role, &formulas, &mut Vec::new());
     let table = table.map_err(|error| error.to_string())?;
@@ -92,7 +92,7 @@ fn pieces_are_joined_as_if_one_thread_had_read_them() {
             &mut warnings,
         );
         assert_eq!(table.unwrap().row_count, 30);
-        assert!(warnings[0].contains(&format!("line {} holds no price", gap + 1)));
+        assert!(warnings[0].text.contains(&format!("line {} holds no price", gap + 1)));
     }
 }
 

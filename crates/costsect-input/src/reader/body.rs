@@ -5,22 +5,27 @@ use std::collections::VecDeque;
 use costsect::Problem;
 use rayon::prelude::*;
 
-use super::file::{MAX_ROWS, TOO_MANY_ROWS};
 use super::layout::{Field, Layout};
-use super::options::{Read, Reading, Role};
-use super::row::{Form, Row, Rows, is_amount, quoted};
-use super::{Table, footer, marks};
+use super::limits::{MAX_ROWS, too_many_rows};
+use super::options::{Context, Parsed, Role};
+use super::row::{Form, Row, Rows, is_amount};
+use super::{decimal_mark, footer};
+use crate::error::Message;
+use crate::escape::quoted;
+use crate::hint::Hint;
+use crate::table::Table;
+
 use crate::number::{Amount, AmountError, CURRENCIES, Notation, PackedDecimal, TimeUnit};
 use crate::quantity::Quantity;
 
 /// So many pieces are read side by side and then joined, which keeps a second copy of the table small.
 const BATCH: usize = 32;
 
-pub fn read(rows: &dyn Rows, layout: &Layout, reading: &mut Reading) -> Read<Table> {
-    let notation = marks::detect(rows, layout, reading)?;
+pub fn read(rows: &dyn Rows, layout: &Layout, context: &mut Context) -> Parsed<Table> {
+    let notation = decimal_mark::detect(rows, layout, context)?;
     let starts = rows.piece_starts(layout.start);
     let read_piece = |index: usize| {
-        let mut body = Body { rows, layout, reading, notation, piece: Piece::default() };
+        let mut body = Body { rows, layout, context, notation, piece: Piece::default() };
         body.read(starts[index], starts.get(index + 1).copied()).map(|()| body.piece)
     };
     let mut whole = read_piece(0)?;
@@ -30,25 +35,28 @@ pub fn read(rows: &dyn Rows, layout: &Layout, reading: &mut Reading) -> Read<Tab
     }
     let Piece { mut table, signs, first_gap, last_rows } = whole;
     if let Some(offset) = first_gap.filter(|_| layout.width == 1 && layout.label.is_none()) {
-        let advice = "holds no price and is skipped: if one is missing there, fill it in";
-        reading.warnings.push(format!("{} {advice}", rows.place(offset)));
+        // Rows without labels go by their numbers, which a missing one would shift.
+        let text = "holds no price: fill it in if one is missing, or else remove the line";
+        context.refuse_guess_in_search(format!("{} {text}", rows.place(offset)).into())?;
     }
-    for (sign, quantities) in signs.iter().zip([&Quantity::PRICES[..], &[Quantity::Weight]]) {
+    for (sign, quantities) in signs.iter().zip([&Quantity::COSTS[..], &[Quantity::Weight]]) {
         let Some(sign) = sign else { continue };
         let columns = || quantities.iter().map(|&quantity| &table.amounts[quantity]);
-        let filled = columns().flat_map(|column| column.iter().flatten());
-        let above_zero = filled.filter(|amount| amount.size.sign().is_gt());
+        let filled = || columns().flat_map(|column| column.iter().flatten());
+        let above_zero = || filled().filter(|amount| amount.size.sign().is_gt());
+        // 50% goes with 0.3, but hardly with 30.
+        let is_mixed =
+            || above_zero().count() > sign.count && filled().any(|it| it.size.exceeds(1));
         if columns().any(|column| column.is_time()) {
             return Err(sign.clash("durations", rows));
-        } else if sign.symbol == '%' && above_zero.count() > sign.count {
-            let doubt = "counts as hundredths, and other cells have no %";
-            reading.warnings.push(format!("{} {doubt}", sign.describe(rows)));
+        } else if sign.symbol == '%' && is_mixed() {
+            return Err(sign.clash("numbers that have no %", rows));
         }
     }
-    if !reading.options.keeps_footer {
+    if context.options.has_footer.unwrap_or(!context.is_test_report) {
         let end = table.row_count;
         let place = |row: usize| rows.place(last_rows[last_rows.len() + row - end]);
-        footer::remove(&mut table, &place, &mut reading.warnings);
+        footer::remove(&mut table, &place, context)?;
     }
     Ok(table)
 }
@@ -56,7 +64,7 @@ pub fn read(rows: &dyn Rows, layout: &Layout, reading: &mut Reading) -> Read<Tab
 struct Body<'a> {
     rows: &'a dyn Rows,
     layout: &'a Layout,
-    reading: &'a Reading<'a>,
+    context: &'a Context<'a>,
     notation: Notation,
     piece: Piece,
 }
@@ -74,10 +82,10 @@ struct Piece {
 }
 
 impl Piece {
-    fn append(&mut self, later: Piece, rows: &dyn Rows) -> Read<()> {
+    fn append(&mut self, later: Piece, rows: &dyn Rows) -> Parsed<()> {
         self.table.row_count += later.table.row_count;
         if self.table.row_count > MAX_ROWS {
-            return Err(TOO_MANY_ROWS.into());
+            return Err(too_many_rows());
         }
         self.table.labels.append(&later.table.labels);
         for quantity in Quantity::ALL {
@@ -102,7 +110,7 @@ struct Sign {
 }
 
 impl Sign {
-    fn add_to(self, others: &mut Option<Sign>, rows: &dyn Rows) -> Read<()> {
+    fn add_to(self, others: &mut Option<Sign>, rows: &dyn Rows) -> Parsed<()> {
         match others {
             Some(other) if other.symbol == self.symbol => other.count += self.count,
             Some(other) => return Err(self.clash(&other.describe(rows), rows)),
@@ -115,13 +123,13 @@ impl Sign {
         format!("{} in {}", quoted(&self.first.0), rows.place(self.first.1))
     }
 
-    fn clash(&self, other: &str, rows: &dyn Rows) -> String {
-        format!("{} does not mix with {other}: use one unit throughout", self.describe(rows))
+    fn clash(&self, other: &str, rows: &dyn Rows) -> Message {
+        format!("{} does not mix with {other}: use one unit throughout", self.describe(rows)).into()
     }
 }
 
 impl Body<'_> {
-    fn read(&mut self, start: usize, end: Option<usize>) -> Read<()> {
+    fn read(&mut self, start: usize, end: Option<usize>) -> Parsed<()> {
         let (rows, layout, form, mut last_end) =
             (self.rows, self.layout, self.rows.form(), usize::MAX);
         rows.scan(start, &mut |row| {
@@ -139,18 +147,19 @@ impl Body<'_> {
             }
             last_rows.push_back(row.offset);
             last_end = row.end;
-            self.add(row, form).map_err(|cause| format!("{}{cause}", rows.place(row.offset)))?;
+            self.add(row, form).map_err(|cause| cause.after(rows.place(row.offset)))?;
             Ok(true)
         })
     }
 
     /// An error continues the place of the row.
     #[inline(always)]
-    fn add(&mut self, row: &Row, form: Form) -> Read<()> {
+    fn add(&mut self, row: &Row, form: Form) -> Parsed<()> {
         let layout = self.layout;
-        let at = |column: usize, cause: &str| Err(format!(", column {}: {cause}", column + 1));
+        let at =
+            |column: usize, cause: &str| Err(format!(", column {}: {cause}", column + 1).into());
         if self.piece.table.row_count == MAX_ROWS {
-            return Err(format!(": {TOO_MANY_ROWS}"));
+            return Err(too_many_rows().after(": "));
         } else if let Some(extra) = (layout.width..row.width()).find(|&c| !row.cell(c).is_empty()) {
             let fix = "put quotes around a cell that has the separator in it";
             return at(
@@ -173,12 +182,13 @@ impl Body<'_> {
                 self.piece.table.amounts[field.quantity].push_packed(amount, is_time);
             } else {
                 let amount = self.amount(row, field);
-                let amount = amount.map_err(|cause| format!(", column {}: {cause}", field.name))?;
+                let amount =
+                    amount.map_err(|cause| cause.at(format_args!(", column {}", field.name)))?;
                 self.piece.table.amounts[field.quantity].push(amount);
             }
         }
         if let Some(column) = layout.label {
-            if row.cell(column).is_empty() && self.reading.role != Role::Prices {
+            if row.cell(column).is_empty() && self.context.role != Role::Prices {
                 return at(column, "the label is empty: name the candidate");
             }
             self.piece.table.labels.push(row.cell(column));
@@ -198,7 +208,7 @@ impl Body<'_> {
     }
 
     #[inline(never)]
-    fn amount(&mut self, row: &Row, field: &Field) -> Read<Option<Amount>> {
+    fn amount(&mut self, row: &Row, field: &Field) -> Parsed<Option<Amount>> {
         let (cell, is_weight) = (row.cell(field.column), field.quantity == Quantity::Weight);
         let on_clock = field.clock.zip(cell.split_once(':')).and_then(|([long, short], parts)| {
             Amount::parse(&format!("{}{long}{}{short}", parts.0, parts.1), self.notation).ok()
@@ -229,25 +239,26 @@ impl Body<'_> {
         Ok(Some(amount))
     }
 
-    fn explain(&self, cell: &str, quantity: Quantity, error: AmountError) -> String {
+    fn explain(&self, cell: &str, quantity: Quantity, error: AmountError) -> Message {
         let (expected, found, other) = match self.notation {
             Notation::Comma => ("comma", "point", Notation::Point),
             _ => ("point", "comma", Notation::Comma),
         };
         if cell.is_empty() {
-            let (noun, flag) = (quantity.noun(), quantity.flag());
-            format!("the {noun} is empty: fill it in, or give {flag} for the rows without one")
+            let text = format!("the {} is empty: fill it in", quantity.noun());
+            Message::new(text).hint(Hint::GiveFormula(quantity))
         } else if error == AmountError::Malformed && Amount::parse(cell, other).is_ok() {
             let fix = "use one mark throughout";
             format!("{} has a decimal {found}, where a {expected} is expected: {fix}", quoted(cell))
+                .into()
         } else {
-            format!("{} {error}", quoted(cell))
+            format!("{} {error}", quoted(cell)).into()
         }
     }
 
     /// Whether another column or a formula is there for a row that lacks `quantity`.
     fn has_stand_in(&self, quantity: Quantity) -> bool {
-        let has_formula = |other| self.reading.formulas.get(other).is_some();
+        let has_formula = |other| self.context.formulas.get(other).is_some();
         let is_given = |other| {
             has_formula(other) || self.layout.fields.iter().any(|field| field.quantity == other)
         };
@@ -255,6 +266,8 @@ impl Body<'_> {
             || match quantity {
                 Quantity::Cost => is_given(Quantity::PassCost) && is_given(Quantity::FailCost),
                 Quantity::PassCost | Quantity::FailCost => is_given(Quantity::Cost),
+                // Its formula is not among these, so pricing checks that there is one.
+                Quantity::SetupCost => true,
                 Quantity::Weight => false,
             }
     }

@@ -1,12 +1,15 @@
 //! Whether a table writes one and a half as `1.5` or as `1,5`.
 
 use super::layout::Layout;
-use super::options::{Read, Reading, Separator};
-use super::row::{Form, Rows, quoted};
+use super::options::{Context, Parsed, Separator};
+use super::row::{Form, Rows};
+use crate::error::Message;
+use crate::escape::quoted;
+use crate::hint::Hint;
 use crate::number::{Amount, Notation};
 
 /// The notation of the first amount that can be read only one way.
-pub fn detect(rows: &dyn Rows, layout: &Layout, reading: &mut Reading) -> Read<Notation> {
+pub fn detect(rows: &dyn Rows, layout: &Layout, context: &mut Context) -> Parsed<Notation> {
     let (text, separator) = match rows.form() {
         Form::Text(text, separator) => (text, Some(separator)),
         _ => (".,", None),
@@ -15,7 +18,7 @@ pub fn detect(rows: &dyn Rows, layout: &Layout, reading: &mut Reading) -> Read<N
     let is_csv = separator == Some(Separator::Mark(b','));
     let has_commas = text.contains(',') && (!is_csv || text.contains('"'));
     let is_plain = !has_commas && (is_csv || !text.contains('.'));
-    if let Some(notation) = reading.options.decimal_mark.or(is_plain.then_some(Notation::Point)) {
+    if let Some(notation) = context.options.decimal_mark.or(is_plain.then_some(Notation::Point)) {
         return Ok(notation);
     }
     // The first cell that is a number either way, as `1,234` is: with a comma, and with a point.
@@ -46,14 +49,11 @@ pub fn detect(rows: &dyn Rows, layout: &Layout, reading: &mut Reading) -> Read<N
     if let (None, Some((offset, column, cell))) = (found, doubts.into_iter().flatten().next()) {
         let place = format!("{}, column {column}", rows.place(offset));
         if has_comma || separator == Some(Separator::Mark(b';')) {
-            return Err(format!(
-                "{place}: the mark in {cell} could be decimal, or could group thousands: \
-                 give --decimal-mark point or --decimal-mark comma"
-            ));
+            let text = format!("the mark in {cell} could be decimal, or could group thousands");
+            return Err(Message::new(text).at(place).hint(Hint::ChooseDecimalMark));
         } else if !is_csv {
-            reading.warnings.push(format!(
-                "{place}: the point in {cell} is read as decimal: --decimal-mark says so for certain"
-            ));
+            let text = format!("the point in {cell} is read as decimal");
+            context.warnings.push(Message::new(text).at(place).hint(Hint::ChooseDecimalMark));
         }
     }
     Ok(found.unwrap_or(Notation::Point))
