@@ -1,5 +1,7 @@
 //! What a session tells its caller to do, and what that should cost.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{Candidate, CandidateSet, End, Worker};
 
 /// What to do now. With no probe to start and no finding, wait for a running probe to end.
@@ -59,20 +61,20 @@ impl Probe {
 }
 
 /// Why a probe is advised.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Purpose {
     /// To narrow the suspects.
+    #[default]
     Search,
-    /// To check what is claimed of an end.
-    Check(End),
-    /// To confirm the answer.
-    Confirm,
+    /// To test what is claimed of an [end](crate::Candidates::end).
+    End,
+    /// To check the answer or an earlier verdict. Nothing else runs meanwhile.
+    Check,
 }
 
 /// How a search ended.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Finding {
     /// This is the first bad candidate.
     Found(Candidate),
@@ -83,6 +85,13 @@ pub enum Finding {
     WrongEnd(End),
     /// This candidate would be the answer, but it rests on an end whose check was skipped.
     UncheckedEnd(Candidate, End),
+    /// This candidate already fails and nothing precedes it, so the fault may be older, or the
+    /// test may never pass. [`Spec::check_ends`](crate::Spec::check_ends) can accept it as the answer.
+    FirstFails(Candidate),
+    /// The test now fails even where it used to pass, so something other than the candidates has
+    /// broken. This many of the last observations are doubtful. Once the cause is fixed,
+    /// [`Event::Dropped`](crate::Event::Dropped) lets the search go on.
+    Broken(usize),
     /// Nothing fails up to the limit of an open range.
     NoFailure,
     /// The search stopped with no answer. Its report has the suspects so far.
@@ -91,7 +100,6 @@ pub enum Finding {
 
 /// Why a search stopped with no answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Undecided {
     /// It reached [`Spec::max_probes`](crate::Spec::max_probes).
     ProbeLimit,
@@ -105,8 +113,10 @@ pub enum Undecided {
     Reversed,
     /// The measurements change gradually, and no step stands out.
     Gradual,
-    /// Every run has failed since the first that did, even where the test had passed before.
-    StaysBroken,
+    /// The verdicts fit no single answer, and repeats do not change them.
+    Unconfirmed,
+    /// Runs made alone do not bear out the answer of runs made side by side.
+    Interference,
     /// Further runs have stopped teaching anything: the noise is too great, or no one change
     /// explains the readings.
     Stalled,
@@ -125,7 +135,6 @@ pub struct Forecast {
 
 /// What a forecast counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum CostUnit {
     /// The unit of the costs that were given.
     Given,

@@ -1,19 +1,12 @@
 //! What the kinds of search have in common.
 
 use crate::evidence::Evidence;
-use crate::{Advice, Forecast, Observation, Report, Result, Spec, Worker};
+use crate::{Advice, Forecast, Report, Result, Spec, Worker};
 
 /// A way to weigh evidence and choose probes. Its answers follow from the spec and the evidence
 /// alone, so whatever it keeps between calls is only a cache.
 pub(crate) trait Belief: Send {
-    /// Whether `observation` is news. Fails if it contradicts the evidence.
-    fn admit(
-        &mut self,
-        spec: &Spec,
-        evidence: &Evidence,
-        observation: &Observation,
-    ) -> Result<bool>;
-
+    /// A finding is only a proposal, which the [check](crate::check) has yet to accept.
     fn advise(&mut self, spec: &Spec, evidence: &Evidence, idle: &[Worker]) -> Result<Advice>;
 
     /// `None` if no probe is left, or there is no telling yet.
@@ -24,6 +17,6 @@ pub(crate) trait Belief: Send {
         workers: u32,
     ) -> Result<Option<Forecast>>;
 
-    /// All but the spending.
+    /// The suspects, the estimate, and the warnings of its own.
     fn report(&mut self, spec: &Spec, evidence: &Evidence) -> Result<Report>;
 }

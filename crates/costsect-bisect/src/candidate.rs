@@ -88,6 +88,13 @@ impl CandidateSet {
         self.ranges.iter().flat_map(|&(first, last)| (first..=last).map(Candidate))
     }
 
+    /// Whether all of `other` is in the set.
+    pub(crate) fn includes(&self, other: &CandidateSet) -> bool {
+        other.ranges().all(|range| {
+            self.stretch_around(*range.start()).is_some_and(|(_, last)| last >= range.end().0)
+        })
+    }
+
     /// The first and last numbers of the stretch that holds `candidate`.
     pub(crate) fn stretch_around(&self, candidate: Candidate) -> Option<(u64, u64)> {
         self.find(candidate.0).map(|at| self.ranges[at])

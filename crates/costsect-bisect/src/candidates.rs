@@ -8,7 +8,6 @@ use crate::{Candidate, End, Error, Graph, Result, Role};
 
 /// The candidates of a search. The answer is the first of them that fails.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub enum Candidates {
     /// The numbers from just after `good` up to `bad`. `good` may be the higher of the two.
     Range {
@@ -45,6 +44,11 @@ impl Candidates {
         }
     }
 
+    /// What is claimed of `candidate`, if it is an end.
+    pub fn end(&self, candidate: Candidate) -> Option<End> {
+        self.ends().into_iter().find(|end| end.candidate == candidate)
+    }
+
     /// Whether `candidate` may be probed. The ends may.
     pub fn contains(&self, candidate: Candidate) -> bool {
         self.numbers().contains(&candidate.get())
@@ -57,6 +61,44 @@ impl Candidates {
             Candidates::Open { good, limit } => good..=limit,
             Candidates::List { len } => 1..=len,
             Candidates::Graph(ref graph) => 0..=graph.len().saturating_sub(1) as u64,
+        }
+    }
+
+    /// What comes directly before `candidate`, without repeats.
+    pub(crate) fn parents(&self, candidate: Candidate) -> Vec<Candidate> {
+        let mut parents = match (self, self.line()) {
+            (Candidates::Graph(graph), _) => {
+                let parents = graph.parents(candidate.index()).iter();
+                parents.map(|&parent| Candidate::new(parent.into())).collect()
+            }
+            (_, Some(line)) if line.rank(candidate) > 0 => {
+                vec![line.candidate(line.rank(candidate) - 1)]
+            }
+            _ => Vec::new(),
+        };
+        parents.retain(|&parent| self.contains(parent));
+        parents.sort_unstable();
+        parents.dedup();
+        parents
+    }
+
+    /// The `tips`, and all that precede one of them.
+    pub(crate) fn ancestors(&self, tips: impl IntoIterator<Item = Candidate>) -> Region {
+        match (self, self.line()) {
+            (Candidates::Graph(graph), _) => Region::Commits(graph.ancestors(tips)),
+            (_, line) => line
+                .and_then(|line| Some((line, tips.into_iter().map(|tip| line.rank(tip)).max()?)))
+                .map_or(Region::Empty, |(line, last)| Region::Ranks(line, 0..=last)),
+        }
+    }
+
+    /// The `roots`, and all that follow one of them.
+    pub(crate) fn descendants(&self, roots: impl IntoIterator<Item = Candidate>) -> Region {
+        match (self, self.line()) {
+            (Candidates::Graph(graph), _) => Region::Commits(graph.descendants_of_any(roots)),
+            (_, line) => line
+                .and_then(|line| Some((line, roots.into_iter().map(|it| line.rank(it)).min()?)))
+                .map_or(Region::Empty, |(line, first)| Region::Ranks(line, first..=u64::MAX)),
         }
     }
 
@@ -82,6 +124,23 @@ impl Candidates {
             Candidates::List { len: 0 } => Err(Error::NoCandidates),
             _ if *self.numbers().end() > Problem::MAX_POSITION => Err(Error::TooManyCandidates),
             _ => Ok(()),
+        }
+    }
+}
+
+/// Some of the candidates, such as the ancestors of a few.
+pub(crate) enum Region {
+    Empty,
+    Ranks(Line, RangeInclusive<u64>),
+    Commits(Vec<bool>),
+}
+
+impl Region {
+    pub fn contains(&self, candidate: Candidate) -> bool {
+        match self {
+            Region::Empty => false,
+            Region::Ranks(line, ranks) => ranks.contains(&line.rank(candidate)),
+            Region::Commits(is_within) => is_within[candidate.index()],
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What is claimed of a search before any probe.
 
-use crate::{Candidate, Reading};
+use crate::Candidate;
 
 /// A candidate whose verdict is claimed, and has not been earned by a probe.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -11,7 +11,6 @@ pub struct End {
 
 /// What is claimed of an [`End`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Role {
     /// It passes.
     Good,
@@ -30,12 +29,5 @@ impl End {
     /// What is claimed of it.
     pub fn role(self) -> Role {
         self.role
-    }
-}
-
-impl Role {
-    /// The reading that shows the claim to be wrong.
-    pub(crate) fn refuted_by(self) -> Reading {
-        if self == Role::Bad { Reading::Pass } else { Reading::Fail }
     }
 }

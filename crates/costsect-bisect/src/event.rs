@@ -1,13 +1,12 @@
 //! What a caller tells a session.
 
-use crate::{Candidate, CandidateSet};
+use crate::{Candidate, CandidateSet, Probe, Purpose};
 
 /// Far beyond any real time, and far below where sums of times overflow.
 const MOST_SECONDS: f64 = 1e18;
 
 /// Something that happened in a search.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Event {
     /// A worker began a probe. Only a caller that runs several at once need say so.
     Started(Worker, Candidate),
@@ -21,11 +20,13 @@ pub enum Event {
     Withdrawn(Candidate),
     /// The last reading or [`Event::Skipped`] that still counts does so no longer.
     Undone,
+    /// This many of the last readings count no longer, as after a
+    /// [broken set-up](crate::Finding::Broken).
+    Dropped(usize),
 }
 
 /// What a probe said.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Reading {
     /// The test passed.
     Pass,
@@ -115,6 +116,9 @@ pub struct Observation {
     pub(crate) worker: Worker,
     pub(crate) timing: Timing,
     pub(crate) is_doubtful: bool,
+    /// `None` if the caller did not say.
+    pub(crate) purpose: Option<Purpose>,
+    pub(crate) failure: Option<u64>,
     /// Whether the worker came from another candidate. The session fills this in.
     pub(crate) is_move: bool,
 }
@@ -122,8 +126,35 @@ pub struct Observation {
 impl Observation {
     /// A reading by worker 0, which was not timed.
     pub fn new(candidate: Candidate, reading: Reading) -> Observation {
-        let (worker, timing) = Default::default();
-        Observation { candidate, reading, worker, timing, is_doubtful: false, is_move: false }
+        Observation {
+            candidate,
+            reading,
+            worker: Worker::default(),
+            timing: Timing::default(),
+            is_doubtful: false,
+            purpose: None,
+            failure: None,
+            is_move: false,
+        }
+    }
+
+    /// The reading of a probe that was advised, with that probe's worker and purpose.
+    pub fn of(probe: Probe, reading: Reading) -> Observation {
+        Observation::new(probe.candidate, reading).by(probe.worker).with_purpose(probe.purpose)
+    }
+
+    /// Says why it was run. [`Purpose::Check`] also says that nothing ran beside it.
+    #[must_use]
+    pub fn with_purpose(self, purpose: Purpose) -> Observation {
+        Observation { purpose: Some(purpose), ..self }
+    }
+
+    /// Says how the test failed, as a hash that is equal for failures of the same kind. A search
+    /// that is [checked](crate::Spec::confirm_auto) then looks for the bad end's kind of failure.
+    /// Any reading but [`Reading::Fail`] ignores it.
+    #[must_use]
+    pub fn failing_as(self, kind: u64) -> Observation {
+        Observation { failure: (self.reading == Reading::Fail).then_some(kind), ..self }
     }
 
     /// Says which worker ran it.
@@ -138,8 +169,8 @@ impl Observation {
         Observation { timing, ..self }
     }
 
-    /// Says whether a failure may mean only that the test could not be run. If the first failure
-    /// is doubtful, the good end is checked at once.
+    /// Says whether a failure may mean only that the test could not be run. The first such failure
+    /// is followed at once by a probe that should pass.
     #[must_use]
     pub fn doubtful(self, is_doubtful: bool) -> Observation {
         Observation { is_doubtful, ..self }
@@ -153,6 +184,16 @@ impl Observation {
     /// What it said.
     pub fn reading(&self) -> Reading {
         self.reading
+    }
+
+    /// Why it was run.
+    pub fn purpose(&self) -> Purpose {
+        self.purpose.unwrap_or_default()
+    }
+
+    /// The [kind](Observation::failing_as) of its failure.
+    pub fn failure(&self) -> Option<u64> {
+        self.failure
     }
 }
 

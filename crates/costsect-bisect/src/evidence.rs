@@ -16,6 +16,9 @@ pub(crate) struct Evidence {
     cancelled: Vec<(Candidate, Timing, bool)>,
     /// The candidate that each worker has set up.
     positions: HashMap<u32, Candidate>,
+    /// The number of the first worker to appear, and whether another has since.
+    first_worker: Option<u32>,
+    is_parallel: bool,
     revision: u64,
 }
 
@@ -29,8 +32,46 @@ impl Evidence {
         &self.skips
     }
 
+    /// The skips that no probe gave.
+    pub fn declared_skips(&self) -> CandidateSet {
+        let mut skips = CandidateSet::default();
+        self.declared
+            .iter()
+            .flat_map(|(_, set)| set.ranges())
+            .for_each(|range| skips.insert(range));
+        skips
+    }
+
+    /// Whether more than one worker has taken part, so that probes may have overlapped.
+    pub fn is_parallel(&self) -> bool {
+        self.is_parallel
+    }
+
+    /// Becomes `source`, but with other `observations`, `more_skips` and nothing running.
+    /// The revision stays if that only appends to what was here.
+    pub fn derive_from(
+        &mut self,
+        source: &Evidence,
+        observations: Vec<Observation>,
+        more_skips: CandidateSet,
+    ) {
+        let old = std::mem::replace(
+            self,
+            Evidence { observations, running: Vec::new(), ..source.clone() },
+        );
+        self.declared.extend((!more_skips.is_empty()).then_some((0, more_skips)));
+        self.gather_skips();
+        let is_appended = self.observations.starts_with(&old.observations)
+            && self.declared_skips().includes(&old.declared_skips());
+        self.revision = old.revision + u64::from(!is_appended);
+    }
+
     pub fn running(&self) -> &[Probe] {
         &self.running
+    }
+
+    pub fn set_running(&mut self, running: Vec<Probe>) {
+        self.running = running;
     }
 
     pub fn cancelled(&self) -> &[(Candidate, Timing, bool)] {
@@ -53,6 +94,7 @@ impl Evidence {
     }
 
     pub fn stop(&mut self, worker: Worker) {
+        self.is_parallel |= *self.first_worker.get_or_insert(worker.id()) != worker.id();
         self.running.retain(|probe| probe.worker.id() != worker.id());
     }
 
@@ -79,7 +121,7 @@ impl Evidence {
         self.declared.push((self.observations.len(), candidates));
     }
 
-    /// Says whether there was anything to withdraw.
+    /// Returns false if there is nothing to withdraw.
     pub fn withdraw(&mut self, candidate: Candidate) -> bool {
         let is_kept = |observation: &&Observation| observation.candidate != candidate;
         let was_known =
@@ -94,7 +136,7 @@ impl Evidence {
         was_known
     }
 
-    /// Says whether there was anything to undo.
+    /// Returns false if there is nothing to undo.
     pub fn undo(&mut self) -> bool {
         let count = self.observations.len();
         let is_undone = self.declared.pop_if(|(after, _)| *after == count).is_some()
@@ -103,8 +145,23 @@ impl Evidence {
         is_undone
     }
 
+    /// Drops the last `count` observations. Returns false if there are none, or fewer than that.
+    pub fn drop_last(&mut self, count: usize) -> bool {
+        let Some(kept) = self.observations.len().checked_sub(count).filter(|_| count > 0) else {
+            return false;
+        };
+        self.observations.truncate(kept);
+        self.declared.iter_mut().for_each(|(after, _)| *after = kept.min(*after));
+        self.revise();
+        true
+    }
+
     fn revise(&mut self) {
         self.revision += 1;
+        self.gather_skips();
+    }
+
+    fn gather_skips(&mut self) {
         let probed = self.observations.iter().filter(|each| each.reading == Reading::Skip);
         self.skips = probed.map(|each| each.candidate).collect();
         for range in self.declared.iter().flat_map(|(_, candidates)| candidates.ranges()) {

@@ -114,10 +114,19 @@ impl Graph {
 
     /// For each commit, whether it is `ancestor` or descends from it.
     pub(crate) fn descendants(&self, ancestor: Candidate) -> Vec<bool> {
+        self.descendants_of_any([ancestor])
+    }
+
+    /// For each commit, whether it is one of `roots` or descends from one.
+    pub(crate) fn descendants_of_any(
+        &self,
+        roots: impl IntoIterator<Item = Candidate>,
+    ) -> Vec<bool> {
         let mut descends = vec![false; self.len()];
-        descends[ancestor.index()] = true;
-        for commit in ancestor.index() + 1..self.len() {
-            descends[commit] = self.parents(commit).iter().any(|&parent| descends[parent as usize]);
+        roots.into_iter().for_each(|root| descends[root.index()] = true);
+        let first = descends.iter().position(|&is_root| is_root).unwrap_or(self.len());
+        for commit in first..self.len() {
+            descends[commit] |= self.parents(commit).iter().any(|&at| descends[at as usize]);
         }
         descends
     }

@@ -57,6 +57,7 @@
 //! |---|---|
 //! | search numbers or a list | [`Candidates`] |
 //! | search with a flaky test, or for a change in a measurement | [`Spec::noise`], [`Estimate`] |
+//! | have the answer checked before it is given | [`Spec::confirm_auto`], [`Report::is_checked`] |
 //! | run several probes at once | [`Session::advise`] with several workers, and [`Event::Started`] |
 //! | skip a stretch, or take a verdict back | [`Event`] |
 //! | see the suspects, the spending and what is left | [`Session::report`], [`Session::forecast`] |
@@ -68,6 +69,7 @@ mod belief;
 mod candidate;
 mod candidates;
 mod certain;
+mod check;
 mod cost_model;
 mod end;
 mod error;
@@ -77,6 +79,7 @@ mod evidence;
 mod graph;
 pub mod journal;
 mod learned;
+mod midpoint;
 mod noisy;
 mod report;
 mod series;
@@ -92,9 +95,9 @@ pub use error::Error;
 pub use estimate::{Ambiguity, Change, Estimate, Suspect};
 pub use event::{Event, Observation, Reading, Timing, Worker};
 pub use graph::Graph;
-pub use report::{Report, Spending, Warning};
+pub use report::{Charge, Report, Spending, Support, Tally, Warning};
 pub use series::Series;
 pub use session::Session;
-pub use spec::{Noise, Policy, Spec};
+pub use spec::{Confirm, Noise, Policy, Spec};
 
 type Result<T> = std::result::Result<T, Error>;

@@ -1,13 +1,14 @@
 //! A search under way.
 
+use std::cell::Cell;
 use std::fmt;
 
-use crate::belief::Belief;
-use crate::cost_model::{self, CostModel};
+use crate::check::{self, Check};
+use crate::cost_model::{self, CostModel, Work};
 use crate::evidence::Evidence;
 use crate::{
-    Advice, Candidate, Error, Event, Finding, Forecast, Noise, Observation, Policy, Reading,
-    Report, Result, Spec, Spending, Timing, Undecided, Worker, certain, noisy,
+    Advice, Candidate, Charge, Error, Event, Finding, Forecast, Noise, Observation, Probe, Purpose,
+    Reading, Report, Result, Spec, Spending, Timing, Undecided, Worker, midpoint,
 };
 
 /// A search under way: tell it [what happened](Session::apply), and ask it
@@ -15,7 +16,9 @@ use crate::{
 pub struct Session {
     spec: Spec,
     evidence: Evidence,
-    belief: Box<dyn Belief>,
+    check: Check,
+    /// What the first so many observations cost, and the revision of the evidence that they are from.
+    spent: Cell<(u64, Spending)>,
 }
 
 impl Session {
@@ -26,12 +29,16 @@ impl Session {
     /// If there are no candidates or too many, a setting is out of range, or a list is too short.
     pub fn new(spec: Spec) -> Result<Session> {
         spec.validate()?;
-        let belief = if spec.is_plain() { certain::belief(&spec)? } else { noisy::belief(&spec)? };
-        Ok(Session { spec, evidence: Evidence::default(), belief })
+        Ok(Session {
+            check: Check::new(&spec)?,
+            spec,
+            evidence: Evidence::default(),
+            spent: Cell::default(),
+        })
     }
 
-    /// Takes note of an event, and says whether it was news: a repeated verdict in a plain search
-    /// is not. An event that is refused changes nothing.
+    /// Records an event. Returns false for a duplicate, such as a repeated verdict where verdicts
+    /// are the caller's word. An event that is refused changes nothing.
     ///
     /// # Errors
     ///
@@ -59,7 +66,10 @@ impl Session {
             }
             Event::Withdrawn(candidate) if self.evidence.withdraw(candidate) => {}
             Event::Undone if self.evidence.undo() => {}
-            Event::Withdrawn(_) | Event::Undone => return Err(Error::NothingToWithdraw),
+            Event::Dropped(count) if self.evidence.drop_last(count) => {}
+            Event::Withdrawn(_) | Event::Undone | Event::Dropped(_) => {
+                return Err(Error::NothingToWithdraw);
+            }
         }
         Ok(true)
     }
@@ -71,7 +81,7 @@ impl Session {
     ///
     /// If a cost or weight function fails.
     pub fn advise(&mut self, idle: &[Worker]) -> Result<Advice> {
-        let mut advice = self.belief.advise(&self.spec, &self.evidence, idle)?;
+        let mut advice = self.check.advise(&self.spec, &self.evidence, idle)?;
         if advice.finding.is_none() {
             advice.finding = self.limit_reached()?.map(Finding::Undecided);
         }
@@ -92,7 +102,7 @@ impl Session {
     ///
     /// If a cost or weight function fails.
     pub fn forecast(&mut self, workers: u32) -> Result<Option<Forecast>> {
-        self.belief.forecast(&self.spec, &self.evidence, workers.max(1))
+        self.check.forecast(&self.spec, &self.evidence, workers.max(1))
     }
 
     /// The forecast for one worker that halves the suspects. A noisy search has none.
@@ -101,11 +111,7 @@ impl Session {
     ///
     /// If a cost or weight function fails.
     pub fn midpoint_forecast(&self) -> Result<Option<Forecast>> {
-        if self.spec.noise != Noise::None {
-            return Ok(None);
-        }
-        let spec = self.midpoint_spec();
-        certain::belief(&spec)?.forecast(&spec, &self.evidence, 1)
+        midpoint::forecast(&self.spec, &self.evidence)
     }
 
     /// What halving would have spent on `culprit`, with no skips, and with each probe as slow as
@@ -116,7 +122,7 @@ impl Session {
     ///
     /// If `culprit` is no candidate, or a cost function fails.
     pub fn midpoint_spending(&self, culprit: Candidate) -> Result<Spending> {
-        certain::play(self.midpoint_spec(), self.known(culprit)?, &self.evidence)
+        midpoint::spending(&self.spec, self.known(culprit)?, &self.evidence)
     }
 
     /// What `worker` should pay to probe `candidate`, halfway between a pass and a failure, in
@@ -128,9 +134,7 @@ impl Session {
     pub fn cost(&self, worker: Worker, candidate: Candidate) -> Result<f64> {
         let costs = CostModel::new(&self.spec, &self.evidence);
         let is_set_up = self.evidence.position(worker) == Some(candidate);
-        let setup = if is_set_up { 0.0 } else { costs.setup(candidate)? };
-        let (pass, fail) = (Reading::Pass, Reading::Fail);
-        Ok(setup + costs.run(candidate, pass)?.midpoint(costs.run(candidate, fail)?))
+        if is_set_up { costs.any_run(candidate) } else { costs.probe(candidate) }
     }
 
     /// The suspects, the spending and the warnings.
@@ -139,8 +143,17 @@ impl Session {
     ///
     /// If a cost or weight function fails.
     pub fn report(&mut self) -> Result<Report> {
-        let report = self.belief.report(&self.spec, &self.evidence)?;
-        Ok(Report { spending: self.spending()?, ..report })
+        let report = self.check.report(&self.spec, &self.evidence)?;
+        let spent_on = |purposes| cost_model::spending(&self.spec, &self.evidence, purposes);
+        let spending = self.spending()?;
+        let mut search_spending = spent_on(&[Purpose::Search])?;
+        let mut check_spending = spent_on(&[Purpose::End, Purpose::Check])?;
+        // An end may be probed beside the search, so only the check has the clock to itself.
+        let serial =
+            if self.evidence.is_parallel() { spent_on(&[Purpose::Check])? } else { check_spending };
+        check_spending.clock = serial.seconds.min(spending.clock);
+        search_spending.clock = spending.clock - check_spending.clock;
+        Ok(Report { spending, search_spending, check_spending, ..report })
     }
 
     /// What the probes have cost.
@@ -149,7 +162,35 @@ impl Session {
     ///
     /// If a cost function fails.
     pub fn spending(&self) -> Result<Spending> {
-        cost_model::spending(&self.spec, &self.evidence)
+        let (revision, spent) = self.spent.get();
+        let spent = if revision == self.evidence.revision() { spent } else { Spending::default() };
+        let new = self.observations()[spent.probes as usize..].iter().map(Work::observed);
+        let spent = cost_model::spend(&self.spec, spent, new)?;
+        self.spent.set((self.evidence.revision(), spent));
+        cost_model::spend(&self.spec, spent, self.evidence.cancelled().iter().map(Work::cancelled))
+    }
+
+    /// What each [observation](Session::observations) cost, and then each cancelled probe. They add
+    /// up to [`Spending::cost`].
+    ///
+    /// # Errors
+    ///
+    /// If a cost function fails.
+    pub fn charges(&self) -> Result<[Vec<Charge>; 2]> {
+        let charge = |work: Work| work.charge(&self.spec);
+        let observed = self.observations().iter().map(Work::observed).map(charge);
+        let cancelled = self.evidence.cancelled().iter().map(Work::cancelled).map(charge);
+        Ok([observed.collect::<Result<_>>()?, cancelled.collect::<Result<_>>()?])
+    }
+
+    /// The probes that have [started](Event::Started) and not ended.
+    pub fn running(&self) -> &[Probe] {
+        self.evidence.running()
+    }
+
+    /// The candidate that `worker` can probe with no setup.
+    pub fn position(&self, worker: Worker) -> Option<Candidate> {
+        self.evidence.position(worker)
     }
 
     /// The readings that count, in order.
@@ -174,13 +215,14 @@ impl Session {
         if !fits {
             return Err(Error::WrongReading { reading });
         }
-        let is_news = self.belief.admit(&self.spec, &self.evidence, &observation)?;
-        if is_news {
+        let is_new =
+            !self.spec.is_plain() || check::admit(&self.spec, &self.evidence, &observation)?;
+        if is_new {
             self.evidence.observe(observation);
         } else {
             self.evidence.stop(observation.worker);
         }
-        Ok(is_news)
+        Ok(is_new)
     }
 
     fn limit_reached(&self) -> Result<Option<Undecided>> {
@@ -190,12 +232,6 @@ impl Session {
             (_, Some(most)) if self.spending()?.clock >= most => Some(Undecided::TimeLimit),
             _ => None,
         })
-    }
-
-    fn midpoint_spec(&self) -> Spec {
-        let spec = self.spec.clone().policy(Policy::Midpoint).noise(Noise::None).confirm(0);
-        let checks_ends = spec.checks_ends && spec.candidates.line().is_some();
-        Spec { checks_ends, max_failures: None, max_probes: None, max_seconds: None, ..spec }
     }
 
     fn known(&self, candidate: Candidate) -> Result<Candidate> {

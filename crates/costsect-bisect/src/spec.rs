@@ -1,6 +1,7 @@
 //! Stating a search.
 
 use costsect::Objective;
+use serde::{Deserialize, Serialize};
 
 use crate::{Candidate, Candidates, Error, Result, Series};
 
@@ -19,7 +20,7 @@ pub struct Spec {
     pub(crate) noise: Noise,
     pub(crate) confidence: f64,
     pub(crate) min_change: Option<f64>,
-    pub(crate) confirmations: u32,
+    pub(crate) confirm: Confirm,
     pub(crate) checks_ends: bool,
     pub(crate) max_failures: Option<u32>,
     pub(crate) max_probes: Option<u64>,
@@ -27,8 +28,8 @@ pub struct Spec {
 }
 
 /// How far one reading can be trusted.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Noise {
     /// A candidate always gives the same verdict.
     #[default]
@@ -44,9 +45,17 @@ pub enum Noise {
     Measured,
 }
 
+/// How many runs an answer gets once the search has found it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Confirm {
+    /// As many as it needs: see [`Spec::confirm_auto`].
+    Auto,
+    /// This many more: see [`Spec::confirm`].
+    Times(u32),
+}
+
 /// How probes are chosen where verdicts are certain.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Policy {
     /// To keep the cost low.
     #[default]
@@ -73,7 +82,7 @@ impl Spec {
             noise: Noise::default(),
             confidence: Spec::DEFAULT_CONFIDENCE,
             min_change: None,
-            confirmations: 0,
+            confirm: Confirm::Times(0),
             checks_ends: true,
             max_failures: None,
             max_probes: None,
@@ -121,7 +130,8 @@ impl Spec {
         Spec { noise, ..self }
     }
 
-    /// Sets how probable the answer of a noisy search must be.
+    /// Sets how probable the answer of a noisy search must be. It also sets how strict
+    /// [`Spec::confirm_auto`] is.
     pub fn confidence(self, confidence: f64) -> Spec {
         Spec { confidence, ..self }
     }
@@ -132,10 +142,17 @@ impl Spec {
         Spec { min_change: Some(share), ..self }
     }
 
-    /// After a plain search, probes the answer and what precedes it this many more times each.
-    /// If any reading disagrees, the search goes on as a flaky one.
+    /// Probes the answer and what precedes it this many more times each. If any reading disagrees,
+    /// the search goes on as a flaky one. The default is 0: each verdict is the caller's word, and
+    /// only the answer itself must have been tested.
     pub fn confirm(self, times: u32) -> Spec {
-        Spec { confirmations: times, ..self }
+        Spec { confirm: Confirm::Times(times), ..self }
+    }
+
+    /// Checks the answer with the cheapest runs that rule out a flaky test, a broken set-up, jobs
+    /// that disturb each other, and a failure of another kind than the bad end's.
+    pub fn confirm_auto(self) -> Spec {
+        Spec { confirm: Confirm::Auto, ..self }
     }
 
     /// Sets whether an end is probed before an answer may rest on it. By default it is.
@@ -144,8 +161,8 @@ impl Spec {
     }
 
     /// Lets no more than this many probes fail. Probes then run one at a time. The check of the
-    /// good end is claimed to pass, so it does not count. A cap cannot be combined with a graph,
-    /// with noise or with [confirmations](Spec::confirm).
+    /// good end is claimed to pass, so it does not count. The check of the answer keeps within the
+    /// cap, and is cut short if it must be. A cap cannot be combined with a graph or with noise.
     pub fn max_failures(self, failures: u32) -> Spec {
         Spec { max_failures: Some(failures), ..self }
     }
@@ -167,7 +184,7 @@ impl Spec {
 
     /// Whether one verdict on a candidate settles it.
     pub(crate) fn is_plain(&self) -> bool {
-        self.noise == Noise::None && self.confirmations == 0
+        self.noise == Noise::None && self.confirm == Confirm::Times(0)
     }
 
     pub(crate) fn has_costs(&self) -> bool {
@@ -191,9 +208,9 @@ impl Spec {
                 return refuse("the failure rates", "from 0 to 1, and higher after than before");
             }
         }
-        let is_plain_row = self.is_plain() && self.candidates.line().is_some();
+        let is_plain_row = self.noise == Noise::None && self.candidates.line().is_some();
         if self.max_failures.is_some_and(|most| most == 0 || !is_plain_row) {
-            let allowed = "at least 1, in a plain search of a range or list, with no confirmations";
+            let allowed = "at least 1, in a plain search of a range or list";
             return refuse("a cap on failures", allowed);
         }
         if self.max_seconds.is_some_and(|most| most.is_nan() || most < 0.0) {

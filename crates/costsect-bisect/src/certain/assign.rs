@@ -6,7 +6,7 @@ use crate::{Candidate, Probe, Purpose, Worker};
 /// Gives each probe to an `idle` worker, pairing the nearest first: the less a checkout changes,
 /// the more of its last build can be kept. The probes stay in order, and any that are too many go.
 pub(super) fn assign(
-    mut wanted: Vec<(Candidate, Purpose)>,
+    mut wanted: Vec<Candidate>,
     idle: &[Worker],
     evidence: &Evidence,
 ) -> Vec<Probe> {
@@ -14,7 +14,7 @@ pub(super) fn assign(
     let mut pairs = Vec::new();
     for (at, &worker) in idle.iter().enumerate() {
         if let Some(position) = evidence.position(worker) {
-            let distances = wanted.iter().map(|probe| probe.0.get().abs_diff(position.get()));
+            let distances = wanted.iter().map(|probe| probe.get().abs_diff(position.get()));
             pairs.extend(distances.enumerate().map(|(probe, distance)| (distance, probe, at)));
         }
     }
@@ -26,8 +26,8 @@ pub(super) fn assign(
         workers[probe] = workers[probe].or_else(|| free[at].take());
     }
     let mut free = free.into_iter().flatten();
-    let probe = |((candidate, purpose), worker): (_, Option<Worker>)| {
-        Some(Probe { worker: worker.or_else(|| free.next())?, candidate, purpose })
+    let probe = |(candidate, worker): (_, Option<Worker>)| {
+        Some(Probe { worker: worker.or_else(|| free.next())?, candidate, purpose: Purpose::Search })
     };
     wanted.into_iter().zip(workers).filter_map(probe).collect()
 }

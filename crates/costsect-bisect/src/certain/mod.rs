@@ -1,18 +1,16 @@
 //! Searching when a candidate always gives the same verdict.
 //!
-//! `verdicts` works out the suspects, and `ends` which claims to check. `planner` chooses the
-//! other probes: through `row` or `graph` for a lone worker, and through `spread` for several.
-//! The methods are described in `docs/engine.md`.
+//! `verdicts` works out the suspects. `planner` chooses the
+//! probes: through `row` or `graph` for a lone worker, and through `spread` for several.
+//! The methods are described in `docs/internals/engine.md`.
 
 mod assign;
 mod costs;
-mod ends;
 mod graph;
 mod hazard;
 mod plan;
 mod planner;
 mod remaining;
-mod replay;
 mod row;
 mod simulate;
 mod spread;
@@ -24,13 +22,13 @@ use self::assign::assign;
 use self::costs::Costs;
 use self::plan::Plan;
 use self::planner::Planner;
-pub(crate) use self::replay::play;
-use self::verdicts::Verdicts;
+pub(crate) use self::remaining::narrowed;
+pub(crate) use self::verdicts::Verdicts;
 use crate::belief::Belief;
 use crate::evidence::Evidence;
 use crate::{
-    Advice, Candidate, CandidateSet, End, Finding, Forecast, Observation, Policy, Probe, Purpose,
-    Report, Result, Spec, Undecided, Worker,
+    Advice, Candidate, CandidateSet, Finding, Forecast, Policy, Probe, Report, Result, Spec,
+    Undecided, Worker,
 };
 
 /// The most probes that one piece of advice starts, since choosing them takes quadratic time.
@@ -45,8 +43,8 @@ struct Certain {
     planned_for: (u64, usize, CandidateSet, Vec<Candidate>),
 }
 
-pub(crate) fn belief(_spec: &Spec) -> Result<Box<dyn Belief>> {
-    Ok(Box::new(Certain::default()))
+pub(crate) fn belief() -> Box<dyn Belief> {
+    Box::new(Certain::default())
 }
 
 impl Certain {
@@ -61,10 +59,6 @@ impl Certain {
 }
 
 impl Belief for Certain {
-    fn admit(&mut self, spec: &Spec, evidence: &Evidence, new: &Observation) -> Result<bool> {
-        Verdicts::admit(&spec.candidates, evidence, new)
-    }
-
     fn advise(&mut self, spec: &Spec, evidence: &Evidence, idle: &[Worker]) -> Result<Advice> {
         let verdicts = Verdicts::new(&spec.candidates, evidence);
         let (idle, running) = (&idle[..idle.len().min(MOST_STARTED)], evidence.running());
@@ -77,38 +71,22 @@ impl Belief for Certain {
             Policy::Midpoint if spec.max_failures.is_none() => Costs::EQUAL,
             _ => Costs::new(spec, evidence)?.with_prepared(&prepared),
         };
-        let planner = match verdicts.wrong_end {
-            Some(_) => None,
-            None => Planner::new(spec, &verdicts, costs, (idle.len() + running.len()).max(1))?,
+        let workers = (idle.len() + running.len()).max(1);
+        let Some(planner) = Planner::new(spec, &verdicts, costs, workers)? else {
+            return Ok(verdicts.finding().into());
         };
-
-        // Workers that the search cannot use check the ends early, which may save a round.
-        let has_spare_workers = idle.len() > 1 || !running.is_empty();
-        let is_time = planner.is_none() || has_spare_workers && spec.max_failures.is_none();
-        let is_checking = spec.checks_ends && is_time && verdicts.wrong_end.is_none();
-        let trusted = if is_checking { ends::trusted(&verdicts) } else { Vec::new() };
-        let (urgent, later) = (ends::urgent(&verdicts), ends::unprobed(&verdicts, &trusted));
-        if urgent.is_empty() && later.is_empty() && planner.is_none() {
-            return Ok(ends::finding(&verdicts, &trusted).into());
-        } else if urgent.is_empty() && planner.is_some() && verdicts.spare_failures(spec) == Some(0)
-        {
+        if verdicts.spare_failures(spec) == Some(0) {
             return Ok(Finding::Undecided(Undecided::FailureLimit).into());
         }
 
-        let is_check =
-            |probe: &Probe| urgent.iter().chain(&later).any(|end| end.candidate == probe.candidate);
-        let (searching, cancel): (Vec<Probe>, _) = (running.iter())
-            .filter(|probe| !is_check(probe))
-            .partition(|probe| planner.is_some() && is_useful(&probe.candidate));
+        let (useful, cancel): (Vec<Probe>, _) =
+            running.iter().partition(|probe| is_useful(&probe.candidate));
         let mut wanted = Vec::new();
-        add_checks(&mut wanted, &urgent, running);
-        if let Some(planner) = planner.filter(|_| wanted.len() < idle.len()) {
-            let searching: Vec<Candidate> = searching.iter().map(|probe| probe.candidate).collect();
-            let room = idle.len() - wanted.len();
-            let offers = planner.probes(&searching, room, self.plan(evidence, &costs))?;
-            wanted.extend(offers.iter().map(|offer| (offer.candidate, Purpose::Search)));
+        if !idle.is_empty() {
+            let useful: Vec<Candidate> = useful.iter().map(|probe| probe.candidate).collect();
+            let offers = planner.probes(&useful, idle.len(), self.plan(evidence, &costs))?;
+            wanted.extend(offers.iter().map(|offer| offer.candidate));
         }
-        add_checks(&mut wanted, &later, running);
         Ok(Advice { start: assign(wanted, idle, evidence), cancel, finding: None })
     }
 
@@ -119,7 +97,7 @@ impl Belief for Certain {
         workers: u32,
     ) -> Result<Option<Forecast>> {
         let verdicts = Verdicts::new(&spec.candidates, evidence);
-        if verdicts.wrong_end.is_some() || verdicts.spare_failures(spec) == Some(0) {
+        if verdicts.spare_failures(spec) == Some(0) {
             return Ok(None);
         }
         let costs = Costs::new(spec, evidence)?;
@@ -128,23 +106,7 @@ impl Belief for Certain {
     }
 
     fn report(&mut self, spec: &Spec, evidence: &Evidence) -> Result<Report> {
-        let verdicts = Verdicts::new(&spec.candidates, evidence);
-        let remaining = verdicts.remaining.to_set();
-        // Without skips, any two suspects can be told apart.
-        let may_be_settled = remaining.len() <= 1 || !evidence.skips().is_empty();
-        let is_settled =
-            may_be_settled && Planner::new(spec, &verdicts, Costs::EQUAL, 1)?.is_none();
-        let warnings = ends::warnings(&verdicts, &remaining, is_settled);
-        Ok(Report { remaining, warnings, ..Report::default() })
-    }
-}
-
-/// Adds the checks of those `ends` that are not being probed already.
-fn add_checks(wanted: &mut Vec<(Candidate, Purpose)>, ends: &[End], running: &[Probe]) {
-    for &end in ends {
-        let mut taken = running.iter().map(|it| it.candidate).chain(wanted.iter().map(|it| it.0));
-        if taken.all(|candidate| candidate != end.candidate) {
-            wanted.push((end.candidate, Purpose::Check(end)));
-        }
+        let remaining = Verdicts::new(&spec.candidates, evidence).remaining.to_set();
+        Ok(Report { remaining, ..Report::default() })
     }
 }

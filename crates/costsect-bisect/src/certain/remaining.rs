@@ -3,9 +3,9 @@
 use std::ops::RangeInclusive;
 
 use crate::candidates::Line;
-use crate::{Candidate, CandidateSet, Candidates, Graph};
+use crate::{Candidate, CandidateSet, Candidates, End, Graph, Role};
 
-pub(super) enum Remaining<'a> {
+pub(crate) enum Remaining<'a> {
     /// In an open range with no failure, the last rank is past the limit: it means that none fails.
     Ranks(Line, RangeInclusive<u64>),
     /// For each commit, whether it is a suspect.
@@ -15,7 +15,12 @@ pub(super) enum Remaining<'a> {
 impl<'a> Remaining<'a> {
     pub fn new(candidates: &'a Candidates, passed: &[Candidate], failed: &[Candidate]) -> Self {
         if let Candidates::Graph(graph) = candidates {
-            return Remaining::Commits(graph, narrowed(graph, graph.suspects(), passed, failed));
+            let ends = graph.ends().into_iter();
+            let bad = ends.filter(|end| end.role == Role::Bad).map(End::candidate);
+            return Remaining::Commits(
+                graph,
+                narrowed(graph, passed, bad.chain(failed.iter().copied())),
+            );
         }
         let line = candidates.line().expect("all but a graph are a line");
         let rank = |&candidate: &Candidate| line.rank(candidate);
@@ -52,17 +57,24 @@ impl<'a> Remaining<'a> {
     }
 }
 
-/// The `suspects` that every commit which `failed` contains, and none which `passed`.
-pub(super) fn narrowed(
+/// The commits that no good end contains, nor any that `passed`, and that all which `failed` do.
+///
+/// A fault may have come in on two branches, and then no commit is in all that failed. So a failure
+/// that would leave no suspect is passed over, and the search goes on within the earlier ones.
+pub(crate) fn narrowed(
     graph: &Graph,
-    mut suspects: Vec<bool>,
     passed: &[Candidate],
-    failed: &[Candidate],
+    failed: impl IntoIterator<Item = Candidate>,
 ) -> Vec<bool> {
-    let mut keep = |ancestors: Vec<bool>, wanted: bool| {
-        suspects.iter_mut().zip(ancestors).for_each(|(suspect, is)| *suspect &= is == wanted);
-    };
-    keep(graph.ancestors(passed.iter().copied()), false);
-    failed.iter().for_each(|&failed| keep(graph.ancestors([failed]), true));
+    let good = graph.ends().into_iter().filter(|end| end.role != Role::Bad).map(End::candidate);
+    let cleared = graph.ancestors(good.chain(passed.iter().copied()));
+    let mut suspects: Vec<bool> = cleared.iter().map(|is_cleared| !is_cleared).collect();
+    for failed in failed {
+        let mut shared = graph.ancestors([failed]);
+        shared.iter_mut().zip(&suspects).for_each(|(is_shared, is)| *is_shared &= is);
+        if shared.contains(&true) {
+            suspects = shared;
+        }
+    }
     suspects
 }

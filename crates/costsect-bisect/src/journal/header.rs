@@ -4,6 +4,7 @@ use costsect::Objective;
 use serde_json::{Map, Value, json};
 
 use super::{Contents, FORMAT, Journal, Names, VERSION};
+use crate::spec::Confirm;
 use crate::{Candidate, Candidates, Error, Noise, Result, Role, Series};
 
 pub fn describe(journal: &Journal) -> Result<Value> {
@@ -132,7 +133,10 @@ fn options(journal: &Journal) -> Value {
     json!({
         "noise": noise,
         "confidence": spec.confidence,
-        "confirm": spec.confirmations,
+        "confirm": match spec.confirm {
+            Confirm::Auto => json!("auto"),
+            Confirm::Times(times) => json!(times),
+        },
         "trust_ends": !spec.checks_ends,
         "setup_cost": spec.setup_costs.as_ref().and_then(|it| formula(journal, it, journal.decimals)),
         "max_failures": spec.max_failures,

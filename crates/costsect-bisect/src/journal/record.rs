@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{Names, damaged};
-use crate::{CandidateSet, Error, Event, Observation, Reading, Result, Session, Timing, Worker};
+use crate::{
+    CandidateSet, Error, Event, Observation, Purpose, Reading, Result, Session, Timing, Worker,
+};
 
 /// One event as a journal holds it: by name, and perhaps with fields that its writer added.
 #[derive(Clone, Debug)]
@@ -26,6 +28,11 @@ enum Line {
         verdict: Verdict,
         #[serde(skip_serializing_if = "Option::is_none")]
         value: Option<f64>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        purpose: Option<Purpose>,
+        /// In hexadecimal, since not every reader of JSON can hold 64 bits.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        failure: Option<String>,
         #[serde(flatten)]
         run: Run,
     },
@@ -41,6 +48,9 @@ enum Line {
         candidate: String,
     },
     Undo,
+    Drop {
+        probes: usize,
+    },
     /// These two mean something only to the command line.
     Rules,
     Settings,
@@ -96,7 +106,9 @@ impl Record {
     pub fn of(event: &Event, names: &dyn Names) -> Option<Record> {
         let line = match *event {
             Event::Started(..) => return None,
-            Event::Observed(Observation { candidate, reading, worker, timing, .. }) => {
+            Event::Observed(observation) => {
+                let Observation { candidate, reading, worker, timing, purpose, .. } = observation;
+                let failure = observation.failure.map(|kind| format!("{kind:016x}"));
                 let (verdict, value) = match reading {
                     Reading::Pass => (Verdict::Good, None),
                     Reading::Fail => (Verdict::Bad, None),
@@ -105,7 +117,14 @@ impl Record {
                     Reading::AtLeast(value) => (Verdict::AtLeast, Some(value)),
                 };
                 let run = Run::new(worker, timing);
-                Line::Probe { candidate: names.name(candidate), verdict, value, run }
+                Line::Probe {
+                    candidate: names.name(candidate),
+                    verdict,
+                    value,
+                    purpose,
+                    failure,
+                    run,
+                }
             }
             Event::Cancelled(worker, candidate, timing) => {
                 Line::Cancel { candidate: names.name(candidate), run: Run::new(worker, timing) }
@@ -116,6 +135,7 @@ impl Record {
             }
             Event::Withdrawn(candidate) => Line::Withdraw { candidate: names.name(candidate) },
             Event::Undone => Line::Undo,
+            Event::Dropped(probes) => Line::Drop { probes },
         };
         Some(Record { fields: json!(line), line, number: 0 })
     }
@@ -170,6 +190,12 @@ impl Record {
                         |old: &&Record| matches!(old.line, Line::Probe { .. } | Line::Skip { .. });
                     standing.iter().rposition(is_undoable).map(|last| standing.remove(last));
                 }
+                Line::Drop { probes } => {
+                    let is_probe = |old: &&Record| matches!(old.line, Line::Probe { .. });
+                    for _ in 0..standing.len().min(*probes) {
+                        standing.iter().rposition(is_probe).map(|last| standing.remove(last));
+                    }
+                }
                 Line::Rules | Line::Settings => {}
                 _ => standing.push(record),
             }
@@ -190,7 +216,7 @@ impl Record {
     ) -> Result<()> {
         let find = |name: &str| names.find(name).ok_or(Error::UnknownName { name: name.into() });
         let event = match &self.line {
-            Line::Probe { candidate, verdict, value, run } => {
+            Line::Probe { candidate, verdict, value, purpose, failure, run } => {
                 let reading = match verdict {
                     Verdict::Good => Reading::Pass,
                     Verdict::Bad => Reading::Fail,
@@ -198,7 +224,12 @@ impl Record {
                     Verdict::Measured => Reading::Value(value.unwrap_or(f64::NAN)),
                     Verdict::AtLeast => Reading::AtLeast(value.unwrap_or(f64::NAN)),
                 };
-                let observation = Observation::new(find(candidate)?, reading);
+                let failure = failure.as_ref().and_then(|it| u64::from_str_radix(it, 16).ok());
+                let observation = Observation {
+                    purpose: *purpose,
+                    failure: failure.filter(|_| reading == Reading::Fail),
+                    ..Observation::new(find(candidate)?, reading)
+                };
                 Event::Observed(amend(observation.by(run.worker()).timed(run.timing())))
             }
             Line::Cancel { candidate, run } => {
@@ -216,6 +247,7 @@ impl Record {
                 None => return Ok(()),
             },
             Line::Undo => Event::Undone,
+            Line::Drop { probes } => Event::Dropped(*probes),
             Line::Rules | Line::Settings => return Ok(()),
         };
         match session.apply(event) {

@@ -5,9 +5,7 @@
 //! probabilities and a decision. `choice` picks the next probes. `docs/confidence.md` explains the
 //! method.
 
-mod breakage;
 mod choice;
-mod confirm;
 mod flaky;
 mod likelihood;
 mod measured;
@@ -17,14 +15,10 @@ mod sample;
 mod search;
 mod summary;
 
-use self::confirm::Confirming;
 use self::search::Search;
 use crate::belief::Belief;
-use crate::{Noise, Result, Spec};
+use crate::{Result, Spec};
 
 pub(crate) fn belief(spec: &Spec) -> Result<Box<dyn Belief>> {
-    Ok(match spec.noise {
-        Noise::None => Box::new(Confirming::new(spec)?),
-        noise => Box::new(Search::new(spec, noise)?),
-    })
+    Ok(Box::new(Search::new(spec, spec.noise)?))
 }

@@ -1,6 +1,5 @@
 //! A search whose every answer is a probability.
 
-use super::breakage::Breakage;
 use super::choice::Choice;
 use super::flaky::Flaky;
 use super::measured::{self, Shape};
@@ -10,8 +9,8 @@ use super::summary;
 use crate::belief::Belief;
 use crate::evidence::Evidence;
 use crate::{
-    Advice, Candidate, Candidates, Change, Finding, Forecast, Noise, Observation, Probe, Purpose,
-    Report, Result, Spec, Undecided, Warning, Worker,
+    Advice, Candidate, Candidates, Change, Finding, Forecast, Noise, Probe, Purpose, Report,
+    Result, Spec, Undecided, Warning, Worker,
 };
 
 /// So many measurements that are all equal show that nothing changes, if both ends have their share.
@@ -44,7 +43,6 @@ pub(super) struct Search {
 struct Analysis {
     posterior: Posterior,
     shape: Shape,
-    breakage: Option<Breakage>,
     next: Next,
 }
 
@@ -87,35 +85,22 @@ impl Search {
 
     fn analysis(&self, spec: &Spec, host: u32) -> Analysis {
         let sample = &self.sample;
-        let ((likelihoods, shape), breakage) = match &self.flaky {
-            Some(flaky) => ((flaky.likelihoods(sample), Shape::default()), Breakage::of(sample)),
-            None => (measured::likelihoods(sample, host), None),
+        let (likelihoods, shape) = match &self.flaky {
+            Some(flaky) => (flaky.likelihoods(sample), Shape::default()),
+            None => measured::likelihoods(sample, host),
         };
         let posterior = Posterior::new(likelihoods, sample, self.standard);
-        let next = self.next(spec, &posterior, &shape, breakage);
-        Analysis { posterior, shape, breakage, next }
+        let next = self.next(spec, &posterior, &shape);
+        Analysis { posterior, shape, next }
     }
 
-    fn next(
-        &self,
-        spec: &Spec,
-        posterior: &Posterior,
-        shape: &Shape,
-        breakage: Option<Breakage>,
-    ) -> Next {
+    fn next(&self, spec: &Spec, posterior: &Posterior, shape: &Shape) -> Next {
         let sample = &self.sample;
         let Some(extremes) = sample.partition.extremes(sample.skips()) else {
             return Next::Stop(Finding::Ambiguous(sample.partition.members(posterior.leader)));
         };
         let is_open = matches!(spec.candidates, Candidates::Open { .. });
         let answer = self.answer(posterior);
-        if let Some(breakage) = breakage {
-            if breakage.is_conclusive() {
-                return Next::Stop(Finding::Undecided(Undecided::StaysBroken));
-            } else if breakage.is_urgent() || answer.is_some() {
-                return Next::Check(vec![breakage.witness]);
-            }
-        }
         let undecided = match &self.flaky {
             Some(flaky) => self.undecided_rates(flaky, posterior, extremes),
             None => self.undecided_levels(posterior, shape, extremes),
@@ -214,10 +199,6 @@ impl Search {
 }
 
 impl Belief for Search {
-    fn admit(&mut self, _: &Spec, _: &Evidence, _: &Observation) -> Result<bool> {
-        Ok(true)
-    }
-
     fn advise(&mut self, spec: &Spec, evidence: &Evidence, idle: &[Worker]) -> Result<Advice> {
         let host = idle.first().map_or(0, |worker| worker.host());
         let (sample, analysis) = self.analyze(spec, evidence, Some(host));
@@ -227,7 +208,7 @@ impl Belief for Search {
             Next::Search => Vec::new(),
         };
         let mut choice = Choice::new(spec, evidence, sample, &analysis.posterior, idle)?;
-        let (running, ends) = (evidence.running(), spec.candidates.ends());
+        let running = evidence.running();
         let is_useless =
             |probe: &&Probe| !checks.contains(&probe.candidate) && choice.is_useless(probe);
         let cancel = running.iter().filter(is_useless).copied().collect();
@@ -239,9 +220,7 @@ impl Belief for Search {
             let first = checks.iter().position(is_set_up).unwrap_or(0);
             let check = (!checks.is_empty()).then(|| checks.remove(first));
             let Some(candidate) = check.or_else(|| choice.best(worker)) else { continue };
-            let end = ends.iter().find(|end| check == Some(end.candidate));
-            let purpose = end.map_or(Purpose::Search, |&end| Purpose::Check(end));
-            start.push(Probe { worker, candidate, purpose });
+            start.push(Probe { worker, candidate, purpose: Purpose::Search });
             if index + 1 < idle.len() {
                 choice.take(candidate);
             }
@@ -266,8 +245,7 @@ impl Belief for Search {
 
     fn report(&mut self, spec: &Spec, evidence: &Evidence) -> Result<Report> {
         let is_flaky = self.flaky.is_some();
-        let (sample, Analysis { posterior, shape, breakage, next }) =
-            self.analyze(spec, evidence, None);
+        let (sample, Analysis { posterior, shape, next }) = self.analyze(spec, evidence, None);
         let finding = if let Next::Stop(finding) = next { Some(finding) } else { None };
         let change = match finding {
             Some(Finding::Undecided(Undecided::Reversed)) => rates_at_extremes(sample),
@@ -283,11 +261,7 @@ impl Belief for Search {
         let has_steps = shape.steps > 1
             || shape.slope > 0.99
             || !is_flaky && posterior.is_settled && ends.any(has_own_level);
-        let doubts = [
-            (breakage.is_some_and(Breakage::is_suspicious), Warning::StaysBroken),
-            (has_steps && !is_slope, Warning::SeveralSteps),
-            (is_slope, Warning::Slope),
-        ];
+        let doubts = [(has_steps && !is_slope, Warning::SeveralSteps), (is_slope, Warning::Slope)];
         report.warnings.extend(doubts.into_iter().filter(|it| it.0).map(|it| it.1));
         Ok(report)
     }

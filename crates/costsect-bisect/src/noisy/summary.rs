@@ -3,19 +3,18 @@
 use std::f64::consts::LN_2;
 
 use super::partition::Stretch;
-use super::posterior::{PROBABLY_LEVEL, Posterior, has_good_end};
+use super::posterior::{PROBABLY_LEVEL, Posterior};
 use super::sample::Sample;
 use crate::cost_model::CostModel;
 use crate::evidence::Evidence;
 use crate::{
     Ambiguity, Candidate, CandidateSet, Candidates, Change, Estimate, Finding, Forecast, Reading,
-    Report, Result, Spec, Suspect, Undecided, Warning,
+    Report, Result, Spec, Suspect, Undecided,
 };
 
 /// How many suspects are listed.
 const SUSPECTS: usize = 5;
 
-/// With the warnings that every noisy search has in common.
 pub(super) fn report(
     spec: &Spec,
     sample: &Sample,
@@ -57,10 +56,7 @@ pub(super) fn report(
     let names_none = matches!(
         finding,
         Some(
-            Finding::NoFailure
-                | Finding::Undecided(
-                    Undecided::NoDifference | Undecided::Reversed | Undecided::StaysBroken
-                )
+            Finding::NoFailure | Finding::Undecided(Undecided::NoDifference | Undecided::Reversed)
         )
     );
     if names_none {
@@ -70,23 +66,7 @@ pub(super) fn report(
     }
     let ambiguity = matches!(finding, Some(Finding::Ambiguous(_))).then_some(Ambiguity::Skips);
     let estimate = Some(Estimate { confidence, suspects, distribution, change, ambiguity });
-    Report { remaining, estimate, warnings: warnings(spec, sample, finding), ..Report::default() }
-}
-
-fn warnings(spec: &Spec, sample: &Sample, finding: Option<&Finding>) -> Vec<Warning> {
-    let ends = spec.candidates.ends().into_iter();
-    let skipped = ends.filter(|end| sample.probed_skips.contains(end.candidate));
-    let mut warnings = Vec::from_iter(skipped.map(Warning::SkippedEnd));
-    let has_passed = sample.sites.iter().any(|site| site.failures < site.runs);
-    if finding.is_some() && !has_passed && !has_good_end(&spec.candidates) {
-        warnings.push(Warning::NothingPassed);
-    }
-    if let (Some(&Finding::Found(answer)), Candidates::Graph(graph)) = (finding, &spec.candidates)
-        && graph.parents(answer.index()).is_empty()
-    {
-        warnings.push(Warning::RootCulprit(answer));
-    }
-    warnings
+    Report { remaining, estimate, ..Report::default() }
 }
 
 /// What is left to learn, over what a run teaches, at the price of the median suspect.
