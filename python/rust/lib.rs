@@ -4,10 +4,9 @@
 //! numbers, and holds the signatures and the docstrings.
 
 mod errors;
-mod journal;
+mod hints;
 mod numbers;
 mod plan;
-mod report;
 mod series;
 mod session;
 mod spec;

@@ -1,11 +1,12 @@
 //! A search as Python states it.
 
-use costsect_bisect::{Candidate, Candidates, Error, Graph, Noise, Objective, Role, Spec};
+use costsect_bisect::journal::{Options};
+use costsect_bisect::{Candidate, Candidates, Confirm, Error, Graph, Noise, Objective, Role, Spec};
 use pyo3::prelude::*;
 
 use crate::errors::{named, of_engine};
-use crate::series::Series;
-use crate::work::Interrupt;
+use crate::series::{Series};
+use crate::work::{Interrupt};
 
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
@@ -21,7 +22,8 @@ pub struct Settings {
     failure_rates: Option<(Option<f64>, Option<f64>)>,
     measured: bool,
     confidence: f64,
-    confirm: u32,
+    /// Absent for as many runs as the answer needs.
+    confirm: Option<u32>,
     check_ends: bool,
     max_failures: Option<u32>,
     max_probes: Option<u64>,
@@ -43,26 +45,41 @@ impl Settings {
             Some((before, after)) => Noise::Flaky { before, after },
             None => Noise::None,
         };
-        let spec = Spec::new(self.candidates.build().map_err(of_engine)?)
-            .objective(objective(&self.objective)?)
-            .noise(noise)
-            .confidence(self.confidence)
-            .confirm(self.confirm)
-            .check_ends(self.check_ends);
-        let series = |series: &Py<Series>| series.get().for_search(interrupt);
-        let spec = self.costs.iter().map(series).fold(spec, Spec::costs);
-        let spec = self.pass_costs.iter().map(series).fold(spec, Spec::pass_costs);
-        let spec = self.fail_costs.iter().map(series).fold(spec, Spec::fail_costs);
-        let spec = self.setup_costs.iter().map(series).fold(spec, Spec::setup_costs);
-        let spec = self.weights.iter().map(series).fold(spec, Spec::weights);
-        let spec = self.max_failures.into_iter().fold(spec, Spec::max_failures);
-        let spec = self.max_probes.into_iter().fold(spec, Spec::max_probes);
-        Ok(self.max_time.into_iter().fold(spec, Spec::max_seconds))
+        let options: Options = Options {
+            noise: Some(noise),
+            confidence: Some(self.confidence),
+            confirm: Some(self.confirm.map_or(Confirm::Auto, Confirm::Times)),
+            trust_ends: !self.check_ends,
+            max_failures: self.max_failures,
+            max_probes: self.max_probes,
+            max_seconds: self.max_time,
+            ..Options::default()
+        };
+        let candidates = self.candidates.build().map_err(|error| of_engine(&error))?;
+        let mut spec = Spec::new(candidates).objective(objective(&self.objective)?);
+        for (series, set) in [
+            (&self.costs, Spec::costs as fn(_, _) -> _),
+            (&self.pass_costs, Spec::pass_costs),
+            (&self.fail_costs, Spec::fail_costs),
+            (&self.setup_costs, Spec::setup_costs),
+            (&self.weights, Spec::weights),
+        ] {
+            if let Some(series) = series {
+                spec = set(spec, series.get().for_search(interrupt));
+            }
+        }
+        Ok(options.applied_to(spec))
+    }
+
+    pub fn has_costs(&self) -> bool {
+        [&self.costs, &self.pass_costs, &self.fail_costs, &self.setup_costs]
+            .iter()
+            .any(|costs| costs.is_some())
     }
 }
 
 impl Shape {
-    fn build(&self) -> Result<Candidates, Error> {
+    fn build(&self) -> Result<Candidates, Confirm, Error> {
         let (parents, good, bad) = match self {
             &Shape::List(len) => return Ok(Candidates::List { len }),
             Shape::Graph { parents, good, bad } => (parents, good, *bad),

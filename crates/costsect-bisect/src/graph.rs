@@ -94,6 +94,12 @@ impl Graph {
         self.offsets.len()
     }
 
+    /// The parent of `commit`, if it has exactly one.
+    pub fn only_parent(&self, commit: Candidate) -> Option<Candidate> {
+        let parents = (commit.index() < self.len()).then(|| self.parents(commit.index()))?;
+        if let &[parent] = parents { Some(Candidate::new(parent.into())) } else { None }
+    }
+
     /// First parent first.
     pub(crate) fn parents(&self, commit: usize) -> &[u32] {
         let start = commit.checked_sub(1).map_or(0, |before| self.offsets[before]);

@@ -1,9 +1,9 @@
 //! A saved journal gives back the search that wrote it.
 
-use costsect_bisect::journal::{Contents, Journal, Names, Record};
+use costsect_bisect::journal::{Contents, Journal, Names};
 use costsect_bisect::{
-    Candidate, CandidateSet, Candidates, Error, Event, Noise, Observation, Reading, Series,
-    Session, Spec, Timing, Worker,
+    Candidate, CandidateSet, Candidates, Error, Event, Observation, Reading, Series, Session, Spec,
+    Timing, Worker,
 };
 use serde_json::{Value, json};
 
@@ -68,27 +68,12 @@ fn a_journal_that_would_mislead_is_refused() {
     let refusal = |saved: &str| resume(&journal, saved).unwrap_err();
     assert!(matches!(refusal(&Journal::new(range(8)).header().unwrap()), Error::OtherCandidates));
     assert!(matches!(refusal("a,b\n"), Error::NotAJournal));
-    assert!(matches!(refusal(&header.replace(":2,", ":3,")), Error::Version { version: 3, .. }));
+    assert!(matches!(refusal(&header.replace(":3,", ":4,")), Error::Version { version: 4, .. }));
     for line in [r#"{"event":"new"}"#, "{\n{\"event\":\"undo\"}", "7"] {
         assert!(matches!(refusal(&format!("{header}{line}\n")), Error::Damaged { line: 2, .. }));
     }
     let twice = ["a", "b", "a"].map(String::from).into();
     assert!(Journal::labelled(Spec::new(Candidates::List { len: 3 }), twice).is_err());
-}
-
-#[test]
-fn only_what_the_first_version_had_counts_as_that_version() {
-    let journal = Journal::new(range(9).noise(Noise::Measured));
-    let observed = |reading| Observation::new(Candidate::new(4), reading);
-    for (event, version) in [
-        (observed(Reading::Skip).timed(Timing::run(2.0)).into(), 1),
-        (Event::Withdrawn(Candidate::new(4)), 1),
-        (observed(Reading::Value(2.5)).into(), 2),
-        (observed(Reading::Skip).by(Worker::new(1)).into(), 2),
-        (Event::Undone, 2),
-    ] {
-        assert_eq!(Record::of(&event, &journal).unwrap().version(), version, "{event:?}");
-    }
 }
 
 fn header(journal: &Journal) -> Value {
@@ -102,7 +87,7 @@ fn numbered_rows_are_a_range_whose_costs_are_a_formula_of_their_names() {
     assert_eq!(journal.name(Candidate::new(4)), "-1");
     assert_eq!(journal.find("-1"), Some(Candidate::new(4)));
     let header = header(&journal);
-    assert_eq!(header["candidates"], json!({ "kind": "scale", "good": "3", "bad": "-2" }));
+    assert_eq!(["kind", "good", "bad"].map(|it| &header["candidates"][it]), ["scale", "3", "-2"]);
     assert_eq!(header["prices"]["cost"], "1.75 + (-0.25) * x");
 }
 
@@ -112,7 +97,8 @@ fn settings_are_amended_only_when_they_change() {
     let plain = Journal::new(spec.clone());
     let priced = Journal::new(spec.costs(Series::list(Candidate::new(1), [3u8, 4])));
     let amend = |journal: &Journal, saved: &str| {
-        journal.amendment(&Contents::parse(saved.as_bytes()).unwrap()).unwrap()
+        let record = journal.amendment(&Contents::parse(saved.as_bytes()).unwrap()).unwrap();
+        record.map(|record| format!("{record}\n")).unwrap_or_default()
     };
     let saved = plain.header().unwrap();
     assert_eq!(amend(&plain, &saved), "");

@@ -59,10 +59,9 @@ pub fn is_same(a: &Path, b: &Path) -> bool {
     a == b || a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }
 
-/// Named by the FNV-1a hash of the folder, which unlike Rust's own is the same in every release.
+/// Named by a hash of the folder.
 fn link(folder: &Path, mode: Mode) -> Result<PathBuf> {
-    let mix = |hash: u64, byte: &u8| (hash ^ u64::from(*byte)).wrapping_mul(0x100_0000_01b3);
-    let hash = folder.as_os_str().as_bytes().iter().fold(0xcbf2_9ce4_8422_2325, mix);
+    let hash = costsect_search::fnv(folder.as_os_str().as_bytes().iter().copied());
     let mode = if mode == Mode::Steps { "steps" } else { "run" };
     Ok(state::folder()?.join("current").join(format!("{hash:016x}.{mode}")))
 }

@@ -45,8 +45,8 @@ pub fn price(
         (Naming::Commits(history), Some(commits)) => {
             pricing.of_commits(history.listing(), commits)?
         }
-        (Naming::Graph(graph, _), _) => {
-            let all = 0..=graph.labels.len() as u64 - 1;
+        (Naming::Graph(rows), _) => {
+            let all = 0..=rows.count() - 1;
             pricing.count(all.clone(), all, &|row| Some(row as usize), None)?
         }
         (Naming::Scale(scale), _) if scale.is_numeric() => {

@@ -1,6 +1,7 @@
 //! Why a search cannot start, or cannot go on.
 
 use std::fmt::Display;
+use std::sync::Arc;
 
 use crate::hint::{Hint, Message, ProbeHint};
 
@@ -15,6 +16,8 @@ pub struct Error {
     pub kind: ErrorKind,
     /// What happened, with its hints.
     pub message: Message,
+    /// The error of the engine or of the system that led to it, for a caller that tells them apart.
+    pub cause: Option<Arc<dyn std::error::Error + Send + Sync>>,
 }
 
 /// Whose fault an [`Error`] is.
@@ -31,23 +34,27 @@ pub enum ErrorKind {
 impl Error {
     /// An error of the kind [`ErrorKind::Input`].
     pub fn input(text: impl Display) -> Error {
-        Error { kind: ErrorKind::Input, message: Message::new(text) }
+        Error { kind: ErrorKind::Input, message: Message::new(text), cause: None }
     }
 
     /// An error of the kind [`ErrorKind::Unfinished`].
     pub fn unfinished(text: impl Display) -> Error {
-        Error { kind: ErrorKind::Unfinished, message: Message::new(text) }
+        Error { kind: ErrorKind::Unfinished, message: Message::new(text), cause: None }
     }
 
     /// An error of the kind [`ErrorKind::Interrupted`].
     pub fn interrupted() -> Error {
-        Error { kind: ErrorKind::Interrupted, message: Message::new("interrupted") }
+        Error { kind: ErrorKind::Interrupted, message: Message::new("interrupted"), cause: None }
     }
 
     /// Adds something that the user could try.
     #[must_use]
     pub fn hint(self, hint: impl Into<Hint>) -> Error {
         Error { message: self.message.hint(hint), ..self }
+    }
+
+    pub(crate) fn caused_by(self, cause: impl std::error::Error + Send + Sync + 'static) -> Error {
+        Error { cause: Some(Arc::new(cause)), ..self }
     }
 
     /// Puts `context` before the text, and keeps the kind and the hints.
@@ -68,7 +75,7 @@ impl From<costsect_bisect::Error> for Error {
     fn from(error: costsect_bisect::Error) -> Error {
         match error {
             costsect_bisect::Error::Solver(costsect::Error::Cancelled) => Error::interrupted(),
-            error => Error::input(error),
+            error => Error::input(&error).caused_by(error),
         }
     }
 }

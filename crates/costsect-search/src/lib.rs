@@ -4,13 +4,14 @@
 
 mod catalog;
 mod costs;
-pub mod driver;
 mod error;
+mod failure;
 pub mod git;
 pub mod hint;
 pub mod interrupt;
 pub mod journal;
 mod lock;
+pub mod outcome;
 pub mod runner;
 pub mod script;
 mod search;
@@ -19,13 +20,14 @@ mod sink;
 pub mod state_folder;
 pub mod statement;
 pub mod terminal;
-mod verdicts;
 pub mod workers;
 pub mod workspace;
 
 pub use catalog::{Catalog, Naming, is_bare_date};
 pub use error::{Error, ErrorKind, Result};
+pub use failure::fnv;
 pub use hint::{Hint, Message};
-pub use search::Search;
+pub use outcome::{Outcome, Status};
+pub use search::{Search, Watcher, draft_undo, draft_withdrawal};
 pub use sink::{Level, Reporter, Sink};
-pub use verdicts::{draft_undo, draft_withdrawal};
+pub use statement::Statement;

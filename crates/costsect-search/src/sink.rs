@@ -10,6 +10,11 @@ pub trait Sink: Send + Sync {
     /// Something that the user should hear now.
     fn message(&self, level: Level, message: &Message);
 
+    /// The text of `message`, with its hints in the caller's own terms, for a journal or a summary.
+    fn describe(&self, message: &Message) -> String {
+        message.text.clone()
+    }
+
     /// Whole lines of a probe's output, if the search was asked to show it.
     fn output(&self, _lines: &[u8]) {}
 
@@ -59,6 +64,11 @@ impl Reporter {
     /// The warnings so far.
     pub fn warnings(&self) -> Vec<Message> {
         self.warnings.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    /// See [`Sink::describe`].
+    pub fn describe(&self, message: &Message) -> String {
+        self.sink.as_ref().map_or_else(|| message.text.clone(), |sink| sink.describe(message))
     }
 
     /// See [`Sink::output`].

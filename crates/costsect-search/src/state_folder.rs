@@ -9,10 +9,9 @@ use etcetera::base_strategy::Xdg;
 
 use crate::error::{Error, Result};
 
-/// A name that sorts by the time in UTC, such as `20260131-235959-k3x9qa`.
-pub fn new_id() -> String {
-    let random: String = std::iter::repeat_with(|| fastrand::digit(36)).take(6).collect();
-    format!("{}-{random}", jiff::Timestamp::now().strftime("%Y%m%d-%H%M%S"))
+/// Where the journal of a new search goes.
+pub(crate) fn new_journal(id: &str) -> Result<PathBuf> {
+    Ok(made(&folder()?)?.join(format!("{id}.jsonl")))
 }
 
 /// Where a search makes its worktree: in the state folder, or failing that beside its journal.

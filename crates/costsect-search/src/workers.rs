@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 use crate::git::ship::{self, Shipper};
 use crate::git::{self, Checkout, Commits};
 use crate::hint::RunnerHint;
+use crate::outcome::RunningProbe;
 use crate::runner::local::{self, Local};
 use crate::runner::slurm::{self, Slurm};
 use crate::runner::ssh::{self, Host, Payload, Ssh};
@@ -39,21 +40,6 @@ pub struct Context<'a> {
     pub recorded_logs: &'a [String],
     /// Takes notes and warnings.
     pub reporter: &'a Reporter,
-}
-
-/// A probe that has started, and whose outcome is not in the journal.
-#[derive(Clone, Debug)]
-pub struct RunningProbe {
-    /// The number of its worker.
-    pub slot: usize,
-    /// The name of its machine.
-    pub host: String,
-    /// The candidate's full name.
-    pub candidate: String,
-    /// When it was started.
-    pub since: SystemTime,
-    /// Whether the search that started it has been killed.
-    pub is_abandoned: bool,
 }
 
 /// Refuses workers that would share a checkout of the user's.

@@ -31,7 +31,7 @@ def bisect(
     failure_rates: tuple[float | None, float | None] | None = None,
     measured: bool = False,
     confidence: float = 0.99,
-    confirm: int = 0,
+    confirm: int | Literal["auto"] = "auto",
     check_ends: bool = True,
     max_failures: int | None = None,
     max_probes: int | None = None,
@@ -49,7 +49,8 @@ def bisect(
         candidates: Any sequence whose last item is bad, or a `Graph`. It is not listed, so it may
             be a range of up to 10**18 numbers.
         test: Returns True for a bad candidate, False for a good one, or `SKIP` for one that cannot
-            be tested. With `measured`, it returns a number.
+            be tested. An exit status will do, and 125 is a skip. With `measured`, it returns a
+            number.
         setup: Called before the test whenever the search moves to another candidate, as to build
             it. If it returns `SKIP`, the candidate is skipped.
         costs: What each run of the test costs. It is 1 if only other costs are given.
@@ -63,8 +64,9 @@ def bisect(
         failure_rates: Those two rates, with None for one that is to be learned. Implies `flaky`.
         measured: Find where the number that the test returns rises or falls.
         confidence: How probable the answer of a flaky or measured search must be.
-        confirm: After a plain search, test the answer and what precedes it this many more times
-            each. If any run disagrees, go on as a flaky search.
+        confirm: How to check the answer: "auto" for as many further runs as it needs, a number of
+            further runs of it and of what precedes it, or 0 to believe each verdict. If any run
+            disagrees, the search goes on as a flaky one.
         check_ends: Whether to test an end, such as the last item, before an answer rests on it.
         max_failures: The most probes that may fail, in a plain search of a sequence.
         max_probes: Stop as "undecided" after this many probes, counting those of the journal.
@@ -74,7 +76,8 @@ def bisect(
         label: Gives each candidate's name in the journal.
 
     Raises:
-        EndError: If the last candidate passes, or another claim about an end is wrong.
+        EndError: If the last candidate passes, or another claim about an end is wrong, or the
+            test has stopped working.
         JournalError: If the journal is damaged, is of other candidates, or is in use.
 
     >>> bisect(["1.0", "1.1", "1.2", "2.0"], lambda version: version >= "1.2").first_bad
@@ -103,6 +106,7 @@ def bisect(
         journal=journal,
         label=label,
     ) as session:
+        session._engine.drop_doubtful_verdicts()
         while probes := session.start():
             _run(session, probes[0], test, setup)
         result = session.result()

@@ -59,9 +59,5 @@ class GraphRow(Row[T]):
             raise ValueError(f"{candidate!r} is no commit of the graph")
         return self._numbers[candidate]
 
-    def before(self, number: int) -> int | None:
-        parents = self._parents[number]
-        return parents[0] if len(parents) == 1 else None
-
     def shape(self) -> _Graph:
         return {"parents": self._parents, "good": self._good, "bad": self._bad}

@@ -19,6 +19,8 @@ class Skip(enum.Enum):
 
 
 SKIP: Final = Skip.SKIP
+# As for `git bisect run`.
+_SKIP_STATUS = 125
 
 Reading = Union[bool, SupportsFloat, Skip]
 
@@ -33,6 +35,8 @@ def interpret(reading: Reading, candidate: object, is_measured: bool) -> str | f
     if value is SKIP:
         return "skip"
     if isinstance(value, int) and not is_measured:
+        if value == _SKIP_STATUS:
+            return "skip"
         return "bad" if value else "good"
     told = f"the test gave {value!r} for {candidate!r}"
     is_number = isinstance(value, SupportsFloat) and not isinstance(value, bool)

@@ -4,22 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple
+from typing import Any, Generic, Literal, NamedTuple
 
 from ._amounts import Unit
 from ._row import Row, T
 
-if TYPE_CHECKING:
-    from ._core import _Report
-
-_END_FAULTS = {
-    "good": "{} should pass, but fails too: check the test, or name another good commit",
-    "bad": "{} should fail, but passes, so nothing fails: check the test",
-    "merge_base": "the merge base {} fails, so the fault is older, and was fixed on the way to "
-    "the good commit: name a good commit from before it",
-    "unchecked": "{} was skipped, and the answer rests on it: "
-    "pass check_ends=False to take it on trust",
-}
+Purpose = Literal["search", "end", "check"]
 
 
 @dataclass(frozen=True)
@@ -29,6 +19,7 @@ class Observation(Generic[T]):
     candidate: T
     verdict: Literal["good", "bad", "skip", "measured"]
     value: float | None
+    purpose: Purpose
 
 
 @dataclass(frozen=True)
@@ -70,13 +61,13 @@ class Forecast:
     """What it should take to finish a search, without checks of its ends.
 
     Attributes:
-        unit: "cost" if costs were given, "seconds" once probes were timed, and otherwise "probes".
+        unit: "price" if costs were given, "seconds" once probes were timed, or else "probes".
         expected: The average total over all workers.
         worst: The highest total, where there is one.
         clock: The average wait, if costs are times.
     """
 
-    unit: Literal["cost", "seconds", "probes"]
+    unit: Literal["price", "seconds", "probes"]
     expected: float
     worst: float | None
     clock: float
@@ -87,12 +78,13 @@ class Result(Generic[T]):
     """Where a search stands.
 
     Attributes:
-        status: "found" if `first_bad` is known. It is "ambiguous" if skips hide which of
-            `remaining` it is, and "undecided" if the search stopped for the `reason` given. A
-            `Session` may also be "open", or "failed" where `bisect` raises `EndError`.
+        status: "found" if `first_bad` is known. It is "ambiguous" if skips or noise hide
+            which of `remaining` it is, and "undecided" if the search stopped for the `reason`
+            given. A `Session` may also be "open", or "failed" where `bisect` raises `EndError`.
         reason: Why there is no answer, such as "max_probes" or "no_difference".
         first_bad: The answer, or None.
         last_good: The one candidate just before the answer, if there is one.
+        checked: Whether the answer passed its check.
         remaining: The candidates that can still be the answer. In a flaky or measured search, the
             fewest that hold it with the confidence that was asked for.
         probes: Each run of the test that counts, in order, with those of the journal.
@@ -110,6 +102,7 @@ class Result(Generic[T]):
     reason: str | None
     first_bad: T | None
     last_good: T | None
+    checked: bool
     remaining: Sequence[T]
     probes: list[Observation[T]]
     confidence: float | None
@@ -128,7 +121,7 @@ class Result(Generic[T]):
 
 
 class EndError(ValueError):
-    """A candidate that was claimed to be good or bad is not, or could not be checked.
+    """A candidate that was claimed to be good or bad is not, or the test has stopped working.
 
     Attributes:
         result: The search as it stood.
@@ -137,35 +130,42 @@ class EndError(ValueError):
     result: Result[Any]
 
 
-def result_of(report: _Report, row: Row[T], unit: Unit, is_measured: bool) -> Result[T]:
-    """Put the user's candidates and unit into the engine's report."""
-    first_bad, cost, error = report["first_bad"], report["cost"], None
-    last_good = None if first_bad is None else row.before(first_bad)
-    change = Change(*report["change"]) if report["change"] else None
-    if report["end"]:
-        end, role = report["end"]
-        fault = _END_FAULTS["unchecked" if report["reason"] == "unchecked_end" else role]
-        error = fault.format(repr(row[end]))
+def result_of(summary: dict[str, Any], remaining: Sequence[T], row: Row[T], unit: Unit) -> Result[T]:
+    """Put the user's candidates and unit into what the command line would print as JSON.
+
+    Its large whole numbers are strings.
+    """
+
+    def candidate(number: int | str) -> T:
+        return row[int(number)]
+
+    def found(field: str) -> T | None:
+        is_known = summary["status"] == "found" and summary[field] is not None
+        return candidate(summary[field]) if is_known else None
+
+    def levels(field: str) -> Change | None:
+        return Change(**summary[field]) if summary.get(field) else None
+
+    cost = summary["spent"]["cost"]
     return Result(
-        status=report["status"],
-        reason=report["reason"],
-        first_bad=None if first_bad is None else row[first_bad],
-        last_good=None if last_good is None else row[last_good],
-        remaining=row.select(report["remaining"]),
-        probes=[Observation(row[at], verdict, value) for at, verdict, value in report["probes"]],
-        confidence=report["confidence"],
-        suspects=[Suspect(row[at], probability) for at, probability in report["suspects"]],
-        rates=None if is_measured else change,
-        change=change if is_measured else None,
-        spent=Spending(
-            probes=len(report["probes"]),
-            setups=report["setups"],
-            seconds=report["seconds"],
-            clock=report["clock"],
-            cost=None if cost is None else unit.number(cost),
-        ),
-        warnings=[
-            text if at is None else text.format(repr(row[at])) for text, at in report["warnings"]
+        status=summary["status"],
+        reason=summary.get("reason"),
+        first_bad=found("first_bad"),
+        last_good=found("last_good"),
+        checked=summary["checked"],
+        remaining=remaining,
+        probes=[
+            Observation(candidate(it["candidate"]), it["verdict"], it.get("value"), it["purpose"])
+            for it in summary["probes"]
         ],
-        error=error,
+        confidence=summary.get("confidence"),
+        suspects=[
+            Suspect(candidate(it["candidate"]), it["probability"])
+            for it in summary.get("suspects", ())
+        ],
+        rates=levels("rates"),
+        change=levels("change"),
+        spent=Spending(**summary["spent"] | {"cost": cost and unit.number(int(cost))}),
+        warnings=summary["warnings"],
+        error=summary.get("error"),
     )

@@ -108,10 +108,6 @@ class Row(Generic[T]):
                 pass  # Looking for each in turn needs no hash, and names what is missing.
         return [(number, number) for number in map(self.number, candidates)]
 
-    def before(self, number: int) -> int | None:
-        """Find the one candidate just before this one."""
-        return number - 1 if number > self.numbers.start else None
-
     def names(self, label: Callable[[T], str]) -> list[str] | tuple[int, bool]:
         """Name the candidates for a journal: by labels, or by the first and whether they rise."""
         items = self.items

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import json
 import os
 import threading
-import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -15,11 +15,11 @@ from . import _core
 from ._amounts import Amounts, scale, whole
 from ._graph import Graph, GraphRow
 from ._reading import Reading, interpret
-from ._result import Forecast, Result, result_of
+from ._result import Forecast, Purpose, Result, result_of
 from ._row import Indexable, Row, T, is_same
 
 if TYPE_CHECKING:
-    from ._core import _Journal, _Settings, _Times
+    from ._core import _Journal, _ProbeData, _Settings
 
 # The engine samples a function beyond this, so listing it would be wasted.
 _MOST_LISTED = 1 << 18
@@ -38,7 +38,7 @@ class ContradictionError(ValueError):
     failed: object
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Probe(Generic[T]):
     """One run of the test, which `Session.start` has given to a worker.
 
@@ -46,22 +46,23 @@ class Probe(Generic[T]):
         candidate: What to test.
         worker: Who tests it, counting from 0.
         needs_setup: Whether that worker has not just tested the same candidate.
-        purpose: To "search", to "check" what is claimed of an end, or to "confirm" the answer.
+        purpose: To "search", to test what is claimed of an "end", or to "check" the answer.
     """
 
-    candidate: T
+    candidate: T = field(compare=False)
     worker: int
-    needs_setup: bool
-    purpose: Literal["search", "check", "confirm"]
+    needs_setup: bool = field(compare=False)
+    purpose: Purpose = field(compare=False)
     _number: int = field(repr=False)
 
 
 class Session(Generic[T]):
     """A search for the first bad candidate: `ask` what to test, and `tell` what came of it.
 
-    It takes the arguments of `bisect`, apart from `test` and `setup`. To run several probes at
-    once, call `start` in place of `ask`. A session may be used from any thread. With a journal,
-    use it in a `with` block or `close` it, so that another search can open the file.
+    It takes the arguments of `bisect`, apart from `test` and `setup`, but believes your verdicts
+    unless you pass `confirm`. To run several probes at once, call `start` in place of `ask`.
+    A session may be used from any thread. With a journal, use it in a `with` block or `close` it,
+    so that another search can open the file.
 
     >>> session = Session(range(100))
     >>> while not session.done:
@@ -86,7 +87,7 @@ class Session(Generic[T]):
         failure_rates: tuple[float | None, float | None] | None = None,
         measured: bool = False,
         confidence: float = 0.99,
-        confirm: int = 0,
+        confirm: int | Literal["auto"] = 0,
         check_ends: bool = True,
         max_failures: int | None = None,
         max_probes: int | None = None,
@@ -95,11 +96,12 @@ class Session(Generic[T]):
         label: Callable[[T], str] = str,
     ) -> None:
         rates = _failure_rates(flaky, failure_rates)
-        if bool(rates) + bool(measured) + bool(confirm) > 1:
-            raise ValueError("a search is flaky, measured or confirmed: choose one")
+        if rates and measured:
+            raise ValueError("a search is flaky or measured: choose one")
         if max_time is not None and not max_time > 0:
             raise ValueError(f"max_time must be a number of seconds above zero, not {max_time}")
-        whole("confirm", confirm, 0)
+        repeats = None if confirm == "auto" else confirm
+        whole("confirm", repeats, 0)
         whole("max_failures", max_failures, 1)
         whole("max_probes", max_probes, 1, 2**63)
 
@@ -122,7 +124,7 @@ class Session(Generic[T]):
             "failure_rates": rates,
             "measured": bool(measured),
             "confidence": float(confidence),
-            "confirm": confirm,
+            "confirm": repeats,
             "check_ends": bool(check_ends),
             "max_failures": max_failures,
             "max_probes": max_probes,
@@ -135,32 +137,29 @@ class Session(Generic[T]):
 
         self._row, self._unit, self._is_measured = row, scaled.unit, measured
         self._lock = threading.RLock()
-        self._asked: int | None = None
-        self._running: dict[int, Probe[T]] = {}
-        self._positions: dict[int, int] = {}
+        self._asked: Probe[T] | None = None
         with self._turn():
-            self._engine = _core.Session(settings, file)
+            self._engine = _core.Session(settings, file, lambda number: repr(row[number]))
         self._engine.skip(skipped)
-        self._began = time.monotonic() - self._engine.clock()
 
     @property
     def done(self) -> bool:
         """Whether the search has ended, with an answer or without."""
         with self._turn():
-            return self._engine.advise([])[2]
+            return self._engine.advise(0)[2]
 
     def ask(self) -> T:
         """Give the candidate to test next. Asking again gives the same one."""
         with self._turn():
-            probes, _, is_over = self._engine.advise([0]) if not self._running else ([], [], False)
+            probes, _, is_over = self._engine.advise(0 if self._engine.running() else 1)
             if not probes:
                 raise RuntimeError(
                     "the search is over: see result()"
                     if is_over
                     else "probes are running: tell or cancel them, or call start()"
                 )
-            self._asked = probes[0][1]
-            return self._row[self._asked]
+            self._asked = self._probe(probes[0])
+            return self._asked.candidate
 
     def start(self, workers: int = 1) -> list[Probe[T]]:
         """Give a probe to each idle one of so many workers, where one is worth running.
@@ -170,14 +169,9 @@ class Session(Generic[T]):
         """
         whole("workers", workers, 1, _MOST_WORKERS)
         with self._turn():
-            idle = [worker for worker in range(workers) if worker not in self._running]
-            probes = [
-                Probe(self._row[at], worker, self._positions.get(worker) != at, purpose, at)
-                for worker, at, purpose in self._engine.advise(idle)[0]
-            ]
+            probes = [self._probe(data) for data in self._engine.advise(workers)[0]]
             for probe in probes:
                 self._engine.start(probe.worker, probe._number)
-                self._running[probe.worker] = probe
             return probes
 
     def tell(
@@ -201,24 +195,20 @@ class Session(Generic[T]):
                 counting as running.
         """
         with self._turn():
-            worker, number = self._identify(probe)
+            worker, number, purpose = self._identify(probe)
             told = interpret(reading, self._row[number], self._is_measured)
-            self._engine.observe(worker, number, told, self._times(seconds, setup_seconds))
-            self._running.pop(worker, None)
-            self._positions[worker] = number
+            self._engine.observe((worker, number, purpose), told, (seconds, setup_seconds))
 
     def obsolete(self) -> list[Probe[T]]:
         """List the running probes that can no longer teach anything, and are best cancelled."""
         with self._turn():
-            return [self._running[worker] for worker, _, _ in self._engine.advise([])[1]]
+            return [self._probe(data) for data in self._engine.advise(0)[1]]
 
     def cancel(self, probe: Probe[T], *, seconds: float | None = None) -> None:
         """Take note that a running probe has ended with no reading, which frees its worker."""
         with self._turn():
-            worker, number = self._identify(probe)
-            self._engine.cancel(worker, number, self._times(seconds, None))
-            self._running.pop(worker, None)
-            self._positions.pop(worker, None)
+            worker, number, _ = self._identify(probe)
+            self._engine.cancel(worker, number, seconds)
 
     def skip(self, candidates: Iterable[T]) -> None:
         """Never ask for these, though any of them may be the answer. A range is not listed."""
@@ -238,13 +228,14 @@ class Session(Generic[T]):
     def result(self) -> Result[T]:
         """Say what is known so far."""
         with self._turn():
-            return result_of(self._engine.report(), self._row, self._unit, self._is_measured)
+            summary, remaining = self._engine.outcome()
+        return result_of(json.loads(summary), self._row.select(remaining), self._row, self._unit)
 
     def forecast(self, workers: int = 1) -> Forecast | None:
         """Say what it should take to finish, unless no probe is left or too little is known."""
         whole("workers", workers, 1, _MOST_WORKERS)
         with self._turn():
-            forecast = self._engine.forecast(workers)
+            forecast = json.loads(self._engine.forecast(workers))
         if forecast is None:
             return None
         size, worst = self._unit.size, forecast["worst"]
@@ -279,23 +270,25 @@ class Session(Generic[T]):
                 error.passed, error.failed = passed, failed
                 raise error from None
 
-    def _identify(self, probe: T | Probe[T]) -> tuple[int, int]:
-        """Find the worker and the number of the candidate."""
-        if isinstance(probe, Probe):
-            if self._running.get(probe.worker) is not probe:
-                raise ValueError(f"{probe!r} is not running: it has been told or cancelled")
-            return probe.worker, probe._number
-        # What was asked for is found at once, even among duplicates or in a lazy sequence.
-        number = self._asked
-        if number is None or not is_same(self._row[number], probe):
-            number = self._row.number(probe)
-        for running in self._running.values():
-            if running._number == number:
-                return running.worker, number
-        return min(set(range(len(self._running) + 1)).difference(self._running)), number
+    def _probe(self, data: _ProbeData) -> Probe[T]:
+        worker, number, needs_setup, purpose = data
+        return Probe(self._row[number], worker, needs_setup, purpose, number)
 
-    def _times(self, seconds: float | None, setup_seconds: float | None) -> _Times:
-        return seconds, setup_seconds, time.monotonic() - self._began
+    def _identify(self, probe: T | Probe[T]) -> tuple[int, int, Purpose]:
+        """Find the worker, the number of the candidate, and why it was probed."""
+        running = dict(self._engine.running())
+        if isinstance(probe, Probe):
+            if running.get(probe.worker) != probe._number:
+                raise ValueError(f"{probe!r} is not running: it has been told or cancelled")
+            return probe.worker, probe._number, probe.purpose
+        # What was asked for is found at once, even among duplicates or in a lazy sequence.
+        purpose: Purpose
+        if self._asked is not None and is_same(self._asked.candidate, probe):
+            number, purpose = self._asked._number, self._asked.purpose
+        else:
+            number, purpose = self._row.number(probe), "search"
+        busy = (worker for worker, at in running.items() if at == number)
+        return next(busy, min(set(range(len(running) + 1)).difference(running))), number, purpose
 
 
 def _failure_rates(

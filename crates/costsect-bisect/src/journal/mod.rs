@@ -4,20 +4,35 @@
 //! one that adds a header or fields of its own, as the `costsect` command does.
 
 mod contents;
-mod header;
+mod describe;
 mod record;
+mod statement;
 
 use std::collections::HashMap;
 
 pub use contents::Contents;
-pub use record::Record;
+pub use record::{Entry, Record, RunInfo, Verdict};
+use serde::Serialize;
+pub use statement::{Columns, Ends, NamedCandidates, NamedGraph, Options};
 
 use crate::{Candidate, Candidates, Error, Event, Result, Session, Spec};
 
 /// The `format` of every header.
 pub const FORMAT: &str = "costsect-journal";
-/// The latest `version`. Every earlier one is read too.
-pub const VERSION: u64 = 2;
+/// The `version` that is written. Every earlier one is read too.
+pub const VERSION: u64 = 3;
+
+/// The first line of a journal: the format and its version, and then the fields of `statement`.
+pub fn first_line(statement: &impl Serialize) -> impl Serialize {
+    #[derive(Serialize)]
+    struct FirstLine<'a, T> {
+        format: &'static str,
+        version: u64,
+        #[serde(flatten)]
+        statement: &'a T,
+    }
+    FirstLine { format: FORMAT, version: VERSION, statement }
+}
 
 /// How a journal spells candidates.
 pub trait Names {
@@ -43,7 +58,7 @@ pub struct Journal {
 impl Journal {
     /// A journal that names candidates by their numbers.
     pub fn new(spec: Spec) -> Journal {
-        let (labels, candidates) = Default::default();
+        let (labels, candidates) = (Vec::new(), HashMap::new());
         Journal { spec, labels, candidates, numbering: (0, 1), decimals: 0 }
     }
 
@@ -83,13 +98,22 @@ impl Journal {
         Journal { decimals, ..self }
     }
 
-    /// The first line of a new journal, with its line break.
-    ///
-    /// # Errors
-    ///
-    /// If a cost or weight function fails.
-    pub fn header(&self) -> Result<String> {
-        Ok(format!("{}\n", header::describe(self)?))
+    /// The same search with no costs, weights or labels, whose header is quick to make.
+    #[must_use]
+    pub fn without_prices(&self) -> Journal {
+        Journal::new(Spec {
+            costs: None,
+            pass_costs: None,
+            fail_costs: None,
+            setup_costs: None,
+            weights: None,
+            ..self.spec.clone()
+        })
+    }
+
+    /// The search as it was stated.
+    pub fn spec(&self) -> &Spec {
+        &self.spec
     }
 
     /// The line to append once a session has [taken](Session::apply) `event` as news. It is empty
@@ -106,7 +130,7 @@ impl Journal {
     ///
     /// If the journal is of other candidates, or the session refuses one of its events.
     pub fn resume(&self, saved: &Contents) -> Result<Session> {
-        header::check(self, saved)?;
+        self.check(saved)?;
         let mut session = Session::new(self.spec.clone())?;
         for record in Record::standing(saved.records()) {
             record.replay(&mut session, self, |observation| observation)?;

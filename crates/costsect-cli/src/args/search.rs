@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
+use costsect_bisect::{Confirm, Noise};
 use costsect_input::{Formula, Formulas, Goal, Role, parse_duration, parse_position};
 use costsect_search::git::Commits;
 use costsect_search::git::history::{History, costs};
 use costsect_search::is_bare_date;
-use costsect_search::statement::{Candidates, Ends, Noise, Statement};
+use costsect_search::statement::{Candidates, Ends, Statement};
 
 use super::formulas::FormulaArgs;
 use super::table::{TableArgs, with_warnings};
@@ -41,10 +42,10 @@ pub struct SettingsArgs {
     #[arg(long, value_name = "P", value_parser = parse_probability, help_heading = "Flaky tests")]
     confidence: Option<f64>,
 
-    /// Test the answer and what precedes it N more times, and go on as --flaky if they disagree
-    #[arg(long, value_name = "N", help_heading = "Flaky tests")]
-    #[arg(conflicts_with_all = ["flaky", "failure_rates"])]
-    confirm: Option<u32>,
+    /// How to check the answer: auto, N more runs of it and of what precedes it, or 0 to believe
+    /// each verdict [default: auto, if costsect runs the test]
+    #[arg(long, value_name = "auto|N", value_parser = parse_confirm, help_heading = "Flaky tests")]
+    confirm: Option<Confirm>,
 
     /// Stop as undecided once the search has made this many probes
     #[arg(long, value_name = "N", value_parser = parse_position, help_heading = "Limits")]
@@ -121,22 +122,26 @@ impl SettingsArgs {
         statement.prices = self.formulas(std::mem::take(&mut statement.prices));
         statement.objective = self.objective.unwrap_or(statement.objective);
         let is_flaky = self.flaky || self.failure_rates.is_some();
-        if statement.is_measured() && (is_flaky || self.confirm.is_some()) {
+        if statement.is_measured() && is_flaky {
             return Err(CliError::input(
-                "--metric allows for noise already, so drop --flaky, --failure-rates and --confirm",
+                "--metric allows for noise already, so drop --flaky and --failure-rates",
             ));
         }
         let options = &mut statement.options;
         let learned = self.flaky.then_some(Noise::Flaky { before: None, after: None });
         options.noise = self.failure_rates.or(options.noise).or(learned);
-        options.confirm = if is_flaky { 0 } else { self.confirm.unwrap_or(options.confirm) };
+        options.confirm = self.confirm.or(options.confirm);
         options.confidence = self.confidence.or(options.confidence);
         options.setup_cost = self.setup_cost.clone().or(options.setup_cost.take());
         options.max_failures = self.max_failures.or(options.max_failures);
         options.max_probes = self.max_probes.or(options.max_probes);
         options.max_seconds = self.max_time.map(|time| time.as_secs_f64()).or(options.max_seconds);
 
-        if self.confidence.is_some() && !statement.is_noisy() && statement.options.confirm == 0 {
+        let may_turn_flaky = match statement.options.confirm {
+            Some(confirm) => confirm != Confirm::Times(0),
+            None => !statement.rules.command.is_empty(),
+        };
+        if self.confidence.is_some() && !statement.is_noisy() && !may_turn_flaky {
             return Err(CliError::input("--confidence needs --flaky, --metric or --confirm"));
         }
         if statement.prices.cumulative && statement.commits().is_some() {
@@ -233,6 +238,13 @@ fn parse_probability(text: &str) -> std::result::Result<f64, String> {
         text.strip_suffix('%').map_or(text.into(), |number| format!("{}e-2", number.trim()));
     let probability = decimal.parse().ok().filter(|number| (0.0..=1.0).contains(number));
     probability.ok_or_else(|| format!("{text:?} is no probability: write one such as 0.95 or 95%"))
+}
+
+fn parse_confirm(text: &str) -> std::result::Result<Confirm, &'static str> {
+    if text.eq_ignore_ascii_case("auto") {
+        return Ok(Confirm::Auto);
+    }
+    text.parse().map(Confirm::Times).map_err(|_| "give auto, or a number of runs such as 0 or 3")
 }
 
 fn parse_rates(text: &str) -> std::result::Result<Noise, String> {

@@ -9,7 +9,6 @@ use crate::args::typed;
 use crate::error::{CliError, Result};
 use crate::render::picture::page::{Lesson, Statement};
 use crate::render::picture::{self, Destination};
-use crate::render::search::Status;
 use crate::terminal::{self, progress};
 
 /// Write a page that explains a plan, with the game to play, or a page about a real search
@@ -85,8 +84,8 @@ fn search_page(journal: &Path) -> Result<String> {
             typed::line(typed.iter())
         )));
     }
-    let (journal, header) = JournalFile::open(journal, Access::Read)?;
-    let mut search = Search::open(&header, journal)?;
-    let (status, report) = Status::of(&mut search, 1)?;
-    picture::search::render(&search, &status, &report, &terminal::warnings())
+    let (journal, statement) = JournalFile::open(journal, Access::Read, terminal::reporter())?;
+    let mut search = Search::open(statement, journal, terminal::reporter())?;
+    let outcome = search.outcome(1)?;
+    picture::search::render(&search, &outcome)
 }

@@ -8,6 +8,7 @@ mod runner;
 mod search;
 
 use costsect_search::{Hint, Message};
+pub use search::resume_command;
 
 /// The text, and a line for each hint.
 pub fn message(message: &Message) -> String {

@@ -57,11 +57,6 @@ pub fn warn(message: impl Display) {
     reporter().warn(message.to_string());
 }
 
-/// The warnings that have been printed.
-pub fn warnings() -> Vec<String> {
-    reporter().warnings().iter().map(crate::hints::message).collect()
-}
-
 pub fn error(message: impl Display) {
     announce(style::BAD, "error:", message);
 }

@@ -24,6 +24,10 @@ impl Sink for StandardError {
         }
     }
 
+    fn describe(&self, message: &Message) -> String {
+        hints::message(message)
+    }
+
     /// Ignores a closed standard error, so that the search goes on.
     fn output(&self, lines: &[u8]) {
         progress::aside(|| drop(io::stderr().write_all(lines)));

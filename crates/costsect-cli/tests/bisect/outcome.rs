@@ -97,18 +97,21 @@ impl Run {
             .unwrap_or_else(|_| panic!("{}{}", self.stdout, self.stderr))
     }
 
-    /// The candidates in the order of their probes, none of which may be a repeat.
+    /// The candidates that were probed to narrow the suspects, in order. None may be a repeat.
     #[track_caller]
     pub fn probed(&self) -> Vec<Value> {
-        let result = self.result();
-        let probed: Vec<_> = result["probes"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|probe| probe["candidate"].clone())
-            .collect();
+        let probed = self.probed_for("search");
         assert_eq!(probed.iter().collect::<HashSet<_>>().len(), probed.len(), "{probed:?}");
         probed
+    }
+
+    /// The candidates that were probed with this purpose, in order.
+    #[track_caller]
+    pub fn probed_for(&self, purpose: &str) -> Vec<Value> {
+        let result = self.result();
+        let probes = result["probes"].as_array().unwrap().iter();
+        let wanted = probes.filter(|probe| probe["purpose"] == purpose);
+        wanted.map(|probe| probe["candidate"].clone()).collect()
     }
 
     #[track_caller]

@@ -4,7 +4,7 @@ mod rows;
 mod scale;
 
 use costsect::Problem;
-use costsect_bisect::journal::Names;
+use costsect_bisect::journal::{Journal, Names};
 use costsect_bisect::{Candidate, CandidateSet, Candidates, Graph, Role};
 use serde_json::Value;
 
@@ -13,42 +13,64 @@ pub use scale::{Scale, is_bare_date};
 
 use crate::error::{Error, Result};
 use crate::git::history::History;
-use crate::statement::Ends;
+use crate::sink::Reporter;
+use crate::statement::{self, Ends, SharedLabels, Statement};
 use costsect_input::json_whole;
 use costsect_input::printable;
-use costsect_input::{Amounts, Labels, Quantity, parse_position};
+use costsect_input::{Amounts, Quantity, parse_position};
 
-pub struct Catalog<'a> {
+pub struct Catalog {
     candidates: Candidates,
-    naming: Naming<'a>,
+    naming: Naming,
+    /// Whether candidate 0 stands for none of the rows of a list.
+    has_empty_prefix: bool,
 }
 
-pub enum Naming<'a> {
+type Title = Box<dyn Fn(Candidate) -> String + Send>;
+
+pub enum Naming {
     Numbers,
     Scale(Scale),
-    Labels(Rows<'a>),
+    Labels(Rows),
     Commits(Box<History>),
     /// By labels too, but its candidates count from 0.
-    Graph(&'a crate::statement::Graph, Rows<'a>),
+    Graph(Rows),
+    /// As a program names them in its journal, and as it would in a sentence.
+    Program(Box<Journal>, Title),
 }
 
-impl<'a> Catalog<'a> {
-    pub fn of(stored: &'a crate::statement::Candidates) -> Result<Catalog<'a>> {
-        match stored {
-            crate::statement::Candidates::Range { good, bad } => {
-                Ok(Catalog { candidates: range(*good, *bad)?, naming: Naming::Numbers })
+impl Catalog {
+    pub fn of(statement: &Statement, _reporter: &Reporter) -> Result<Catalog> {
+        match &statement.candidates {
+            statement::Candidates::Range { good, bad } => {
+                Ok(Catalog::new(range(*good, *bad)?, Naming::Numbers))
             }
-            crate::statement::Candidates::Scale(ends) => Catalog::of_scale(ends),
-            crate::statement::Candidates::List { good, bad, labels, amounts } => {
-                Catalog::of_rows(labels, amounts, good.as_deref(), bad)
+            statement::Candidates::Scale(ends) => Catalog::of_scale(ends),
+            statement::Candidates::List { good, bad, labels, amounts } => {
+                let mut catalog = Catalog::of_rows(labels, amounts, good.as_deref(), bad)?;
+                // The empty prefix is a good end, which comes before the first row.
+                if let (&Candidates::List { len }, true) =
+                    (&catalog.candidates, statement.has_prefixes())
+                {
+                    (catalog.candidates, catalog.has_empty_prefix) = (range(0, len)?, true);
+                }
+                Ok(catalog)
             }
-            crate::statement::Candidates::Git(commits) => Ok(History::new(commits)?.into()),
-            crate::statement::Candidates::Graph(graph) => Catalog::of_graph(graph),
+            statement::Candidates::Git(commits) => Ok(History::new(commits)?.into()),
+            statement::Candidates::Graph(graph) => Catalog::of_graph(graph),
         }
     }
 
-    fn of_graph(stored: &'a crate::statement::Graph) -> Result<Catalog<'a>> {
-        let crate::statement::Graph { good, bad, merge_bases, labels, parents, .. } = stored;
+    pub(crate) fn of_program(journal: Journal, title: Title) -> Catalog {
+        Catalog::new(journal.spec().candidates().clone(), Naming::Program(Box::new(journal), title))
+    }
+
+    fn new(candidates: Candidates, naming: Naming) -> Catalog {
+        Catalog { candidates, naming, has_empty_prefix: false }
+    }
+
+    fn of_graph(stored: &statement::Graph) -> Result<Catalog> {
+        let statement::Graph { good, bad, merge_bases, labels, parents, .. } = stored;
         let damaged = || Error::input("the journal's graph does not match its labels: fix it");
         let rows = Rows::new(labels)?;
         if labels.is_empty() || labels.len() != parents.len() {
@@ -63,10 +85,10 @@ impl<'a> Catalog<'a> {
                 graph.mark(Candidate::new(rows.find(end).ok_or_else(damaged)? - 1), role)?;
             }
         }
-        Ok(Catalog { candidates: Candidates::Graph(graph), naming: Naming::Graph(stored, rows) })
+        Ok(Catalog::new(Candidates::Graph(graph), Naming::Graph(rows)))
     }
 
-    fn of_scale(ends: &Ends) -> Result<Catalog<'a>> {
+    fn of_scale(ends: &Ends) -> Result<Catalog> {
         let scale = Scale::new(ends)?;
         let is_plain = ends.bad.is_none() && ends.tolerance.is_none();
         let limit = ends.limit.as_deref().map_or(Ok(Problem::MAX_POSITION), parse_position);
@@ -80,30 +102,31 @@ impl<'a> Catalog<'a> {
             }
             _ => (Candidates::Range { good: 0, bad: scale.last() }, Naming::Scale(scale)),
         };
-        Ok(Catalog { candidates, naming })
+        Ok(Catalog::new(candidates, naming))
     }
 
     fn of_rows(
-        labels: &'a Labels,
+        labels: &SharedLabels,
         amounts: &Amounts,
         good: Option<&str>,
         bad: &str,
-    ) -> Result<Catalog<'a>> {
+    ) -> Result<Catalog> {
         let priced = Quantity::ALL.map(|quantity| amounts[quantity].iter().count());
         let rows = priced.into_iter().fold(labels.len(), usize::max) as u64;
         let naming =
             if labels.is_empty() { Naming::Numbers } else { Naming::Labels(Rows::new(labels)?) };
         let len = if rows == 0 { Problem::MAX_POSITION } else { rows };
-        let whole = Catalog { candidates: Candidates::List { len }, naming };
-        let row = |flag, label| match whole.recognise(label)? {
+        let whole = Catalog::new(Candidates::List { len }, naming);
+        let row = |end, label| match whole.recognise(label)? {
             Some(row) => Ok(row.get()),
-            None => {
-                Err(Error::input(format!("{flag}: the list has no row `{}`", printable(label))))
-            }
+            None => Err(Error::input(format!(
+                "the list has no row `{}` for the {end} end",
+                printable(label)
+            ))),
         };
         let candidates = match good {
-            Some(good) => range(row("--good", good)?, row("--bad", bad)?)?,
-            None => Candidates::List { len: row("--bad", bad)? },
+            Some(good) => range(row("good", good)?, row("bad", bad)?)?,
+            None => Candidates::List { len: row("bad", bad)? },
         };
         Ok(Catalog { candidates, ..whole })
     }
@@ -112,7 +135,7 @@ impl<'a> Catalog<'a> {
         &self.candidates
     }
 
-    pub fn naming(&self) -> &Naming<'a> {
+    pub fn naming(&self) -> &Naming {
         &self.naming
     }
 
@@ -126,7 +149,8 @@ impl<'a> Catalog<'a> {
             Naming::Numbers => parse_position(text).ok(),
             Naming::Scale(scale) => scale.locate(text).and_then(|(step, is)| is.then_some(step)),
             Naming::Labels(labels) => labels.recognise(text)?,
-            Naming::Graph(_, rows) => rows.recognise(text)?.map(|row| row - 1),
+            Naming::Graph(rows) => rows.recognise(text)?.map(|row| row - 1),
+            Naming::Program(..) => return Ok(self.find(text)),
             Naming::Commits(history) => {
                 return Ok(history.resolve(text)?.and_then(|hash| self.find(&hash)));
             }
@@ -169,7 +193,7 @@ impl<'a> Catalog<'a> {
     pub fn spell_stretch(&self, first: Candidate, last: Candidate) -> Option<String> {
         match &self.naming {
             Naming::Commits(history) => history.spell_stretch(first, last),
-            Naming::Graph(..) => None,
+            Naming::Graph(_) | Naming::Program(..) => None,
             _ => Some(format!("{}..{}", self.name(first), self.name(last))),
         }
     }
@@ -177,7 +201,12 @@ impl<'a> Catalog<'a> {
     /// The name for a person, in a sentence.
     pub fn short_name(&self, candidate: Candidate) -> String {
         let name = self.name(candidate);
-        if self.history().is_some() { format!("{name:.12}") } else { printable(&name).into() }
+        match &self.naming {
+            Naming::Commits(_) => format!("{name:.12}"),
+            Naming::Program(_, title) => title(candidate),
+            _ if self.is_empty_prefix(candidate) => "the empty prefix".into(),
+            _ => printable(&name).into(),
+        }
     }
 
     /// The same, with the subject of a commit.
@@ -190,7 +219,7 @@ impl<'a> Catalog<'a> {
     /// The name for a program.
     pub fn json(&self, candidate: Candidate) -> Value {
         match &self.naming {
-            Naming::Numbers => json_whole(candidate.get()),
+            Naming::Numbers | Naming::Program(..) => json_whole(candidate.get()),
             Naming::Scale(scale) => scale.json(candidate.get()),
             Naming::Labels(_) | Naming::Commits(_) | Naming::Graph(..) => {
                 self.name(candidate).into()
@@ -211,13 +240,13 @@ impl<'a> Catalog<'a> {
 
     /// The one candidate just before this one, if there is one.
     pub fn predecessor(&self, candidate: Candidate) -> Option<Candidate> {
-        match &self.naming {
-            Naming::Commits(history) => history.listing().only_parent(candidate),
-            Naming::Graph(graph, _) => match graph.parents[candidate.get() as usize][..] {
-                [parent] => Some(Candidate::new(parent)),
-                _ => None,
-            },
-            _ => self.within(candidate.get().checked_add_signed(-self.direction())),
+        match (self.history(), &self.candidates) {
+            (Some(history), _) => history.listing().only_parent(candidate),
+            (None, Candidates::Graph(graph)) => graph.only_parent(candidate),
+            (None, _) => {
+                let before = self.within(candidate.get().checked_add_signed(-self.direction()));
+                before.filter(|&before| !self.is_empty_prefix(before))
+            }
         }
     }
 
@@ -254,6 +283,10 @@ impl<'a> Catalog<'a> {
         }
     }
 
+    fn is_empty_prefix(&self, candidate: Candidate) -> bool {
+        self.has_empty_prefix && candidate.get() == 0
+    }
+
     fn direction(&self) -> i64 {
         if matches!(self.candidates, Candidates::Range { good, bad } if good > bad) {
             -1
@@ -268,7 +301,7 @@ impl<'a> Catalog<'a> {
             Naming::Scale(scale) => scale.locate(text),
             Naming::Labels(labels) => Some((labels.recognise(text).ok()??, true)),
             Naming::Numbers | Naming::Commits(_) => Some((parse_position(text).ok()?, true)),
-            Naming::Graph(..) => None,
+            Naming::Graph(_) | Naming::Program(..) => None,
         }
     }
 
@@ -277,32 +310,33 @@ impl<'a> Catalog<'a> {
     }
 }
 
-impl From<History> for Catalog<'_> {
+impl From<History> for Catalog {
     fn from(history: History) -> Self {
         let candidates = Candidates::Graph(history.listing().graph().clone());
-        Catalog { candidates, naming: Naming::Commits(Box::new(history)) }
+        Catalog::new(candidates, Naming::Commits(Box::new(history)))
     }
 }
 
 /// What the command is given, and the journal keeps.
-impl Names for Catalog<'_> {
+impl Names for Catalog {
     fn name(&self, candidate: Candidate) -> String {
         match &self.naming {
             Naming::Numbers => candidate.to_string(),
             Naming::Scale(scale) => scale.name(candidate.get()),
             Naming::Labels(labels) => labels.get(candidate.get()).unwrap_or_default().into(),
             Naming::Commits(history) => history.listing().hash(candidate).into(),
-            Naming::Graph(graph, _) => {
-                graph.labels.get(candidate.get() + 1).unwrap_or_default().into()
-            }
+            Naming::Graph(rows) => rows.get(candidate.get() + 1).unwrap_or_default().into(),
+            Naming::Program(journal, _) => journal.name(candidate),
         }
     }
 
     fn find(&self, name: &str) -> Option<Candidate> {
         match &self.naming {
+            Naming::Labels(_) if name.is_empty() => self.within(Some(0)),
             Naming::Labels(labels) => self.within(labels.find(name)),
+            Naming::Program(journal, _) => journal.find(name),
             Naming::Commits(history) => history.listing().find(name),
-            Naming::Graph(_, rows) => rows.find(name).map(|row| Candidate::new(row - 1)),
+            Naming::Graph(rows) => rows.find(name).map(|row| Candidate::new(row - 1)),
             Naming::Numbers | Naming::Scale(_) => self.recognise(name).ok()?,
         }
     }
@@ -311,7 +345,7 @@ impl Names for Catalog<'_> {
 fn range(good: u64, bad: u64) -> Result<Candidates> {
     if good == bad {
         return Err(Error::input(
-            "--good and --bad are the same, so there is nothing between them to search",
+            "the good and bad ends are the same, so there is nothing between them to search",
         ));
     }
     Ok(Candidates::Range { good, bad })

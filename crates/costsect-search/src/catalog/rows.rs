@@ -2,24 +2,26 @@
 
 use std::hash::{BuildHasher, RandomState};
 
-use costsect_input::{Labels, hash, printable};
+use costsect_input::{hash, printable};
 use hashbrown::hash_table::{Entry, HashTable};
 
 use crate::error::{Error, Result};
+use crate::hint::SearchHint;
+use crate::statement::SharedLabels;
 
 /// The fewest digits of a hash that git accepts.
 const SHORTEST_PREFIX: usize = 4;
 
 /// Labels that all differ. The table holds only their rows, counted from 1, to save memory.
-pub struct Rows<'a> {
-    labels: &'a Labels,
+pub struct Rows {
+    labels: SharedLabels,
     hasher: RandomState,
     table: HashTable<u32>,
 }
 
-impl<'a> Rows<'a> {
+impl Rows {
     /// Refuses labels that a command could not be given, or could not tell apart.
-    pub fn new(labels: &'a Labels) -> Result<Rows<'a>> {
+    pub fn new(labels: &SharedLabels) -> Result<Rows> {
         let (hasher, mut table) = (RandomState::new(), HashTable::with_capacity(labels.len()));
         let hash_of = |&row: &u32| hasher.hash_one(labels.at(row));
         for (label, row) in labels.iter().zip(1..) {
@@ -32,19 +34,23 @@ impl<'a> Rows<'a> {
                 Entry::Occupied(earlier) => {
                     return Err(Error::input(format!(
                         "rows {} and {row} are both labelled `{}`: \
-                         the command could not tell them apart, so remove or rename one, or give \
-                         --label-column",
+                         the command could not tell them apart",
                         earlier.get(),
                         printable(label)
-                    )));
+                    ))
+                    .hint(SearchHint::OtherLabels));
                 }
                 Entry::Vacant(place) => _ = place.insert(row),
             }
         }
-        Ok(Rows { labels, hasher, table })
+        Ok(Rows { labels: labels.clone(), hasher, table })
     }
 
-    pub fn get(&self, row: u64) -> Option<&'a str> {
+    pub fn count(&self) -> u64 {
+        self.labels.len() as u64
+    }
+
+    pub fn get(&self, row: u64) -> Option<&str> {
         self.labels.get(row)
     }
 
@@ -81,8 +87,8 @@ mod tests {
 
     #[test]
     fn a_hash_names_a_row_of_a_log() {
-        let labels = ["abc1234 One", "abc1299 Two", "1234567 Three", "7654321"].iter().collect();
-        let rows = Rows::new(&labels).unwrap();
+        let labels = ["abc1234 One", "abc1299 Two", "1234567 Three", "7654321"].iter();
+        let rows = Rows::new(&labels.collect::<costsect_input::Labels>().into()).unwrap();
         for (typed, row) in [
             ("abc1234", Some(1)),
             (" ABC129", Some(2)),

@@ -46,6 +46,12 @@ impl Message {
         Message { text: text.to_string(), hints: Vec::new() }
     }
 
+    /// Adds the text of `more` on a line of its own, and its hints.
+    pub(crate) fn append(&mut self, more: Message) {
+        self.text += &format!("\n{}", more.text);
+        self.hints.extend(more.hints);
+    }
+
     /// Adds something that the user could try.
     #[must_use]
     pub fn hint(mut self, hint: impl Into<Hint>) -> Message {

@@ -1,80 +1,120 @@
-//! The file that lets a search outlive its process.
+//! The file that lets a search outlive its process. The engine's `journal` has the encoding.
 
-mod entry;
+mod details;
 
-use std::fs::{File, OpenOptions, TryLockError};
+use std::fs::{File, OpenOptions};
 use std::io::{self, BufWriter, Read, Seek, Write};
-use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use costsect_bisect::journal::{Contents, FORMAT, Record};
-use serde::Serialize;
-use serde_json::{Value, json};
+use costsect_bisect::journal::{Contents, Entry, FORMAT, Record, first_line};
 
-use self::entry::Amendment;
-pub use self::entry::{Entry, Probe, RunDetails, RunInfo, Verdict};
+use self::details::Settings;
+pub use self::details::{Abort, RunDetails, Stop};
 use crate::error::{Error, Result};
-use crate::state_folder as state;
+use crate::hint::SearchHint;
+use crate::lock::{self, Lock};
+use crate::sink::Reporter;
 use crate::statement::Statement;
-use crate::statement::stored_path;
-use crate::terminal;
 
 /// How long a step waits for others that are recording their verdicts.
 const PATIENCE: Duration = Duration::from_secs(5);
 
+/// A search's records, and the file that holds them. The default one has no file yet.
+///
 /// Records are first drafted, so that a command can check them all before it writes any.
 #[derive(Default)]
 pub struct JournalFile {
-    /// Locked for as long as it is open. Absent if nothing is to be written.
-    file: Option<File>,
+    /// Absent if nothing is to be written.
+    file: Option<(Lock, File)>,
     path: PathBuf,
     records: Vec<Record>,
     /// How many of them are in the file.
     written: usize,
-    /// The version of the format that the drafts need.
-    version: u64,
-    /// How many records there were when the command was last replaced, if it was.
-    command_replaced_at: Option<usize>,
     /// What must be written before another line can be.
     repair: String,
 }
 
+/// What a journal is opened for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Access {
-    /// This works while another process is searching.
+    /// To read it, which works while another process is searching.
     Read,
+    /// To run the search. This is refused if another process has the journal.
     Search,
+    /// To add a verdict. This waits a few seconds for another process that has the journal.
     Step,
 }
 
 impl JournalFile {
-    /// Gives a new journal its file: at `path`, or else in the user's state folder.
-    pub fn create(&mut self, path: Option<&Path>, statement: &Statement) -> Result<()> {
-        #[derive(Serialize)]
-        struct FirstLine<'a> {
-            format: &'a str,
-            version: u64,
-            #[serde(flatten)]
-            statement: &'a Statement,
+    /// The journal, and its statement as later records leave it.
+    pub fn open(path: &Path, access: Access, reporter: &Reporter) -> Result<(Self, Statement)> {
+        let (mut journal, bytes) = JournalFile::read(path, access)?;
+        if bytes.is_empty() {
+            let cause = "it is empty, since its search was killed as it began";
+            return Err(cannot_read(path, cause).hint(SearchHint::StartAgain));
         }
-        let path = match path {
-            Some(path) => absolute(path)?,
-            None => state::made(&state::folder()?)?.join(format!("{}.jsonl", statement.id)),
+        let contents = journal.take_records(&bytes)?;
+        if contents.is_torn() && access != Access::Read {
+            reporter.warn("the journal's last line was cut short, and is ignored");
+        }
+        let mut statement = amended(&contents).map_err(|error| cannot_read(path, error))?;
+        if statement.directory.as_os_str().is_empty() {
+            statement.directory = std::env::current_dir().map_err(|it| cannot_read(path, it))?;
+        }
+        Ok((journal, statement))
+    }
+
+    /// The journal with no records yet, and the bytes that hold them.
+    pub(crate) fn read(path: &Path, access: Access) -> Result<(JournalFile, Vec<u8>)> {
+        let path = absolute(path)?;
+        if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
+            return Err(cannot_read(&path, "it is not a file"));
+        }
+        let refuse = |error: io::Error| cannot_read(&path, &error).caused_by(error);
+        let opened = OpenOptions::new().read(true).append(access != Access::Read).open(&path);
+        let mut file = opened.map_err(refuse)?;
+        let lock = match access {
+            Access::Read => None,
+            Access::Search => Some(lock(&file, &path, Duration::ZERO)?),
+            Access::Step => Some(lock(&file, &path, PATIENCE)?),
         };
-        let file = create_new(&path).map_err(|error| match error.kind() {
-            io::ErrorKind::AlreadyExists => Error::input(format!(
-                "{} exists already: name another --journal, or go on with: {}",
-                path.display(),
-                resume_command(&path)
-            )),
-            _ => cannot_write(&path, error),
-        })?;
-        lock(&file, &path, Duration::ZERO)?;
+        let mut bytes = Vec::new();
+        file.read_to_end(&mut bytes).map_err(refuse)?;
+        let file = lock.map(|lock| (lock, file));
+        Ok((JournalFile { file, path, ..JournalFile::default() }, bytes))
+    }
+
+    /// Parses what [`JournalFile::read`] gave.
+    pub(crate) fn take_records<'a>(&mut self, bytes: &'a [u8]) -> Result<Contents<'a>> {
+        let contents = Contents::parse(bytes).map_err(|error| cannot_read(&self.path, error))?;
+        self.records = contents.records().to_vec();
+        self.written = self.records.len();
+        self.repair = contents.repair();
+        Ok(contents)
+    }
+
+    /// Gives a new journal its file, and writes the drafts. A file that is there must be empty.
+    pub(crate) fn create(&mut self, path: &Path, statement: &Statement) -> Result<()> {
+        let path = absolute(path)?;
+        let exists = || {
+            Error::input(format!("{} exists already", path.display()))
+                .hint(SearchHint::OtherJournal)
+                .hint(SearchHint::Resume(path.clone()))
+        };
+        let is_taken = |metadata: std::fs::Metadata| !metadata.is_file() || metadata.len() > 0;
+        if path.symlink_metadata().is_ok_and(is_taken) {
+            return Err(exists());
+        }
+        let file = open_to_append(&path).map_err(|error| cannot_write(&path, error))?;
+        let lock = lock(&file, &path, Duration::ZERO)?;
+        // Another search may have had the lock in between.
+        if file.metadata().is_ok_and(is_taken) {
+            return Err(exists());
+        }
         let write = || {
             let mut out = BufWriter::with_capacity(1 << 16, &file);
-            let line = FirstLine { format: FORMAT, version: statement.version(), statement };
-            serde_json::to_writer(&mut out, &line)?;
+            serde_json::to_writer(&mut out, &first_line(statement))?;
             writeln!(out).and_then(|()| out.flush()).and_then(|()| file.sync_data())
         };
         if let Err(error) = write() {
@@ -84,123 +124,89 @@ impl JournalFile {
         }
         // The file's name must survive a power cut too. Not every file system can sync a folder.
         let _ = path.parent().map(|folder| File::open(folder)?.sync_all());
-        (self.file, self.path) = (Some(file), path);
+        (self.file, self.path) = (Some((lock, file)), path);
         self.flush()
     }
 
-    /// The journal, and its statement as later events leave it.
-    pub fn open(path: &Path, access: Access) -> Result<(JournalFile, Statement)> {
-        let path = absolute(path)?;
-        let refuse = |cause: &dyn std::fmt::Display| {
-            Error::input(format!("cannot read the journal {}: {cause}", path.display()))
-        };
-        if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
-            return Err(refuse(&"it is not a file"));
-        }
-        let opened = OpenOptions::new().read(true).append(access != Access::Read).open(&path);
-        let mut file = opened.map_err(|error| refuse(&error))?;
-        match access {
-            Access::Read => {}
-            Access::Search => lock(&file, &path, Duration::ZERO)?,
-            Access::Step => lock(&file, &path, PATIENCE)?,
-        }
-        let mut bytes = Vec::new();
-        file.read_to_end(&mut bytes).map_err(|error| refuse(&error))?;
-        let contents = Contents::parse(&bytes).map_err(|error| refuse(&error))?;
-        let mut statement: Statement = contents.header().map_err(|error| refuse(&error))?;
-        if contents.is_torn() && access != Access::Read {
-            terminal::warn("the journal's last line was cut short, and is ignored");
-        }
-
-        let mut command_replaced_at = None;
-        for (number, record) in contents.records().iter().enumerate() {
-            let amendment = record.fields().map_err(|error| refuse(&error))?;
-            if matches!(&amendment, Amendment::Rules(rules) if rules.command != statement.rules.command)
-            {
-                command_replaced_at = Some(number);
-            }
-            amendment.apply(&mut statement);
-        }
-        let (records, repair) = (contents.records().to_vec(), contents.repair());
-        let file = (access != Access::Read).then_some(file);
-        if statement.directory.as_os_str().is_empty() {
-            statement.directory = std::env::current_dir().map_err(|error| refuse(&error))?;
-        }
-        let (written, version) = (records.len(), 1);
-        Ok((
-            JournalFile { file, path, records, written, version, command_replaced_at, repair },
-            statement,
-        ))
-    }
-
+    /// Adds a record, which the next [flush](JournalFile::flush) writes.
     pub fn draft(&mut self, record: Record) {
-        self.version = self.version.max(record.version());
         self.records.push(record);
     }
 
-    /// Drafts the fields of two objects as one record.
-    pub fn draft_fields(&mut self, mut fields: Value, more: Value) -> Result<()> {
-        if let (Some(fields), Value::Object(more)) = (fields.as_object_mut(), more) {
-            fields.extend(more);
-        }
-        self.draft(Record::from_fields(&fields)?);
+    /// Drafts that the rules are now those of `statement`.
+    pub fn draft_rules(&mut self, statement: &Statement) -> Result<()> {
+        self.draft(Record::new(Entry::Rules).with(&statement.rules)?);
         Ok(())
     }
 
-    /// Drafts that the rules are now those of `statement`.
-    pub fn draft_rules(&mut self, statement: &Statement, is_new_command: bool) -> Result<()> {
-        self.version = self.version.max(statement.version());
-        if is_new_command {
-            self.command_replaced_at = Some(self.records.len());
-        }
-        self.draft_fields(json!({ "event": "rules" }), json!(statement.rules))
-    }
-
-    /// Drafts that the costs and the options are now those of `statement`.
+    /// Drafts that the prices and the options are now those of `statement`.
     pub fn draft_settings(&mut self, statement: &Statement, with_candidates: bool) -> Result<()> {
-        let directory = stored_path::serialize(&statement.directory, serde_json::value::Serializer);
-        let settings = json!({
-            "directory": directory.map_err(Error::unfinished)?,
-            "objective": statement.objective,
-            "prices": statement.prices,
-            "options": statement.options,
-            "candidates": with_candidates.then_some(&statement.candidates),
-        });
-        self.draft_fields(json!({ "event": "settings" }), settings)
+        self.draft(Record::new(Entry::Settings).with(&Settings::of(statement, with_candidates))?);
+        Ok(())
     }
 
     /// Returns once the drafts are on the disk.
     pub fn flush(&mut self) -> Result<()> {
         let drafts = &self.records[self.written..];
-        let Some(mut file) = self.file.as_ref().filter(|_| !drafts.is_empty()) else {
+        let Some((_, file)) = self.file.as_mut().filter(|_| !drafts.is_empty()) else {
             return Ok(());
         };
-        let mut lines = std::mem::take(&mut self.repair);
+        let mut lines = self.repair.clone();
         lines.extend(drafts.iter().map(|record| format!("{record}\n")));
-        let raised = if self.version > 1 { raise_version(file, &self.path) } else { Ok(()) };
-        let written = raised.and_then(|()| file.write_all(lines.as_bytes()));
-        written.and_then(|()| file.sync_data()).map_err(|error| cannot_write(&self.path, error))?;
-        (self.written, self.version) = (self.records.len(), 1);
+        let mut write = || {
+            let length = file.metadata()?.len();
+            // Half a line would damage the journal as soon as another followed it.
+            file.write_all(lines.as_bytes()).inspect_err(|_| drop(file.set_len(length)))?;
+            file.sync_data()
+        };
+        write().map_err(|error| cannot_write(&self.path, error))?;
+        self.written = self.records.len();
+        self.repair.clear();
         Ok(())
     }
 
-    /// Writes the journal again if it has been deleted, as by a test that runs `git clean`.
-    pub fn restore(&mut self) -> io::Result<()> {
-        let Some(file) = &mut self.file else { return Ok(()) };
-        if self.path.try_exists()? {
-            return Ok(());
-        }
-        let mut copy = create_new(&self.path)?;
-        copy.try_lock()?;
-        file.rewind()?;
-        io::copy(file, &mut copy)?;
-        *file = copy;
-        terminal::warn("the journal was deleted, and is restored: keep it out of the test's way");
-        file.sync_data()
+    /// Lets go of the file and its lock. The records can still be read.
+    pub fn close(&mut self) {
+        self.file = None;
     }
 
+    /// Writes the journal again if it has been deleted, as by a test that runs `git clean`.
+    pub(crate) fn restore(&mut self, reporter: &Reporter) -> Result<()> {
+        if self.path.try_exists().unwrap_or(true) {
+            return Ok(());
+        }
+        let Some((old_lock, mut file)) = self.file.take() else { return Ok(()) };
+        let mut copy = || {
+            let mut copy = open_to_append(&self.path)?;
+            file.rewind()?;
+            io::copy(&mut file, &mut copy)?;
+            copy.sync_data().map(|()| copy)
+        };
+        match copy() {
+            Ok(copy) => {
+                drop(old_lock);
+                self.file = Some((lock(&copy, &self.path, Duration::ZERO)?, copy));
+                reporter.warn(
+                    "the journal was deleted, and is restored: keep it out of the test's way",
+                );
+            }
+            // To stop now would lose the verdicts for certain.
+            Err(error) => {
+                self.file = Some((old_lock, file));
+                reporter.warn(format!("the journal is gone, and cannot be restored: {error}"));
+            }
+        }
+        Ok(())
+    }
+
+    /// Where the file is. It is empty if there is none.
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// Every record, whether or not it still counts.
+    pub fn records(&self) -> &[Record] {
+        &self.records
     }
 
     /// The records that still count, in order.
@@ -208,71 +214,80 @@ impl JournalFile {
         Record::standing(&self.records)
     }
 
-    /// The same, with the command line's own fields.
-    pub fn entries(&self) -> Result<Vec<Entry>> {
-        entries(&self.records)
+    /// How many readings still count.
+    pub fn probe_count(&self) -> usize {
+        self.standing().into_iter().filter_map(Record::probed).count()
     }
 
-    /// The logs that any record names, whether or not it still counts.
+    /// The logs that any run names, whether or not it still counts.
     pub fn logs(&self) -> Vec<String> {
         self.records.iter().filter_map(|record| record.fields::<RunDetails>().ok()?.log).collect()
     }
 
     /// How many seconds the search has taken on the clock, as far as its records say.
     pub fn clock(&self) -> f64 {
-        let clock = |record: &Record| record.fields::<Value>().ok()?["clock"].as_f64();
+        let clock = |record: &Record| match record.entry() {
+            Entry::Probe { run, .. } | Entry::Cancel { run, .. } => run.clock,
+            _ => stop_of(record).map(|stop| stop.clock),
+        };
         self.records.iter().filter_map(clock).fold(0.0, f64::max)
     }
 
-    /// The entries that came after the command was replaced, if it was.
-    pub fn entries_by_new_command(&self) -> Result<Vec<Entry>> {
-        entries(&self.records[self.command_replaced_at.unwrap_or(self.records.len())..])
+    /// Why the search stopped, if nothing has happened since.
+    pub fn last_stop(&self) -> Option<Stop> {
+        stop_of(self.records.last()?)
+    }
+
+    /// The probes that stopped the search, and have been given no verdict since.
+    pub(crate) fn aborts(&self) -> Vec<Abort> {
+        let logs = self.logs();
+        let aborts = self.records.iter().filter_map(|record| stop_of(record)?.aborted);
+        aborts.filter(|it| it.details.log.as_ref().is_some_and(|log| !logs.contains(log))).collect()
     }
 }
 
-fn entries(records: &[Record]) -> Result<Vec<Entry>> {
-    Record::standing(records).into_iter().map(|record| Ok(record.fields()?)).collect()
-}
-
-/// Changes the one digit of the statement's version, so that an older release refuses the journal
-/// rather than misread what follows.
-fn raise_version(file: &File, path: &Path) -> io::Result<()> {
-    let mut opening = [0; 256];
-    let length = file.read_at(&mut opening, 0)?;
-    let field = opening[..length].windows(9).position(|name| name == b"\"version\"");
-    let digit = field.and_then(|field| (field..length).find(|&at| opening[at].is_ascii_digit()));
-    let Some(at) = digit.filter(|&at| opening[at] == b'1') else { return Ok(()) };
-    // A file that is open for appending cannot be written anywhere else.
-    OpenOptions::new().write(true).open(path)?.write_all_at(b"2", at as u64)
-}
-
+/// Whether the file at `path` starts as a journal does.
 pub fn is_journal(path: &Path) -> bool {
     let mut opening = Vec::new();
     let mut read = || File::open(path)?.take(64).read_to_end(&mut opening);
     path.is_file() && read().is_ok() && String::from_utf8_lossy(&opening).contains(FORMAT)
 }
 
-pub fn resume_command(path: &Path) -> String {
-    format!("costsect resume {}", shlex::try_quote(&path.to_string_lossy()).unwrap_or_default())
+/// The folder that holds the output of each probe.
+pub fn log_folder(journal: &Path) -> PathBuf {
+    journal.with_added_extension("logs")
 }
 
-fn create_new(path: &Path) -> io::Result<File> {
-    OpenOptions::new().read(true).append(true).create_new(true).open(path)
+fn amended(contents: &Contents) -> std::result::Result<Statement, costsect_bisect::Error> {
+    let mut statement: Statement = contents.header()?;
+    for record in contents.records() {
+        match record.entry() {
+            Entry::Rules => statement.rules = record.fields()?,
+            Entry::Settings => record.fields::<Settings>()?.apply(&mut statement),
+            _ => drop(record.fields::<RunDetails>()?),
+        }
+    }
+    Ok(statement)
 }
 
-fn lock(file: &File, path: &Path, patience: Duration) -> Result<()> {
+fn stop_of(record: &Record) -> Option<Stop> {
+    if let Entry::Stop = record.entry() { record.fields().ok() } else { None }
+}
+
+fn open_to_append(path: &Path) -> io::Result<File> {
+    OpenOptions::new().read(true).append(true).create(true).open(path)
+}
+
+fn lock(file: &File, path: &Path, patience: Duration) -> Result<Lock> {
     let asked = Instant::now();
     loop {
-        match file.try_lock() {
-            Ok(()) => return Ok(()),
-            Err(TryLockError::Error(error)) => return Err(cannot_write(path, error)),
-            Err(TryLockError::WouldBlock) if asked.elapsed() >= patience => {
-                let path = path.display();
-                return Err(Error::input(format!(
-                    "{path} is in use by another search: stop that one first"
-                )));
+        match lock::try_lock(file, path) {
+            Ok(lock) => return Ok(lock),
+            Err(held) if asked.elapsed() >= patience => {
+                let error = Error::input(format!("{} is in use by another search", path.display()));
+                return Err(error.hint(SearchHint::StopOtherSearch { marker: held.marker }));
             }
-            Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(10)),
+            Err(_) => std::thread::sleep(Duration::from_millis(10)),
         }
     }
 }
@@ -282,6 +297,11 @@ fn absolute(path: &Path) -> Result<PathBuf> {
         .map_err(|error| Error::input(format!("{path:?} cannot be a journal: {error}")))
 }
 
+pub(crate) fn cannot_read(path: &Path, cause: impl std::fmt::Display) -> Error {
+    Error::input(format!("cannot read the journal {}: {cause}", path.display()))
+}
+
 fn cannot_write(path: &Path, error: io::Error) -> Error {
     Error::unfinished(format!("cannot write the journal {}: {error}", path.display()))
+        .caused_by(error)
 }

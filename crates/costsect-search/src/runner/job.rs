@@ -42,7 +42,7 @@ pub struct JobResult {
     pub status: Option<u8>,
     /// Whether the test was ended for taking too long.
     pub timed_out: bool,
-    /// The name of the log, within [`super::log_folder`]. Empty if there is none.
+    /// The name of the log, within [`log_folder`](crate::journal::log_folder). Empty if there is none.
     pub log: String,
     /// The last 256 KiB of what the test wrote on both streams, without the setup's output.
     pub output: String,

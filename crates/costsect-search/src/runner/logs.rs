@@ -13,10 +13,7 @@ const TAIL_KEPT: usize = 256 << 10;
 /// A longer line is shown in pieces.
 const LONGEST_LINE: usize = 1 << 16;
 
-/// The folder that holds the logs of the search with this journal.
-pub fn log_folder(journal: &Path) -> PathBuf {
-    journal.with_added_extension("logs")
-}
+pub(super) use crate::journal::log_folder;
 
 /// Numbers the logs. The log of a probe that was cut short is kept.
 pub struct Logs {

@@ -29,11 +29,10 @@ pub use crate::statement::rules::Rules;
 pub(crate) use backend::Backend;
 pub use job::{Job, JobEnd, JobResult, WorkerState};
 pub use labels::check_labels;
-pub use logs::log_folder;
 pub use measurement::parse_regex;
 pub(crate) use pool::Pool;
 pub(crate) use records::{JobRecord, JobRecords};
-pub use status::{Statuses, doubtful_status, parse_statuses};
+pub use status::{Statuses, parse_statuses};
 
 /// Runs a search's probes, one at a time on each worker.
 pub trait Runner {

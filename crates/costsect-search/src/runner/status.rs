@@ -57,13 +57,7 @@ impl Ending {
     }
 
     pub fn meaning(self, rules: &Rules) -> Meaning {
-        let Some(status) = self.status() else { return rules.on_timeout };
-        rules.statuses.get(&status.to_string()).copied().unwrap_or(match status {
-            0 => Meaning::Good,
-            125 => Meaning::Skip,
-            1..=127 => Meaning::Bad,
-            _ => Meaning::Abort,
-        })
+        rules.meaning_of(self.status())
     }
 
     /// Completes "the probe …".
@@ -78,10 +72,4 @@ impl Ending {
             Ending::Cancelled => "was cancelled".into(),
         }
     }
-}
-
-/// The status of a failure that may mean no more than that a shell could not run the test.
-pub fn doubtful_status(status: Option<u8>, rules: &Rules) -> Option<u8> {
-    let is_remapped = |status: &u8| rules.statuses.contains_key(&status.to_string());
-    status.filter(|status| matches!(status, 126 | 127) && !is_remapped(status))
 }

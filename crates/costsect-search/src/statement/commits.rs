@@ -74,12 +74,6 @@ pub struct Patch {
 }
 
 impl Commits {
-    /// Whether a reader of version 1 would misread this, or overlook a part of it.
-    pub fn needs_version_2(&self) -> bool {
-        let paths = [Some(self.git_dir.as_path()), self.top.as_deref(), self.checkout.path()];
-        !self.contents.is_default() || paths.into_iter().flatten().any(stored_path::needs_version_2)
-    }
-
     /// A copy that is cheap to keep.
     pub fn without_costs(&self) -> Commits {
         Commits { labels: Vec::new(), amounts: Amounts::default(), ..self.clone() }

@@ -1,4 +1,4 @@
-//! The first line of a journal, as docs/journal.md describes it.
+//! A search as it is stated. This is also the first line of its journal, as it stands.
 //!
 //! Old journals must stay readable, so no name here may change.
 
@@ -6,110 +6,65 @@ pub mod commits;
 pub mod rules;
 pub mod stored_path;
 
+use std::ops::Deref;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+pub use costsect_bisect::journal::Ends;
+use costsect_bisect::journal::{NamedCandidates, NamedGraph};
+use costsect_bisect::{Confirm, Noise};
 use costsect_input::{Amounts, Formula, Formulas, Goal, Labels};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use self::commits::Commits;
 use self::rules::Rules;
 
-/// A search as it was stated. A program's journal has no `id`, `directory` or `rules`.
+/// What is searched: numbers, dates, rows or commits.
+pub type Candidates = NamedCandidates<SharedLabels, Amounts, Commits>;
+/// A history that a program has listed, with no repository behind it.
+pub type Graph = NamedGraph<SharedLabels, Amounts>;
+/// How far readings are trusted, and when to stop.
+pub type Options = costsect_bisect::journal::Options<Formula>;
+
+/// Everything about a search that its user decides.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Statement {
+    /// A name that no other search has. It is empty if a program runs the test itself.
     #[serde(default)]
     pub id: String,
-    /// Where the search was started.
+    /// Where the search was started, and so where its command runs.
     #[serde(default, with = "stored_path")]
     pub directory: PathBuf,
+    /// Which cost to keep low.
     pub objective: Goal,
+    /// The test, and how to run it.
     #[serde(default)]
     pub rules: Rules,
+    /// The prices and weights of candidates that have none of their own.
     pub prices: Formulas,
-    #[serde(default, skip_serializing_if = "Options::is_default")]
+    /// How far readings are trusted, and when to stop.
+    #[serde(default)]
     pub options: Options,
+    /// What is searched.
     pub candidates: Candidates,
 }
 
-/// What version 2 added to the statement of a search.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Options {
-    pub noise: Option<Noise>,
-    pub confidence: Option<f64>,
-    pub confirm: u32,
-    /// How a program, whose journal has no rules, says that the ends are not to be checked.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub trust_ends: bool,
-    pub setup_cost: Option<Formula>,
-    pub max_failures: Option<u32>,
-    pub max_probes: Option<u64>,
-    pub max_seconds: Option<f64>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "kind", rename_all = "snake_case")]
-pub enum Noise {
-    Flaky { before: Option<f64>, after: Option<f64> },
-    Measured,
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-#[serde(tag = "kind", rename_all = "snake_case")]
-pub enum Candidates {
-    Range {
-        #[serde(with = "decimal")]
-        good: u64,
-        #[serde(with = "decimal")]
-        bad: u64,
-    },
-    Scale(Ends),
-    List {
-        good: Option<String>,
-        bad: String,
-        /// Empty if the rows go by their numbers.
-        labels: Labels,
-        amounts: Amounts,
-    },
-    Git(Commits),
-    Graph(Graph),
-}
-
-/// A history that a program has listed, with no repository behind it.
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Graph {
-    pub good: Vec<String>,
-    pub bad: Vec<String>,
-    pub merge_bases: Vec<String>,
-    pub labels: Labels,
-    /// For each label, the rows of its parents, from 0.
-    pub parents: Vec<Vec<u64>>,
-    pub amounts: Amounts,
-}
-
-/// A range that is open, or is of negative numbers, real numbers or dates, as it was typed.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Ends {
-    pub good: String,
-    pub bad: Option<String>,
-    pub limit: Option<String>,
-    pub tolerance: Option<String>,
-    pub step: Option<String>,
-}
+/// Labels that are cheap to clone, since there may be millions.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct SharedLabels(Arc<Labels>);
 
 impl Statement {
-    /// The oldest version of the format that can hold it.
-    pub fn version(&self) -> u64 {
-        let has_new_candidates = match &self.candidates {
-            Candidates::Scale(_) | Candidates::Graph(_) => true,
-            Candidates::Git(commits) => commits.needs_version_2(),
-            Candidates::Range { .. } | Candidates::List { .. } => false,
-        };
-        let is_new = has_new_candidates
-            || !self.options.is_default()
-            || self.rules.needs_version_2()
-            || stored_path::needs_version_2(&self.directory);
-        if is_new { 2 } else { 1 }
+    /// A search with no test yet, whose prices are learned. Its test will run in `directory`.
+    pub fn new(candidates: Candidates, directory: &Path) -> Statement {
+        Statement {
+            id: new_id(),
+            directory: directory.into(),
+            objective: Goal::Expected,
+            rules: Rules::default(),
+            prices: Formulas::default(),
+            options: Options::default(),
+            candidates,
+        }
     }
 
     /// The checkout or folder whose search this is.
@@ -117,36 +72,65 @@ impl Statement {
         self.commits().and_then(|commits| commits.top.as_deref()).unwrap_or(&self.directory)
     }
 
+    /// Whether readings are values rather than verdicts.
     pub fn is_measured(&self) -> bool {
         self.rules.is_measured() || self.options.noise == Some(Noise::Measured)
     }
 
-    /// Whether a candidate may give another reading each time.
+    /// Whether the user has said that a candidate may give another reading each time.
     pub fn is_noisy(&self) -> bool {
         self.is_measured() || self.options.noise.is_some()
     }
 
+    /// Whether a probe runs all the rows of a list up to its own.
+    pub fn has_prefixes(&self) -> bool {
+        self.prices.cumulative && matches!(self.candidates, Candidates::List { .. })
+    }
+
+    /// The candidates, if they are the commits of a repository.
     pub fn commits(&self) -> Option<&Commits> {
         if let Candidates::Git(commits) = &self.candidates { Some(commits) } else { None }
     }
-}
 
-impl Options {
-    fn is_default(&self) -> bool {
-        serde_json::json!(self) == serde_json::json!(Options::default())
+    /// Has the answer checked if there is a test to run, unless the user has said how to.
+    /// Returns whether that changed anything.
+    pub fn check_by_default(&mut self) -> bool {
+        let is_due = self.options.confirm.is_none() && !self.rules.command.is_empty();
+        if is_due {
+            self.options.confirm = Some(Confirm::Auto);
+        }
+        is_due
     }
 }
 
-/// Numbers as strings, which no reader of JSON rounds.
-mod decimal {
-    use serde::{Deserialize, Deserializer, Serializer, de};
+/// A name that sorts by the time in UTC, such as `20260131-235959-k3x9qa`.
+pub fn new_id() -> String {
+    let random: String = std::iter::repeat_with(|| fastrand::digit(36)).take(6).collect();
+    format!("{}-{random}", jiff::Timestamp::now().strftime("%Y%m%d-%H%M%S"))
+}
 
-    pub fn serialize<S: Serializer>(number: &u64, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(number)
+impl From<Labels> for SharedLabels {
+    fn from(labels: Labels) -> SharedLabels {
+        SharedLabels(Arc::new(labels))
     }
+}
 
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
-        costsect_input::parse_position(&String::deserialize(deserializer)?)
-            .map_err(de::Error::custom)
+impl Deref for SharedLabels {
+    type Target = Labels;
+
+    fn deref(&self) -> &Labels {
+        &self.0
+    }
+}
+
+impl Serialize for SharedLabels {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        Labels::serialize(self, to)
+    }
+}
+
+impl<'de> Deserialize<'de> for SharedLabels {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<SharedLabels, D::Error> {
+        Labels::deserialize(from).map(SharedLabels::from)
     }
 }

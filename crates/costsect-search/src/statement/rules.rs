@@ -105,14 +105,26 @@ impl Default for Rules {
 }
 
 impl Rules {
-    /// Whether a reader of version 1 would overlook a part of this.
-    pub fn needs_version_2(&self) -> bool {
-        self.setup.is_some() || self.is_measured() || !self.workers.is_default()
-    }
-
     /// Whether readings are values rather than verdicts.
     pub fn is_measured(&self) -> bool {
         self.metric.is_some()
+    }
+
+    /// What it means that the test ended with `status`, or with none because it ran out of time.
+    pub fn meaning_of(&self, status: Option<u8>) -> Meaning {
+        let Some(status) = status else { return self.on_timeout };
+        self.statuses.get(&status.to_string()).copied().unwrap_or(match status {
+            0 => Meaning::Good,
+            125 => Meaning::Skip,
+            1..=127 => Meaning::Bad,
+            _ => Meaning::Abort,
+        })
+    }
+
+    /// The status of a failure that may mean no more than that a shell could not run the test.
+    pub fn doubtful_status(&self, status: Option<u8>) -> Option<u8> {
+        let is_remapped = |status: &u8| self.statuses.contains_key(&status.to_string());
+        status.filter(|status| matches!(status, 126 | 127) && !is_remapped(status))
     }
 
     pub fn worker_count(&self) -> usize {

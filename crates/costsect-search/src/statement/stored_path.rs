@@ -29,11 +29,6 @@ impl Stored {
     }
 }
 
-/// Version 1 of the journal has only the strings.
-pub fn needs_version_2(path: &Path) -> bool {
-    path.to_str().is_none()
-}
-
 pub fn serialize<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
     Stored::new(path).serialize(serializer)
 }

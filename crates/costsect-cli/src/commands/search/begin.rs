@@ -1,11 +1,11 @@
 //! What `run`, `git` and `start` share: from their flags to a search with a journal.
 
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
-use costsect_input::{Formulas, Goal};
+use costsect_input::Formulas;
 use costsect_search::journal::JournalFile;
-use costsect_search::runner::Rules;
-use costsect_search::statement::{Candidates, Options, Statement};
+use costsect_search::statement::{self, Candidates, Statement};
 use costsect_search::{Catalog, Search, interrupt};
 
 use super::drive;
@@ -15,6 +15,7 @@ use crate::args::table::ListArgs;
 use crate::current::{self, Mode};
 use crate::error::{CliError, Result};
 use crate::render::search::progress;
+use crate::terminal;
 
 #[derive(Debug, clap::Args)]
 pub struct BeginArgs {
@@ -32,8 +33,11 @@ pub struct BeginArgs {
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub journal: Option<PathBuf>,
 
-    #[arg(skip = costsect_search::state_folder::new_id())]
+    #[arg(skip = statement::new_id())]
     id: String,
+
+    #[arg(skip = Instant::now())]
+    began: Instant,
 }
 
 impl BeginArgs {
@@ -53,7 +57,7 @@ impl BeginArgs {
             let last =
                 table.labels.iter().next_back().map_or(table.row_count.to_string(), String::from);
             let (good, bad) = (good.map(String::from), bad.map_or(last, String::from));
-            Candidates::List { good, bad, labels: table.labels, amounts: table.amounts }
+            Candidates::List { good, bad, labels: table.labels.into(), amounts: table.amounts }
         }))
     }
 
@@ -64,39 +68,42 @@ impl BeginArgs {
     /// The first line of the journal.
     pub fn statement(&self, candidates: Candidates) -> Result<Statement> {
         let directory = current::directory()?;
-        let mut statement = Statement {
-            id: self.id.clone(),
-            rules: self.probing.applied_to(Rules::default(), &directory)?,
-            directory,
-            objective: Goal::Expected,
-            prices: Formulas::default(),
-            options: Options::default(),
-            candidates,
-        };
+        let mut statement = Statement::new(candidates, &directory);
+        statement.id.clone_from(&self.id);
+        statement.rules = self.probing.applied_to(statement.rules, &directory)?;
         self.settings.apply(&mut statement).map(|()| statement)
     }
 
     /// The search, whose journal is not yet written.
-    pub fn search<'a>(&self, statement: &'a Statement, catalog: Catalog<'a>) -> Result<Search<'a>> {
-        let mut search = Search::new(statement, catalog, JournalFile::default())?;
+    pub fn search(&self, statement: Statement, catalog: Option<Catalog>) -> Result<Search> {
+        let reporter = terminal::reporter();
+        let mut search = match catalog {
+            Some(it) => Search::with_catalog(statement, it, JournalFile::default(), reporter)?,
+            None => Search::new(statement, reporter)?,
+        };
+        search.count_time_from(self.began);
         progress::rounding(&search);
         self.skip.iter().try_for_each(|text| search.skip(text, false).map(drop))?;
         Ok(search)
     }
 
     /// Writes the journal, and runs the search to its end.
-    pub fn run(&self, statement: &Statement, catalog: Catalog, output: &OutputArgs) -> Result<()> {
+    pub fn run(
+        &self,
+        mut statement: Statement,
+        catalog: Option<Catalog>,
+        output: &OutputArgs,
+    ) -> Result<()> {
+        statement.check_by_default();
         let mut search = self.search(statement, catalog)?;
-        drive::check(statement, output)?;
+        drive::check(&search.statement, output)?;
         if !output.dry_run {
             // From here on Ctrl-C must not leave half a journal.
             interrupt::catch()?;
-            let created = search.journal.create(self.journal.as_deref(), statement);
-            created
-                .map_err(CliError::from)
-                .inspect_err(|error| drive::report_false_start(output, error))?;
+            let saved = search.save(self.journal.as_deref()).map_err(CliError::from);
+            saved.inspect_err(|error| drive::report_false_start(output, error))?;
             // This only lets `status` find the search, which can do without that.
-            let _ = current::set(statement.home(), Mode::Run, search.journal.path());
+            let _ = current::set(search.statement.home(), Mode::Run, search.journal.path());
         }
         drive::run(&mut search, output)
     }

@@ -2,18 +2,19 @@
 
 use std::path::Path;
 
-use costsect_bisect::Finding;
-use costsect_search::driver::Driver;
+use costsect_bisect::journal::{Names, Verdict};
 use costsect_search::git::history::replay::{self, Mark};
-use costsect_search::journal::{Entry, Verdict};
-use costsect_search::runner::{self, Runner};
-use costsect_search::statement::{Candidates, Graph, Statement};
-use costsect_search::{Search, interrupt, workers};
+use costsect_search::outcome::{Step, Summary};
+use costsect_search::statement::{Candidates, Graph};
+use costsect_search::{
+    Error, Outcome, Search, Statement, Status, interrupt, journal, runner, workers,
+};
 
 use super::typed::Typed;
 use crate::args::search::OutputArgs;
 use crate::error::{CliError, Result};
-use crate::render::search::{Status, json, progress, text};
+use crate::render::search::progress::{self, Progress};
+use crate::render::search::{preview, text};
 use crate::terminal;
 
 /// Refuses what cannot be run, before anything is written.
@@ -39,62 +40,89 @@ pub fn check(statement: &Statement, output: &OutputArgs) -> Result<()> {
 /// Takes a search from where its journal stops.
 pub fn run(search: &mut Search, output: &OutputArgs) -> Result<()> {
     if output.dry_run {
-        return preview(search, output);
+        return dry_run(search, output);
     }
     interrupt::catch()?;
     progress::opening(search);
-    // Ctrl-C also reaches a git that is at work, whose failure is then no news.
-    let finding = run_and_clean_up(search, output)
-        .map_err(|error| interrupt::check().map_err(CliError::from).err().unwrap_or(error));
-    let is_cut_short = finding.is_err();
-    let (status, report) = Status::after(search, finding)?;
-    let printed = match output.json {
-        true => json::print(search, &status, &report, &[]),
-        false => text::print(search, &status, &report),
+    export(search, output.export_log.as_deref())
+        .inspect_err(|error| report_false_start(output, error))?;
+    let mut progress = Progress::new(output.show_output);
+    let outcome = if search.statement.rules.command.is_empty() {
+        let workspace = search.context(&[], false).workspace(0, 1).map_err(CliError::from);
+        let workspace = workspace.inspect_err(|error| report_false_start(output, error))?;
+        let typed = Typed::new(workspace, search.statement.is_measured());
+        search.run_with(Box::new(typed), &mut progress)?
+    } else {
+        progress::place("Logs", &journal::log_folder(search.journal.path()));
+        search.run(&mut progress)?
     };
-    if is_cut_short {
-        progress::stopped(search);
+    if interrupt::is_raised() {
+        progress::clear_of_echo();
     }
-    match status {
-        Status::Found { .. } => printed,
-        Status::Failed(error) => Err(error),
-        _ => Err(CliError::Inconclusive),
+    // This is not worth losing the answer for.
+    export(search, output.export_log.as_deref()).unwrap_or_else(terminal::warn);
+    let printed = print(search, &outcome, output.json);
+    match outcome.status {
+        Status::Found => printed,
+        Status::Failed(_, error) => {
+            if !outcome.hints.is_empty() {
+                progress::stopped(search);
+            }
+            Err(error.into())
+        }
+        Status::Open(_) | Status::Ambiguous(_) | Status::Undecided(_) => {
+            Err(CliError::Inconclusive)
+        }
     }
+}
+
+/// Prints all of an outcome but its error.
+pub fn print(search: &Search, outcome: &Outcome, is_json: bool) -> Result<()> {
+    outcome.remarks.iter().for_each(|remark| terminal::reporter().warn(remark.clone()));
+    if is_json {
+        return Ok(terminal::print_json(&search.summary(outcome))?);
+    }
+    text::print(search, outcome)
 }
 
 /// With `--json`, a search that fails before it has begun has a result all the same.
 pub fn report_false_start(output: &OutputArgs, error: &CliError) {
     if output.json && !output.dry_run && matches!(error, CliError::Unfinished(_)) {
-        json::print_false_start(error);
+        let summary = Summary::false_start(&Error::unfinished(error), terminal::reporter());
+        let _ = terminal::print_json(&summary);
     }
 }
 
 /// Writes the log for `git bisect replay`, if one is asked for.
-pub fn export(search: &Search, path: Option<&Path>) -> Result<()> {
+pub fn export(search: &mut Search, path: Option<&Path>) -> Result<()> {
     let Some(path) = path else { return Ok(()) };
-    check_export(search.statement)?;
+    check_export(&search.statement)?;
+    let steps = search.outcome(0)?.steps;
     let (Some(commits), Some(history)) = (search.statement.commits(), search.catalog.history())
     else {
         return Ok(());
     };
     let mut marks = Vec::new();
-    for entry in search.journal.entries()? {
-        match entry {
-            Entry::Probe(probe) => marks.push(match probe.verdict {
-                Verdict::Good => (Mark::Good, probe.candidate),
-                Verdict::Bad => (Mark::Bad, probe.candidate),
-                _ => (Mark::Skip, probe.candidate),
-            }),
-            Entry::Skip { ranges } => {
-                let hashes = ranges.iter().flat_map(|(first, last)| history.hashes(first, last));
-                marks.extend(hashes.map(|hash| (Mark::Skip, hash.into())));
+    for step in steps {
+        match step {
+            Step::Run(run) => {
+                let mark = run.verdict.map(|verdict| match verdict {
+                    Verdict::Good => Mark::Good,
+                    Verdict::Bad => Mark::Bad,
+                    Verdict::Skip | Verdict::Measured | Verdict::AtLeast => Mark::Skip,
+                });
+                // Git takes the last bad mark for its bad end, so a repeat would widen its range.
+                let mark = mark.map(|mark| (mark, search.catalog.name(run.candidate)));
+                marks.extend(mark.filter(|mark| !marks.contains(mark)));
             }
-            _ => {}
+            Step::Skipped(set) => {
+                marks.extend(set.iter().map(|commit| (Mark::Skip, search.catalog.name(commit))));
+            }
         }
     }
     let refuse =
         |cause: String| CliError::unfinished(format!("cannot write {}: {cause}", path.display()));
-    if costsect_search::journal::is_journal(path) {
+    if journal::is_journal(path) {
         return Err(refuse("it is a journal, so name another --export-log".into()));
     }
     let log = replay::write(commits, history.is_reversed(), &marks);
@@ -110,44 +138,12 @@ fn check_export(statement: &Statement) -> Result<()> {
     ))
 }
 
-fn preview(search: &mut Search, output: &OutputArgs) -> Result<()> {
+fn dry_run(search: &mut Search, output: &OutputArgs) -> Result<()> {
     export(search, output.export_log.as_deref())?;
     let workers = search.statement.rules.worker_count() as u32;
-    let ((status, report), midpoint) = terminal::progress::during("Planning", || {
-        Ok::<_, CliError>((Status::of(search, workers)?, search.session.midpoint_forecast()?))
+    let (outcome, midpoint) = terminal::progress::during("Planning", || {
+        Ok::<_, CliError>((search.outcome(workers)?, search.session.midpoint_forecast()?))
     })?;
-    let print = if output.json { json::print_preview } else { text::print_preview };
-    print(search, &status, &report, midpoint)
-}
-
-fn run_and_clean_up(search: &mut Search, output: &OutputArgs) -> Result<Finding> {
-    export(search, output.export_log.as_deref())?;
-    let (statement, journal) = (search.statement, search.journal.path().to_owned());
-    let setting = workers::Context {
-        reporter: terminal::reporter(),
-        id: &statement.id,
-        journal: &journal,
-        directory: &statement.directory,
-        rules: &statement.rules,
-        commits: statement.commits(),
-        show_output: output.show_output,
-        recorded_logs: &search.journal.logs(),
-    };
-    let (mut runner, pending): (Box<dyn Runner>, _) = if statement.rules.command.is_empty() {
-        (Box::new(Typed::new(setting.workspace(0, 1)?, statement.is_measured())), Vec::new())
-    } else {
-        progress::place("Logs", &runner::log_folder(&journal));
-        workers::open(setting)?
-    };
-    let mut progress = progress::Progress::new(search, &runner.workers());
-    let finding =
-        Driver::new(search, runner.as_mut(), &mut progress).and_then(|it| it.run(pending));
-    if interrupt::is_raised() {
-        progress::clear_of_echo();
-    }
-    // None of this is worth losing the answer for.
-    let is_over = finding.as_ref().is_ok_and(|finding| !matches!(finding, Finding::Undecided(_)));
-    runner.close(is_over).into_iter().for_each(|it| terminal::reporter().warn(it));
-    export(search, output.export_log.as_deref()).unwrap_or_else(terminal::warn);
-    Ok(finding?)
+    let print = if output.json { preview::print_json } else { preview::print_text };
+    print(search, &outcome, midpoint)
 }

@@ -51,7 +51,7 @@ pub fn run(args: Args) -> Result<()> {
     let (commits, history) =
         args.commits().inspect_err(|error| drive::report_false_start(&args.output, error))?;
     let statement = args.begin.statement(Candidates::Git(commits))?;
-    args.begin.run(&statement, history.into(), &args.output)
+    args.begin.run(statement, Some(history.into()), &args.output)
 }
 
 impl Args {

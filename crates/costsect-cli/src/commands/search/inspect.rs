@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use costsect_bisect::journal::Names;
-use costsect_search::Search;
 use costsect_search::journal::Access;
 use costsect_search::statement::rules::Placement;
+use costsect_search::{Search, Status};
 
 use super::drive;
 use super::step::{self, StepArgs};
 use crate::error::Result;
-use crate::render::search::{Status, progress, text};
+use crate::render::search::{progress, text};
 use crate::terminal::printable;
 
 /// Show where the search stands, and what to test next
@@ -54,34 +54,36 @@ pub struct LogArgs {
 }
 
 pub fn status(StatusArgs { step }: StatusArgs) -> Result<()> {
-    let (journal, header) = step.place.open(Access::Read)?;
-    print_status(&mut Search::open(&header, journal)?, 1, step.json)
+    print_status(&mut step.place.search(Access::Read)?, 1, step.json)
 }
 
 pub fn next(NextArgs { count, step }: NextArgs) -> Result<()> {
-    let (journal, header) = step.place.open(Access::Read)?;
-    let mut search = Search::open(&header, journal)?;
+    let mut search = step.place.search(Access::Read)?;
     if step.json {
         return print_status(&mut search, count, true);
     }
-    let (status, report) = Status::of(&mut search, count)?;
-    let Status::Open(outlook) = &status else {
-        progress::say(text::headline(&search, &status));
+    let outcome = search.outcome(count)?;
+    let Status::Open(outlook) = &outcome.status else {
+        progress::say(text::headline(&search, &outcome));
         return Ok(());
     };
-    progress::say(text::outlook(&search, &report, outlook.forecast));
+    let estimate = outcome.estimate.as_ref();
+    progress::say(text::outlook(&search, &outcome.remaining, estimate, outlook.forecast));
     let names = outlook.next.iter().map(|probe| search.catalog.name(probe.candidate()));
     text::write(&Vec::from_iter(names.map(|name| printable(&name).into_owned())))
 }
 
 pub fn log(LogArgs { export_log, step }: LogArgs) -> Result<()> {
-    let (journal, header) = step.place.open(Access::Read)?;
-    let mut search = Search::open(&header, journal)?;
-    drive::export(&search, export_log.as_deref())?;
-    if step.json { print_status(&mut search, 1, true) } else { text::print_log(&search) }
+    let mut search = step.place.search(Access::Read)?;
+    drive::export(&mut search, export_log.as_deref())?;
+    if step.json {
+        return print_status(&mut search, 1, true);
+    }
+    let outcome = search.outcome(0)?;
+    text::print_log(&search, &outcome)
 }
 
 fn print_status(search: &mut Search, workers: u32, is_json: bool) -> Result<()> {
-    let (status, report) = Status::of(search, workers)?;
-    step::print(search, &status, &report, is_json)
+    let outcome = search.outcome(workers)?;
+    step::print(search, &outcome, is_json)
 }

@@ -1,8 +1,9 @@
 use std::path::PathBuf;
 
+use costsect_bisect::journal::{Entry, Record, Verdict};
 use costsect_input::Role;
 use costsect_search::git::history::History;
-use costsect_search::journal::{Access, Entry, JournalFile, Verdict};
+use costsect_search::journal::{Access, JournalFile};
 use costsect_search::runner::Rules;
 use costsect_search::statement::{Candidates, Statement};
 use costsect_search::{Catalog, Search, draft_undo, draft_withdrawal};
@@ -81,27 +82,27 @@ pub fn run(mut args: Args) -> Result<()> {
     let (mut journal, mut statement) = args.place.open(Access::Search)?;
     let false_start = |error: &CliError| drive::report_false_start(&args.output, error);
     let rules = statement.rules.clone();
-    args.amend_header(&mut statement, &mut journal).inspect_err(false_start)?;
-    let mut search = args.amend_verdicts(&statement, journal).inspect_err(false_start)?;
-    if statement.rules != rules {
-        search.journal.draft_rules(&statement, statement.rules.command != rules.command)?;
+    args.amend_statement(&mut statement, &mut journal).inspect_err(false_start)?;
+    let mut search = args.amend_verdicts(statement, journal).inspect_err(false_start)?;
+    if search.statement.rules != rules {
+        search.journal.draft_rules(&search.statement)?;
     }
     // Everything has been checked, and nothing written until now.
     if !args.output.dry_run {
         search.journal.flush().map_err(CliError::from).inspect_err(false_start)?;
     }
 
-    let is_stepped = current::at(statement.home(), Mode::Steps)
+    let is_stepped = current::at(search.statement.home(), Mode::Steps)
         .is_some_and(|stepped| current::is_same(&stepped, search.journal.path()));
-    if is_stepped && statement.rules.command.is_empty() && !args.output.dry_run {
-        drive::export(&search, args.output.export_log.as_deref())?;
+    if is_stepped && search.statement.rules.command.is_empty() && !args.output.dry_run {
+        drive::export(&mut search, args.output.export_log.as_deref())?;
         return step::advance(&mut search, args.output.json);
     }
     drive::run(&mut search, &args.output)
 }
 
 impl Args {
-    fn amend_header(&self, statement: &mut Statement, journal: &mut JournalFile) -> Result<()> {
+    fn amend_statement(&self, statement: &mut Statement, journal: &mut JournalFile) -> Result<()> {
         let settings = |it: &Statement| json!([it.objective, it.prices, it.options]);
         let before: Value = settings(statement);
         let rules = self.probing.applied_to(statement.rules.clone(), &statement.directory)?;
@@ -135,7 +136,7 @@ impl Args {
                     self.table.read(path, Role::Labels, &statement.prices, warnings)
                 };
                 let table = with_warnings(read)?;
-                if table.labels != *labels {
+                if table.labels != **labels {
                     return Err(CliError::input(
                         "--costs: the table must have the search's labels, in the same order",
                     ));
@@ -150,12 +151,8 @@ impl Args {
         }
     }
 
-    fn amend_verdicts<'a>(
-        &self,
-        statement: &'a Statement,
-        mut journal: JournalFile,
-    ) -> Result<Search<'a>> {
-        let mut catalog = Catalog::of(&statement.candidates)?;
+    fn amend_verdicts(&self, statement: Statement, mut journal: JournalFile) -> Result<Search> {
+        let mut catalog = Catalog::of(&statement, terminal::reporter())?;
         let mut withdrawn =
             Vec::from_iter(self.undo.then(|| draft_undo(&mut journal)).transpose()?);
         for text in &self.withdraw {
@@ -163,7 +160,7 @@ impl Args {
                 withdrawn.push(draft_withdrawal(&mut journal, &mut catalog, text)?);
             }
         }
-        let mut search = Search::new(statement, catalog, journal)?;
+        let mut search = Search::with_catalog(statement, catalog, journal, terminal::reporter())?;
         progress::rounding(&search);
         self.skip.iter().try_for_each(|text| search.skip(text, true).map(drop))?;
         for subject in withdrawn {
@@ -175,9 +172,8 @@ impl Args {
 
 /// Readings of one kind say nothing of another.
 fn check_metric(statement: &Statement, rules: &Rules, journal: &JournalFile) -> Result<()> {
-    let entries = journal.entries()?;
-    let has_readings =
-        entries.iter().filter_map(Entry::probe).any(|it| it.verdict != Verdict::Skip);
+    let is_reading = |record: &Record| matches!(record.entry(), Entry::Probe { verdict, .. } if *verdict != Verdict::Skip);
+    let has_readings = journal.standing().into_iter().any(is_reading);
     // A program's journal has measurements, but does not say how a command would take them.
     let is_first_metric = statement.is_measured() && !statement.rules.is_measured();
     if has_readings && rules.metric != statement.rules.metric && !is_first_metric {
@@ -194,7 +190,7 @@ fn lift_reached_limits(
     journal: &JournalFile,
     flags: &SettingsArgs,
 ) -> Result<()> {
-    let probes = journal.entries()?.iter().filter_map(Entry::probe).count() as u64;
+    let probes = journal.probe_count() as u64;
     let options = &mut statement.options;
     if options.max_probes.take_if(|most| probes >= *most && flags.max_probes.is_none()).is_some() {
         terminal::note("--max-probes was reached, and no longer applies");

@@ -1,5 +1,3 @@
-use costsect_search::Catalog;
-
 use super::begin::BeginArgs;
 use crate::args::search::{OutputArgs, ScaleArgs};
 use crate::args::table::ListArgs;
@@ -51,5 +49,5 @@ pub fn run(args: Args) -> Result<()> {
     };
     let mut statement = args.begin.statement(candidates)?;
     args.copies.apply(&mut statement.rules, &statement.directory)?;
-    args.begin.run(&statement, Catalog::of(&statement.candidates)?, &args.output)
+    args.begin.run(statement, None, &args.output)
 }

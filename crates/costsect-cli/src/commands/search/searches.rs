@@ -1,9 +1,8 @@
 use std::path::Path;
 
-use costsect_bisect::Finding;
-use costsect_search::Search;
-use costsect_search::journal::{Access, Entry, JournalFile};
-use costsect_search::statement::{Candidates, Statement};
+use costsect_search::journal::{Access, JournalFile};
+use costsect_search::statement::Candidates;
+use costsect_search::{Reporter, Search};
 use serde::Serialize;
 use serde_json::json;
 
@@ -55,24 +54,19 @@ pub fn run(args: Args) -> Result<()> {
 fn describe(path: &Path) -> Listed {
     let journal = path.to_string_lossy().into();
     let unreadable = Listed { journal, status: "unreadable", ..Listed::default() };
-    let Ok((journal, statement)) = JournalFile::open(path, Access::Read) else { return unreadable };
+    let reporter = Reporter::default();
+    let Ok((journal, statement)) = JournalFile::open(path, Access::Read, &reporter) else {
+        return unreadable;
+    };
     Listed {
         directory: statement.directory.to_string_lossy().into(),
         candidates: ends(&statement.candidates),
-        probes: journal.entries().unwrap_or_default().iter().filter_map(Entry::probe).count(),
-        status: status(&statement, journal).unwrap_or(unreadable.status),
+        probes: journal.probe_count(),
+        status: Search::open(statement, journal, &reporter)
+            .and_then(|mut search| search.outcome(0))
+            .map_or(unreadable.status, |outcome| outcome.status.name()),
         ..unreadable
     }
-}
-
-fn status(statement: &Statement, journal: JournalFile) -> Result<&'static str> {
-    Ok(match Search::open(statement, journal)?.session.advise(&[])?.finding() {
-        None => "open",
-        Some(Finding::Found(_)) => "found",
-        Some(Finding::Ambiguous(_)) => "ambiguous",
-        Some(Finding::Undecided(_)) => "undecided",
-        Some(_) => "failed",
-    })
 }
 
 fn ends(candidates: &Candidates) -> String {

@@ -9,7 +9,6 @@ use costsect_search::git::range::{Range, locate};
 use costsect_search::journal::{Access, JournalFile, RunDetails};
 use costsect_search::statement::Candidates;
 use costsect_search::{Catalog, Search};
-use serde_json::json;
 
 use super::begin::BeginArgs;
 use super::{reset, step};
@@ -75,7 +74,7 @@ pub fn run(args: Args) -> Result<()> {
     let is_table = args.rows.file().is_some() && !(has_ends && repository.is_ok());
     if args.range.is_some() || args.rows.is_list() || is_table {
         let statement = args.begin.statement(args.row_of_candidates()?)?;
-        let search = args.begin.search(&statement, Catalog::of(&statement.candidates)?)?;
+        let search = args.begin.search(statement, None)?;
         end_earlier_search(&directory)?;
         return args.begin_steps(search);
     }
@@ -99,7 +98,7 @@ pub fn run(args: Args) -> Result<()> {
     let mut catalog = Catalog::from(history);
     let marks = marks.iter().map(|(mark, name)| Ok((*mark, name, catalog.admit(name)?)));
     let marks = marks.collect::<Result<Vec<_>>>()?;
-    let mut search = args.begin.search(&statement, catalog)?;
+    let mut search = args.begin.search(statement, Some(catalog))?;
     for (mark, name, commit) in marks {
         let reading = match mark {
             Mark::Good => Reading::Pass,
@@ -150,13 +149,17 @@ impl Args {
         let path = self.begin.journal.as_deref();
         // A pipeline may run this step again, and then goes on from where it was.
         if let Some(path) = path.filter(|path| costsect_search::journal::is_journal(path)) {
-            let (journal, statement) = JournalFile::open(path, Access::Step)?;
-            if json!(statement.candidates) == json!(search.statement.candidates) {
+            let (journal, statement) = JournalFile::open(path, Access::Step, terminal::reporter())?;
+            if statement.candidates == search.statement.candidates {
                 terminal::note("the journal holds this search already, so it goes on");
-                return self.first_step(&mut Search::open(&statement, journal)?);
+                return self.first_step(&mut Search::open(
+                    statement,
+                    journal,
+                    terminal::reporter(),
+                )?);
             }
         }
-        search.journal.create(path, search.statement)?;
+        search.save(path)?;
         self.first_step(&mut search)
     }
 
@@ -180,7 +183,7 @@ fn end_earlier_search(home: &Path) -> Result<()> {
     let Some(path) = current::at(home, Mode::Steps).filter(|path| path.exists()) else {
         return Ok(());
     };
-    let (journal, statement) = JournalFile::open(&path, Access::Step)?;
+    let (journal, statement) = JournalFile::open(&path, Access::Step, terminal::reporter())?;
     reset::put_back(&statement, &journal)?;
     terminal::note(format!(
         "the earlier search here is reset, and its journal stays: {}",

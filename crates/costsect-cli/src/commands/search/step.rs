@@ -2,18 +2,21 @@
 
 use std::path::PathBuf;
 
-use costsect_bisect::Report;
 use costsect_bisect::journal::Names;
 use costsect_search::git::checkout::step;
 use costsect_search::git::range::relocate;
+use costsect_search::hint::SearchHint;
 use costsect_search::journal::{Access, JournalFile};
+use costsect_search::outcome::Reason;
 use costsect_search::statement::{Candidates, Statement};
-use costsect_search::{Search, workers};
+use costsect_search::{ErrorKind, Outcome, Search, Status};
 
+use super::drive;
 use crate::current::{self, Mode};
 use crate::error::{CliError, Result};
-use crate::render::search::{Status, json, progress, text};
-use crate::terminal;
+use crate::hints;
+use crate::render::search::{progress, text};
+use crate::terminal::{self, printable_lines};
 
 #[derive(Debug, clap::Args)]
 pub struct JournalArgs {
@@ -37,6 +40,11 @@ pub struct StepArgs {
 }
 
 impl JournalArgs {
+    pub fn search(&self, access: Access) -> Result<Search> {
+        let (journal, statement) = self.open(access)?;
+        Ok(Search::open(statement, journal, terminal::reporter())?)
+    }
+
     pub fn open(&self, access: Access) -> Result<(JournalFile, Statement)> {
         let path = match &self.journal {
             Some(path) => path.clone(),
@@ -46,7 +54,7 @@ impl JournalArgs {
                 )
             })?,
         };
-        let (mut journal, mut statement) = JournalFile::open(&path, access)?;
+        let (mut journal, mut statement) = JournalFile::open(&path, access, terminal::reporter())?;
         match (&self.repo, statement.commits()) {
             (Some(repo), Some(commits)) => {
                 let new_worktree =
@@ -77,28 +85,26 @@ impl JournalArgs {
 /// Saves what has been drafted, checks out what is to be tested next, and says what that is.
 pub fn advance(search: &mut Search, is_json: bool) -> Result<()> {
     search.journal.flush()?;
-    let (status, report) = Status::of(search, 1)?;
-    let Statement { id, directory, .. } = search.statement;
-    if let (Status::Open(outlook), Some(commits)) = (&status, search.statement.commits())
+    let mut outcome = search.outcome(1)?;
+    let Statement { id, directory, .. } = &search.statement;
+    if let (Status::Open(outlook), Some(commits)) = (&outcome.status, search.statement.commits())
         && let Some(probe) = outlook.next.first()
     {
         let commit = search.catalog.name(probe.candidate());
-        let moved =
-            step::move_to(id, directory, commits, &commit, terminal::reporter()).map_err(|cause| {
-                let cause = CliError::from(cause);
-                CliError::unfinished(format!(
-                    "{cause}\nThe verdicts so far are saved. Once that is fixed, go on with: {}\n\
-                 Or pass over this commit with: costsect skip {commit:.12}",
-                    costsect_search::journal::resume_command(search.journal.path())
-                ))
-            });
+        let moved = step::move_to(id, directory, commits, &commit, terminal::reporter());
         let folder = match moved {
             Ok(folder) => folder,
-            Err(error) if is_json => {
-                json::print(search, &Status::Failed(CliError::unfinished(&error)), &report, &[])?;
-                return Err(error);
+            Err(mut error) => {
+                error.kind = ErrorKind::Unfinished;
+                error.message.text += "\nThe verdicts so far are saved";
+                let error = error.hint(SearchHint::Resume(search.journal.path().into()));
+                let error = error.hint(SearchHint::SkipStep(commit));
+                if is_json {
+                    outcome.status = Status::Failed(Reason::Error, error.clone());
+                    print(search, &outcome, true)?;
+                }
+                return Err(error.into());
             }
-            Err(error) => return Err(error),
         };
         folder
             .filter(|folder| folder != directory)
@@ -108,23 +114,21 @@ pub fn advance(search: &mut Search, is_json: bool) -> Result<()> {
             let _ = current::set(search.statement.home(), Mode::Steps, search.journal.path());
         }
     }
-    print(search, &status, &report, is_json)?;
+    print(search, &outcome, is_json)?;
     let is_checked_out = search.statement.commits().is_some_and(|it| it.checkout.path().is_some());
-    if is_checked_out && !is_json && !matches!(status, Status::Open(_)) {
+    if is_checked_out && !is_json && !matches!(outcome.status, Status::Open(_)) {
         terminal::note("costsect reset puts the checkout back");
     }
     Ok(())
 }
 
 /// A step that did its job succeeds, even if the search has failed.
-pub fn print(search: &Search, status: &Status, report: &Report, is_json: bool) -> Result<()> {
-    let running = workers::running(search.journal.path());
-    if is_json {
-        return json::print(search, status, report, &running);
-    }
-    text::print_running(search, &running)?;
-    match status {
-        Status::Failed(_) => text::write(&[text::headline(search, status)]),
-        _ => text::print(search, status, report),
+pub fn print(search: &Search, outcome: &Outcome, is_json: bool) -> Result<()> {
+    match &outcome.status {
+        Status::Failed(_, error) if !is_json => {
+            let message = printable_lines(&hints::message(&error.message));
+            text::write(&[format!("The search failed: {message}")])
+        }
+        _ => drive::print(search, outcome, is_json),
     }
 }

@@ -10,7 +10,7 @@ use costsect_search::{Catalog, Search, draft_undo};
 use super::step::{self, StepArgs};
 use crate::error::{CliError, Result};
 use crate::render::search::{progress, words};
-use crate::terminal::printable;
+use crate::terminal::{self, printable};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -70,8 +70,7 @@ pub fn skip(SkipArgs { candidates, step }: SkipArgs) -> Result<()> {
     if candidates.is_empty() {
         return give(&Args { candidate: None, step }, Reading::Skip, false);
     }
-    let (journal, statement) = step.place.open(Access::Step)?;
-    let mut search = Search::open(&statement, journal)?;
+    let mut search = step.place.search(Access::Step)?;
     let counts = candidates.iter().map(|text| Ok(search.skip(text, true)?.len()));
     let skipped: u64 = counts.sum::<Result<u64>>()?;
     search.journal.flush()?;
@@ -84,18 +83,18 @@ pub fn undo(UndoArgs { step }: UndoArgs) -> Result<()> {
     let subject = draft_undo(&mut journal)?;
     journal.flush()?;
     progress::say(format_args!("Withdrew the verdict on {}.", printable(&subject)));
-    step::advance(&mut Search::open(&statement, journal)?, step.json)
+    step::advance(&mut Search::open(statement, journal, terminal::reporter())?, step.json)
 }
 
 fn give(args: &Args, reading: Reading, is_seconds: bool) -> Result<()> {
     let (journal, statement) = args.step.place.open(Access::Step)?;
-    let mut catalog = Catalog::of(&statement.candidates)?;
+    let mut catalog = Catalog::of(&statement, terminal::reporter())?;
     let name =
         args.candidate.clone().map_or_else(|| checked_out(&statement), |name| Ok(Some(name)))?;
     let named =
         name.map(|name| catalog.admit(&name)?.ok_or_else(|| no_candidate(&statement, &name)));
     let named = named.transpose()?;
-    let mut search = Search::new(&statement, catalog, journal)?;
+    let mut search = Search::with_catalog(statement, catalog, journal, terminal::reporter())?;
     let candidate = named.map_or_else(|| proposed(&mut search), Ok)?;
 
     let is_news =
@@ -104,8 +103,8 @@ fn give(args: &Args, reading: Reading, is_seconds: bool) -> Result<()> {
     let said = match reading {
         Reading::Pass => "good".into(),
         Reading::Fail => "bad".into(),
-        Reading::Value(value) => words::measurement(value, is_seconds),
-        _ => "skipped".into(),
+        Reading::Value(value) | Reading::AtLeast(value) => words::measurement(value, is_seconds),
+        Reading::Skip => "skipped".into(),
     };
     let verb = if is_news { "Recorded" } else { "Known already" };
     progress::say(format_args!("{verb}: {} is {said}.", search.catalog.short_name(candidate)));

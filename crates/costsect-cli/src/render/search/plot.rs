@@ -4,18 +4,18 @@
 //! not for each stretch of the history.
 
 use costsect_bisect::{Candidate, Reading};
-use costsect_search::Search;
+use costsect_search::{Outcome, Search};
 
 use super::words;
 
 const WIDTH: usize = 60;
 const HEIGHT: usize = 6;
 
-pub fn lines(search: &Search, culprit: Option<Candidate>) -> Vec<String> {
+pub fn lines(search: &Search, outcome: &Outcome, culprit: Option<Candidate>) -> Vec<String> {
     let value = |reading| match reading {
-        Reading::Value(value) => Some(value),
+        Reading::Value(value) | Reading::AtLeast(value) => Some(value),
         Reading::Pass | Reading::Fail => Some(f64::from(reading == Reading::Fail)),
-        _ => None,
+        Reading::Skip => None,
     };
     let observations = search.session.observations().iter();
     let mut readings: Vec<(u64, f64)> = observations
@@ -37,7 +37,7 @@ pub fn lines(search: &Search, culprit: Option<Candidate>) -> Vec<String> {
     }
 
     let label = |level: f64| match is_measured {
-        true => words::measurement(level, words::is_timed(search)),
+        true => words::measurement(level, outcome.is_timed()),
         false => format!("{:.0}% fail", 100.0 * level),
     };
     let (top, bottom) = (label(high), label(low));

@@ -6,110 +6,118 @@ use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use costsect_bisect::journal::Names;
-use costsect_bisect::{Candidate, Forecast, Probe, Reading};
+use costsect_bisect::journal::{Names, Verdict};
+use costsect_bisect::{Candidate, Forecast, Observation, Probe, Reading};
 use costsect_input::rounding_note;
-use costsect_search::driver::Watcher;
-use costsect_search::journal::{Verdict, resume_command};
 use costsect_search::runner::{JobEnd, JobResult, WorkerState};
-use costsect_search::{Message, Result, Search};
+use costsect_search::{Message, Result, Search, Watcher};
 use indicatif::ProgressBar;
 
 use super::text::{self, verdict_style};
 use super::words::{self, count, duration};
+use crate::hints::resume_command;
 use crate::terminal::style::{self, paint};
 use crate::terminal::{self, printable};
 
-/// After this many skips in a row, the user is told how to skip a stretch.
+/// After this many skips in a row, the user is told what could help.
 const LONG_RUN: usize = 5;
 /// How long a forecast serves where probes are many, since making one can take longer than they do.
 const FORECAST_LIFE: Duration = Duration::from_secs(1);
 
+#[derive(Default)]
 pub struct Progress {
-    /// The name of each slot's machine, if there are several slots.
-    machines: HashMap<usize, String>,
-    /// The number of each slot's probe, and its line on a terminal with several jobs.
-    running: HashMap<usize, (u64, Option<ProgressBar>)>,
-    started: u64,
+    shows_output: bool,
+    /// The name of each worker's machine, if there are several workers.
+    machines: HashMap<u32, String>,
+    /// The number of each worker's probe, and its line on a terminal with several jobs.
+    running: HashMap<u32, (Option<u64>, Option<ProgressBar>)>,
     forecast: Option<(Instant, Option<Forecast>)>,
+    /// What has been said already.
+    likely: Option<Candidate>,
+    is_flaky: bool,
 }
 
 impl Progress {
-    pub fn new(search: &Search, workers: &[WorkerState]) -> Progress {
-        let is_parallel = workers.len() > 1;
-        let machines = workers
-            .iter()
-            .filter(|_| is_parallel)
-            .map(|it| (it.worker.id() as usize, it.name.clone()));
-        let mut progress = Progress {
-            machines: machines.collect(),
-            running: HashMap::new(),
-            started: search.session.observations().len() as u64,
-            forecast: None,
-        };
-        for WorkerState { worker, probing, .. } in workers {
-            if let Some(candidate) = probing.as_ref().and_then(|name| search.catalog.find(name)) {
-                progress.announce(
-                    search,
-                    worker.id() as usize,
-                    candidate,
-                    "begun before the search was resumed",
-                );
-            }
-        }
-        progress
+    pub fn new(shows_output: bool) -> Progress {
+        Progress { shows_output, ..Progress::default() }
     }
 
-    fn announce(&mut self, search: &Search, slot: usize, candidate: Candidate, purpose: &str) {
-        let title = search.catalog.title(candidate);
+    fn announce(&mut self, title: &str, worker: u32, number: Option<u64>, purpose: &str) {
         let machine =
-            self.machines.get(&slot).map(|name| format!("job {slot} on {}", printable(name)));
+            self.machines.get(&worker).map(|name| format!("job {worker} on {}", printable(name)));
         let place = machine.as_ref().map(|machine| format!(", {machine}")).unwrap_or_default();
-        self.started += 1;
-        let number = self.started;
-        say(format_args!("Probe {number}{place}: {} ({purpose})", paint(style::PROBE, &title)));
+        let label = number.map_or("Probe".into(), |number| format!("Probe {number}"));
+        say(format_args!("{label}{place}: {} ({purpose})", paint(style::PROBE, title)));
         let line = machine.and_then(|it| terminal::progress::job_line(format!("{it}: {title}")));
-        self.running.insert(slot, (number, line));
+        self.running.insert(worker, (number, line));
     }
 
-    fn outlook(&mut self, search: &mut Search) -> Result<String> {
-        let is_hurried = search.statement.is_noisy() || !self.machines.is_empty();
-        let forecast = match self.forecast {
+    fn forecast(&mut self, search: &mut Search) -> Result<Option<Forecast>> {
+        let is_hurried = search.statement.is_noisy() || self.is_flaky || !self.machines.is_empty();
+        Ok(match self.forecast {
             Some((made, forecast)) if is_hurried && made.elapsed() < FORECAST_LIFE => forecast,
             _ => {
                 let forecast = search.session.forecast(self.machines.len() as u32)?;
                 self.forecast.insert((Instant::now(), forecast)).1
             }
-        };
-        let report = search.session.report()?;
-        Ok(text::outlook(search, &report, forecast))
+        })
     }
 }
 
 impl Watcher for Progress {
-    fn starting(&mut self, search: &mut Search, probe: Probe) -> Result<()> {
-        let purpose = match words::purpose(probe.purpose()) {
+    fn wants_output(&self) -> bool {
+        self.shows_output
+    }
+
+    fn opened(&mut self, search: &Search, workers: &[WorkerState]) {
+        if workers.len() > 1 {
+            self.machines = workers.iter().map(|it| (it.worker.id(), it.name.clone())).collect();
+        }
+        for WorkerState { worker, probing, .. } in workers {
+            if let Some(candidate) = probing.as_ref().and_then(|name| search.catalog.find(name)) {
+                let title = search.catalog.title(candidate);
+                self.announce(&title, worker.id(), None, "begun before the search was resumed");
+            }
+        }
+    }
+
+    fn starting(&mut self, search: &mut Search, probe: Probe, number: Option<u64>) -> Result<()> {
+        let report = search.session.report()?;
+        if let Some(candidate) = report.flaky_at().filter(|_| !self.is_flaky) {
+            self.is_flaky = true;
+            let name = search.catalog.short_name(candidate);
+            say(format_args!(
+                "{name} gave another verdict this time: the test is flaky. Going on."
+            ));
+        }
+        if let Some(likely) = report.likely_answer().filter(|&it| Some(it) != self.likely) {
+            self.likely = Some(likely);
+            say(paint(style::STRONG, text::unchecked(search, likely)));
+        }
+        let purpose = match words::purpose(search, probe) {
             Some(purpose) => purpose,
-            None => self.outlook(search)?,
+            None => {
+                let forecast = self.forecast(search)?;
+                text::outlook(search, report.remaining(), report.estimate(), forecast)
+            }
         };
-        self.announce(search, probe.worker().id() as usize, probe.candidate(), &purpose);
+        let number = number.unwrap_or(search.session.observations().len() as u64 + 1);
+        let title = search.catalog.title(probe.candidate());
+        self.announce(&title, probe.worker().id(), Some(number), &purpose);
         Ok(())
     }
 
-    fn ended(&mut self, search: &Search, outcome: &JobResult, cost: Option<u128>) {
-        let (number, line) =
-            self.running.remove(&(outcome.worker.id() as usize)).unwrap_or_default();
+    fn ended(&mut self, search: &Search, result: &JobResult, price: Option<u128>) {
+        let (number, line) = self.running.remove(&result.worker.id()).unwrap_or_default();
         drop(line);
-        let word = |verdict| paint(verdict_style(verdict), verdict).to_string();
-        let said = match &outcome.kind {
-            JobEnd::Reading { reading: Reading::Pass, .. } => word(Verdict::Good),
-            JobEnd::Reading { reading: Reading::Fail, .. } => word(Verdict::Bad),
-            JobEnd::Reading { reading: Reading::Skip, .. } => word(Verdict::Skip),
-            JobEnd::Reading { reading: Reading::Value(value), is_seconds, .. } => {
-                format!(
-                    "measured {}",
-                    paint(style::STRONG, words::measurement(*value, *is_seconds))
-                )
+        let said = match &result.kind {
+            &JobEnd::Reading { reading: Reading::Value(value), is_seconds, .. } => {
+                format!("measured {}", paint(style::STRONG, words::measurement(value, is_seconds)))
+            }
+            JobEnd::Reading { reading: Reading::AtLeast(_), .. } => "too slow to measure".into(),
+            JobEnd::Reading { reading, .. } => {
+                let (verdict, _) = Verdict::of(*reading);
+                paint(verdict_style(verdict), verdict).to_string()
             }
             JobEnd::Cancelled if !self.machines.is_empty() => "cancelled".into(),
             JobEnd::Lost { cause, is_retired } => {
@@ -118,55 +126,54 @@ impl Watcher for Progress {
                 let text = format!("{}. {fate}", cause.text.trim_end_matches('.'));
                 return terminal::reporter().warn(Message { text, ..cause.clone() });
             }
-            _ => return,
+            JobEnd::Cancelled | JobEnd::Error(_) | JobEnd::Undo => return,
         };
         let details = [
-            outcome.status.filter(|&status| status > 0).map(|status| format!("status {status}")),
-            outcome.timed_out.then(|| "timed out".into()),
-            outcome.setup_seconds.map(|seconds| format!("setup {}", duration(seconds))),
-            search
-                .unit
-                .zip(cost)
-                .map(|(unit, cost)| format!("priced at {}", unit.text(cost.into()))),
+            result.status.filter(|&status| status > 0).map(|status| format!("status {status}")),
+            result.timed_out.then(|| "timed out".into()),
+            result.setup_seconds.map(|seconds| format!("setup {}", duration(seconds))),
+            search.unit.zip(price).map(|(unit, it)| format!("priced at {}", unit.text(it.into()))),
         ];
         let mut details: String =
             details.into_iter().flatten().map(|it| format!(", {it}")).collect();
-        if let JobEnd::Reading { cause: Some(cause), .. } = &outcome.kind {
+        if let JobEnd::Reading { cause: Some(cause), .. } = &result.kind {
             details += &format!(": {}", printable(cause));
         }
-        let which = if self.machines.is_empty() || number == 0 {
-            String::new()
-        } else {
-            format!("probe {number}: ")
-        };
-        say(format_args!("    {which}{said} after {}{details}", duration(outcome.seconds)));
-        if matches!(outcome.kind, JobEnd::Reading { .. }) {
-            let resume =
-                format!("stop, and go on with: {} --skip", resume_command(search.journal.path()));
-            skip_advice(search, &resume).inspect(|advice| say(advice));
+        let which = number.filter(|_| !self.machines.is_empty()).map(|it| format!("probe {it}: "));
+        let which = which.unwrap_or_default();
+        say(format_args!("    {which}{said} after {}{details}", duration(result.seconds)));
+        if matches!(result.kind, JobEnd::Reading { reading: Reading::Skip, .. }) {
+            let resume = resume_command(search.journal.path());
+            skip_advice(search, &format!("stop, and go on with: {resume} --skip"))
+                .inspect(|it| say(it));
         }
     }
 }
 
-/// How to skip the whole stretch of the last probes, at every so many skips in a row.
+/// What could help with a stretch that cannot be tested, after the first long run of skips.
 pub fn skip_advice(search: &Search, command: &str) -> Option<String> {
-    let latest = search.session.observations().iter().rev();
-    let run: Vec<_> =
-        latest.take_while(|it| it.reading() == Reading::Skip).map(|it| it.candidate()).collect();
-    let (first, last) = (*run.iter().min()?, *run.iter().max()?);
-    if !run.len().is_multiple_of(LONG_RUN) {
+    let observations = search.session.observations();
+    let is_skips = |run: &[Observation]| run.iter().all(|it| it.reading() == Reading::Skip);
+    let start = observations.windows(LONG_RUN).position(is_skips)?;
+    if start + LONG_RUN != observations.len() {
         return None;
     }
-    let stretch = search.catalog.spell_stretch(first, last).unwrap_or("A..B".into());
-    let advice = format!(
+    let run = || observations[start..].iter().map(Observation::candidate);
+    let stretch = search.catalog.spell_stretch(run().min()?, run().max()?).unwrap_or("A..B".into());
+    let mut advice = format!(
         "That is {} in a row. If none of that stretch can be tested, {command} {}",
-        count(run.len(), "skip"),
+        count(LONG_RUN, "skip"),
         shlex::try_quote(&stretch).ok()?
     );
-    Some(printable(&advice).into())
+    advice = printable(&advice).into();
+    if search.statement.commits().is_some() && !search.statement.rules.command.is_empty() {
+        advice += "\nIf a later commit fixed what stops these, resume with --patch COMMIT instead: \
+                   only that can find an answer within the stretch.";
+    }
+    Some(advice)
 }
 
-/// The search goes on when nobody is watching any more.
+/// Ignores a closed standard error, so that the search goes on.
 pub fn say(line: impl Display) {
     terminal::progress::aside(|| drop(writeln!(anstream::stderr(), "{line}")));
 }

@@ -2,165 +2,175 @@
 
 use std::io::Write;
 
-use costsect_bisect::journal::Names;
-use costsect_bisect::{Candidate, CandidateSet, Candidates, Forecast, Report, Undecided, Worker};
-use costsect_search::journal::{Entry, Verdict, resume_command};
-use costsect_search::workers::RunningProbe;
-use costsect_search::{Naming, Search};
+use costsect_bisect::journal::{Names, Verdict};
+use costsect_bisect::{Ambiguity, Candidate, CandidateSet, Candidates, Estimate, Forecast, Worker};
+use costsect_search::outcome::{Answer, ForecastSummary, Outlook, Reason, RunningProbe, Step};
+use costsect_search::{Naming, Outcome, Search, Status};
 
 use super::plot;
-use super::status::{Outlook, Status};
 use super::words::{self, count};
 use crate::error::Result;
+use crate::hints;
 use crate::terminal::style::{self, paint};
 use crate::terminal::{self, printable, printable_lines};
 
 /// So many candidates, or runs of them, are listed one by one.
 const LISTED: usize = 20;
 
-/// The first line of a result.
-pub fn headline(search: &Search, status: &Status) -> String {
-    let history = search.catalog.history();
-    match status {
-        Status::Found { culprit, .. } => {
-            let noun = match history {
-                Some(history) if history.is_reversed() => "commit, going back in time",
-                Some(_) => "commit",
-                None => "candidate",
-            };
-            format!("{} is the first bad {noun}", printable(&search.catalog.name(*culprit)))
+/// One short line that says how the search stands.
+pub fn headline(search: &Search, outcome: &Outcome) -> String {
+    let name = |candidate| printable(&search.catalog.name(candidate)).into_owned();
+    match (&outcome.status, &outcome.answer) {
+        (Status::Found, Some(Answer { fix: Some(fix), .. })) => {
+            format!("{} is the commit that fixed it", name(*fix))
         }
-        Status::Ambiguous(_) => {
+        (Status::Found, Some(answer)) => {
+            format!("{} is the first bad {}", name(answer.first_bad), noun(search))
+        }
+        (Status::Found, None) | (Status::Open(_), _) => "The search goes on.".into(),
+        (Status::Ambiguous(Ambiguity::Skips), _) => {
             "Skipped probes hide the answer. The first bad one is among:".into()
         }
-        Status::Undecided(reason) => format!("Undecided: {}.", undecided(search, *reason)),
-        Status::Open(_) => "The search goes on.".into(),
-        Status::Failed(error) => {
-            format!("The search failed: {}", printable_lines(&error.to_string()))
+        (Status::Ambiguous(Ambiguity::Noise), _) => {
+            "The noise between builds hides the answer. The first bad one is among:".into()
+        }
+        (Status::Undecided(reason), _) => {
+            format!("Undecided: {}.", undecided(search, outcome, *reason))
+        }
+        (Status::Failed(_, error), _) => {
+            let cause = error.message.text.lines().next().unwrap_or_default();
+            format!("The search failed: {}", printable(cause))
         }
     }
 }
 
-pub fn undecided(search: &Search, reason: Undecided) -> &'static str {
+fn undecided(search: &Search, outcome: &Outcome, reason: Reason) -> String {
     match reason {
-        Undecided::ProbeLimit => "the search reached --max-probes",
-        Undecided::TimeLimit => "the search reached --max-time",
-        Undecided::FailureLimit => "another probe could fail more often than --max-failures allows",
-        Undecided::Reversed => "the ends differ the wrong way round: the good one fails more often",
-        Undecided::Gradual => "the measurements change gradually, and no step stands out",
-        Undecided::StaysBroken => "the test has failed ever since its first failure",
-        _ if search.statement.is_measured() => "the ends do not differ by enough to be measured",
-        _ => "the ends do not differ in how often the test fails",
+        Reason::MaxProbes => "the search reached --max-probes",
+        Reason::MaxTime => "the search reached --max-time",
+        Reason::MaxFailures => "another probe could fail more often than --max-failures allows",
+        Reason::Reversed => "the ends differ the wrong way round: the good one fails more often",
+        Reason::Gradual => "the measurements change gradually, and no step stands out",
+        Reason::NoDifference if search.statement.is_measured() => {
+            "the ends do not differ by enough to be measured"
+        }
+        Reason::NoDifference => "the ends do not differ in how often the test fails",
+        Reason::Stalled => "further runs teach nothing more",
+        Reason::NoReadings => "every probe was skipped, so nothing can be compared",
+        Reason::Unconfirmed => "repeated runs do not bear the likeliest answer out",
+        Reason::Interference => "runs made alone disagree with those made side by side",
+        Reason::FirstFails => {
+            let first = outcome.remaining.iter().next().map(|it| search.catalog.title(it));
+            let noun = if search.catalog.history().is_some() { "commit" } else { "row" };
+            return format!(
+                "the first {noun}, {}, already fails, so the fault is older or lies in the test",
+                first.unwrap_or_default()
+            );
+        }
+        Reason::NoFailure
+        | Reason::WrongEnd
+        | Reason::UncheckedEnd
+        | Reason::Broken
+        | Reason::Interrupted
+        | Reason::Error => "the search stopped",
     }
+    .into()
 }
 
 /// Prints all but an error, which the command reports.
-pub fn print(search: &Search, status: &Status, report: &Report) -> Result<()> {
-    let mut lines = vec![paint(style::STRONG, headline(search, status)).to_string()];
-    match status {
-        Status::Failed(_) => return Ok(()),
-        Status::Open(outlook) => return write(&next_step(search, outlook, report)?),
-        Status::Found { culprit, .. } => lines.extend(details(search, *culprit)),
-        Status::Ambiguous(suspects) => lines.extend(listing(search, suspects)),
-        Status::Undecided(_) => {}
+pub fn print(search: &Search, outcome: &Outcome) -> Result<()> {
+    let mut lines = vec![paint(style::STRONG, headline(search, outcome)).to_string()];
+    let unchecked = outcome.answer.as_ref().map(|answer| unchecked(search, answer.first_bad));
+    match (&outcome.status, &outcome.answer) {
+        (Status::Failed(..), _) => return write(unchecked.as_slice()),
+        (Status::Open(outlook), _) => {
+            lines = outlook.running.iter().filter_map(|probe| running(search, probe)).collect();
+            lines.extend(unchecked);
+            lines.extend(next_step(search, outcome, outlook)?);
+            return write(&lines);
+        }
+        (Status::Found, Some(answer)) => lines.extend(details(search, answer)),
+        (Status::Ambiguous(_), _) => lines.extend(listing(search, &outcome.remaining)),
+        (Status::Undecided(_) | Status::Found, _) => lines.extend(unchecked),
     }
-    lines.extend(beliefs(search, status, report));
-    let mut spent = format!("Spent {}.", spent(search, report));
-    if let Status::Found { midpoint: Some(midpoint), .. } = status {
+    lines.extend(beliefs(search, outcome));
+    lines.extend(outcome.answer.as_ref().and_then(|answer| check(search, answer)));
+    let mut closing = format!("Spent {}.", spent(search, outcome));
+    if let Some(midpoint) = outcome.answer.as_ref().and_then(|answer| answer.midpoint) {
         let rival =
             if search.catalog.history().is_some() { "Git's halving" } else { "Midpoint search" };
-        spent +=
-            &format!(" {rival} would have spent {}.", words::spending(search, *midpoint, "about "));
+        let spending = words::spending(search, midpoint, "about ");
+        closing += &format!(" {rival} would have spent {spending}.");
     }
-    lines.push(spent);
-    if let Status::Undecided(Undecided::ProbeLimit | Undecided::TimeLimit) = status {
-        lines.push(format!("Go on with: {}", printable(&resume_command(search.journal.path()))));
-    }
-    write(&lines)
-}
-
-/// What `--dry-run` prints.
-pub fn print_preview(
-    search: &Search,
-    status: &Status,
-    report: &Report,
-    midpoint: Option<Forecast>,
-) -> Result<()> {
-    let Status::Open(Outlook { next, forecast }) = status else {
-        return write(&["No probe is needed.".into()]);
-    };
-    let titles = next.iter().map(|probe| {
-        let purpose = words::purpose(probe.purpose()).map(|purpose| format!(" ({purpose})"));
-        let title = paint(style::PROBE, search.catalog.title(probe.candidate()));
-        format!("{title}{}", purpose.unwrap_or_default())
-    });
-    let plural = if next.len() > 1 { "s" } else { "" };
-    let mut lines = vec![format!("First probe{plural}: {}", titles.collect::<Vec<_>>().join(", "))];
-    let Some(forecast) = forecast else { return write(&lines) };
-
-    let rival =
-        if search.catalog.history().is_some() { "git's halving" } else { "midpoint search" };
-    let say = |figure| words::forecast(search, figure, forecast.unit());
-    let against =
-        |figure: Option<f64>| figure.map(|it| format!(", against {} by {rival}", say(it)));
-    lines.push(format!(
-        "Forecast: about {} for {}{}",
-        say(forecast.expected()),
-        count(report.remaining().len(), "candidate"),
-        against(midpoint.map(Forecast::expected)).unwrap_or_default()
-    ));
-    if let Some(worst) = forecast.worst() {
-        let against = against(midpoint.and_then(Forecast::worst)).unwrap_or_default();
-        lines.push(format!("At worst: {}{against}", say(worst)));
-    }
-    if let jobs @ 2.. = search.statement.rules.worker_count() {
-        lines.push(format!(
-            "On the clock: about as long as {} with {jobs} jobs",
-            say(forecast.clock())
-        ));
-    }
+    lines.push(closing);
+    let hints = outcome.hints.iter().map(|hint| format!("hint: {}", hints::words(hint)));
+    lines.extend(hints.map(|hint| printable(&hint).into_owned()));
     write(&lines)
 }
 
 /// Each verdict in order.
-pub fn print_log(search: &Search) -> Result<()> {
-    let title = |name: &str| {
-        search.catalog.find(name).map(|it| search.catalog.title(it)).unwrap_or_default()
-    };
-    let line = |entry: &Entry| match entry {
-        Entry::Probe(probe) => {
-            let value =
-                probe.value.map(|value| words::measurement(value, probe.details.is_seconds));
-            let time =
-                (probe.seconds > 0.0).then(|| format!(" ({})", words::duration(probe.seconds)));
+pub fn print_log(search: &Search, outcome: &Outcome) -> Result<()> {
+    let title = |candidate| search.catalog.title(candidate);
+    let line = |step: &Step| match step {
+        Step::Run(run) => {
+            let Some(verdict) = run.verdict else {
+                return Some(format!("cancelled {}", title(run.candidate)));
+            };
             let said =
-                paint(verdict_style(probe.verdict), value.unwrap_or(probe.verdict.to_string()));
-            Some(format!("{said:<9} {}{}", title(&probe.candidate), time.unwrap_or_default()))
+                paint(verdict_style(verdict), words::reading(verdict, run.value, &run.details));
+            let seconds = run.info.seconds;
+            let time = (seconds > 0.0).then(|| format!(" ({})", words::duration(seconds)));
+            Some(format!("{said:<9} {}{}", title(run.candidate), time.unwrap_or_default()))
         }
-        Entry::Cancel { candidate, .. } => Some(format!("cancelled {}", title(candidate))),
-        Entry::Skip { ranges } => {
-            let (first, last) = (title(&ranges.first()?.0), title(&ranges.last()?.1));
+        Step::Skipped(set) => {
+            let (first, last) = (title(set.iter().next()?), title(set.iter().next_back()?));
             let stretch = if first == last { first } else { format!("{first} to {last}") };
             Some(format!("{:<9} {stretch}", paint(style::NOTICE, "skip")))
         }
-        Entry::Other => None,
     };
-    write(&search.journal.entries()?.iter().filter_map(line).collect::<Vec<_>>())
+    write(&Vec::from_iter(outcome.steps.iter().filter_map(line)))
 }
 
-/// The probes that another process has started.
-pub fn print_running(search: &Search, running: &[RunningProbe]) -> Result<()> {
-    let line = |probe: &RunningProbe| {
-        let title = search.catalog.title(search.catalog.find(&probe.candidate)?);
-        let age = words::duration(probe.since.elapsed().unwrap_or_default().as_secs() as f64);
-        let state = if probe.is_abandoned { "Left by a search that was killed" } else { "Running" };
-        Some(format!(
-            "{state}: {title} (job {} on {}, for {age})",
-            probe.slot,
-            printable(&probe.host)
-        ))
+/// A probe that another process has started.
+pub fn running(search: &Search, probe: &RunningProbe) -> Option<String> {
+    let title = search.catalog.title(search.catalog.find(&probe.candidate)?);
+    let age = words::duration(probe.since.elapsed().unwrap_or_default().as_secs() as f64);
+    let state = if probe.is_abandoned { "Left by a search that was killed" } else { "Running" };
+    Some(format!("{state}: {title} (job {} on {}, for {age})", probe.slot, printable(&probe.host)))
+}
+
+pub fn unchecked(search: &Search, likely: Candidate) -> String {
+    format!("The likely answer, unchecked, is {}", search.catalog.title(likely))
+}
+
+/// How the answer was checked, if it was.
+pub fn check(search: &Search, answer: &Answer) -> Option<String> {
+    let support = answer.support.filter(|_| answer.is_checked)?;
+    let (own, before) = (support.answer(), support.before());
+    let other = match answer.last_good {
+        Some(_) if search.catalog.history().is_some() && answer.fix.is_none() => "its parent",
+        Some(_) => "the one before",
+        None => "what precedes it",
     };
-    write(&Vec::from_iter(running.iter().filter_map(line)))
+    let runs = |tally: costsect_bisect::Tally| count(tally.runs(), "run");
+    Some(if search.statement.is_measured() {
+        format!("Checked: it was measured in {}, and {other} in {}.", runs(own), before.runs())
+    } else {
+        let passes = before.runs() - before.failures();
+        let (failures, all) = (own.failures(), before.runs());
+        format!(
+            "Checked: it failed {failures} of {}, and {other} passed {passes} of {all}.",
+            runs(own)
+        )
+    })
+}
+
+fn noun(search: &Search) -> &'static str {
+    match search.catalog.history() {
+        Some(history) if history.is_reversed() => "commit, going back in time",
+        Some(_) => "commit",
+        None => "candidate",
+    }
 }
 
 pub fn verdict_style(verdict: Verdict) -> anstyle::Style {
@@ -168,35 +178,41 @@ pub fn verdict_style(verdict: Verdict) -> anstyle::Style {
         Verdict::Good => style::GOOD,
         Verdict::Bad => style::BAD,
         Verdict::Skip => style::NOTICE,
-        Verdict::Measured => style::STRONG,
+        Verdict::Measured | Verdict::AtLeast => style::STRONG,
     }
 }
 
 /// How much is left, such as "500 candidates left, about 26m to go".
-pub fn outlook(search: &Search, report: &Report, forecast: Option<Forecast>) -> String {
-    let (remaining, limit) = (report.remaining(), Candidate::new(search.catalog.extremes().1));
+pub fn outlook(
+    search: &Search,
+    remaining: &CandidateSet,
+    estimate: Option<&Estimate>,
+    forecast: Option<Forecast>,
+) -> String {
+    let limit = Candidate::new(search.catalog.extremes().1);
     let is_open = matches!(search.catalog.candidates(), Candidates::Open { .. });
     // Before any suspect stands out, the likeliest would only be the first few.
     let leading = (1.5 / remaining.len() as f64).clamp(0.01, 0.5);
-    let left = match report.estimate().map(|estimate| estimate.suspects()) {
+    let left = match estimate.map(Estimate::suspects) {
         Some(suspects) if suspects.first().is_some_and(|it| it.probability() >= leading) => {
             format!("likeliest: {}", words::suspects(search, &suspects[..suspects.len().min(3)]))
         }
         _ if is_open && remaining.contains(limit) => "no upper end yet".into(),
         _ => format!("{} left", count(remaining.len(), "candidate")),
     };
-    let rest = forecast
-        .map(|it| format!(", about {} to go", words::forecast(search, it.clock(), it.unit())));
+    let forecast =
+        forecast.map(|it| ForecastSummary::new(it, search.unit, search.statement.objective));
+    let rest = forecast.map(|it| format!(", about {} to go", words::forecast(it.clock, it.unit)));
     left + &rest.unwrap_or_default()
 }
 
-fn next_step(search: &Search, next: &Outlook, report: &Report) -> Result<Vec<String>> {
+fn next_step(search: &Search, outcome: &Outcome, next: &Outlook) -> Result<Vec<String>> {
     let mut lines = Vec::new();
     for probe in &next.next {
         let cost = search.session.cost(Worker::new(0), probe.candidate())?;
         let price =
             search.unit.map(|unit| format!("priced at {}", unit.text((cost as u128).into())));
-        let notes: Vec<String> = words::purpose(probe.purpose()).into_iter().chain(price).collect();
+        let notes: Vec<String> = words::purpose(search, *probe).into_iter().chain(price).collect();
         let notes =
             if notes.is_empty() { String::new() } else { format!(" ({})", notes.join(", ")) };
         lines.push(format!(
@@ -204,19 +220,37 @@ fn next_step(search: &Search, next: &Outlook, report: &Report) -> Result<Vec<Str
             paint(style::PROBE, search.catalog.title(probe.candidate()))
         ));
     }
-    lines.push(format!("    {}", outlook(search, report, next.forecast)));
+    lines.push(format!(
+        "    {}",
+        outlook(search, &outcome.remaining, outcome.estimate.as_ref(), next.forecast)
+    ));
     Ok(lines)
 }
 
-fn details(search: &Search, culprit: Candidate) -> Vec<String> {
-    let before = search.catalog.predecessor(culprit);
-    let Some(history) = search.catalog.history() else {
-        let before = before.map(|before| search.catalog.title(before));
-        return Vec::from_iter(before.map(|before| format!("The last good one is {before}.")));
-    };
-    let fix = before.filter(|_| history.is_reversed());
-    let fix = fix.map(|fix| format!("The fix came with {}.", search.catalog.name(fix)));
-    [printable_lines(&history.details(culprit))].into_iter().chain(fix).collect()
+fn details(search: &Search, answer: &Answer) -> Vec<String> {
+    let (catalog, mut lines) = (&search.catalog, Vec::new());
+    match (catalog.history(), answer.fix) {
+        (Some(history), Some(fix)) => {
+            lines.push(printable_lines(&history.details(fix)));
+            lines.push(format!("The last bad one is {}.", catalog.title(answer.first_bad)));
+        }
+        (Some(history), None) => lines.push(printable_lines(&history.details(answer.first_bad))),
+        (None, _) => lines.extend(
+            answer.last_good.map(|good| format!("The last good one is {}.", catalog.title(good))),
+        ),
+    }
+    if let Some(failure) = &answer.failure {
+        lines.push("Its output ends:".into());
+        let line = |line: &str| format!("    {}", printable(&line.replace('\t', "    ")));
+        lines.extend(failure.lines().map(|text| paint(style::FAINT, line(text)).to_string()));
+    }
+    lines.extend(answer.failure_changes_at.map(|later| {
+        format!(
+            "It fails in another way than the bad end, whose failure begins at {}.",
+            catalog.title(later)
+        )
+    }));
+    lines
 }
 
 /// Each suspect, or where there are many, each run of them.
@@ -237,23 +271,20 @@ fn listing(search: &Search, suspects: &CandidateSet) -> Vec<String> {
 }
 
 /// What a noisy search has come to believe, or else what a plain one has left.
-fn beliefs(search: &Search, status: &Status, report: &Report) -> Vec<String> {
-    let is_cut_short = match status {
-        Status::Undecided(
-            Undecided::ProbeLimit | Undecided::TimeLimit | Undecided::FailureLimit,
-        ) => true,
+fn beliefs(search: &Search, outcome: &Outcome) -> Vec<String> {
+    let is_cut_short = match outcome.status {
+        Status::Undecided(reason) if reason.is_limit() || reason == Reason::Stalled => true,
         Status::Undecided(_) => return Vec::new(),
         _ => false,
     };
-    let Some(estimate) = report.estimate() else {
-        let left = ["The first bad one is among:".into()]
-            .into_iter()
-            .chain(listing(search, report.remaining()));
-        return if is_cut_short { left.collect() } else { Vec::new() };
+    let Some(estimate) = &outcome.estimate else {
+        let left = ["The first bad one is among:".into()].into_iter();
+        let left = left.chain(listing(search, &outcome.remaining));
+        return if is_cut_short && outcome.answer.is_none() { left.collect() } else { Vec::new() };
     };
     let (suspects, confidence) = (estimate.suspects(), words::percent(estimate.confidence()));
-    let mut lines = vec![match status {
-        Status::Found { .. } => {
+    let mut lines = vec![match outcome.status {
+        Status::Found => {
             let others = suspects.iter().skip(1).take(3).filter(|it| it.probability() >= 0.001);
             let others = words::suspects(search, &others.copied().collect::<Vec<_>>());
             let others = if others.is_empty() { others } else { format!(" Runners-up: {others}.") };
@@ -264,26 +295,32 @@ fn beliefs(search: &Search, status: &Status, report: &Report) -> Vec<String> {
     }];
     if let Some(change) = estimate.change() {
         let subject = if search.statement.is_measured() { "Change" } else { "Failure rate" };
-        lines.push(format!("{subject}: {}", words::change(search, change)));
+        lines.push(format!("{subject}: {}", words::change(search, outcome, change)));
     }
-    lines.extend(plot::lines(search, suspects.first().map(|it| it.candidate())));
+    lines.extend(plot::lines(search, outcome, suspects.first().map(|it| it.candidate())));
     lines
 }
 
-pub fn spent(search: &Search, report: &Report) -> String {
-    let (spending, statement) = (report.spending(), search.statement);
-    let mut text = words::spending(search, spending, "");
-    if statement.rules.setup.is_some() || statement.options.setup_cost.is_some() {
-        text += &format!(" and {}", count(spending.setups(), "setup"));
+/// Such as "4h on 10 probes, and 3m on 4 more for the check".
+pub fn spent(search: &Search, outcome: &Outcome) -> String {
+    let (statement, total) = (&search.statement, outcome.spent);
+    let mut text = words::spending(search, outcome.spent_searching, "");
+    let check = outcome.spent_checking;
+    if check.probes() > 0 {
+        let amount = words::amount(search, check).map(|amount| format!("{amount} on "));
+        text +=
+            &format!(", and {}{} more for the check", amount.unwrap_or_default(), check.probes());
     }
-    if statement.rules.worker_count() > 1 {
-        let entries = search.journal.entries().unwrap_or_default();
-        let cancelled =
-            entries.iter().filter(|entry| matches!(entry, Entry::Cancel { .. })).count();
-        if cancelled > 0 {
-            text += &format!(", with {cancelled} more cancelled");
-        }
-        text += &format!(", in {} on the clock", words::duration(spending.clock()));
+    if statement.rules.setup.is_some() || statement.options.setup_cost.is_some() {
+        text += &format!(", with {}", count(total.setups(), "setup"));
+    }
+    if let cancelled @ 1.. = outcome.runs().filter(|run| run.verdict.is_none()).count() {
+        text += &format!(", with {cancelled} more cancelled");
+    }
+    // Given prices need not be times, but without them the user reads the total as the wait.
+    let has_clock = search.unit.is_none() || statement.rules.worker_count() > 1;
+    if has_clock && total.clock() > 0.0 {
+        text += &format!(", in {} on the clock", words::duration(total.clock()));
     }
     text
 }

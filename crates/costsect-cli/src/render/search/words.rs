@@ -2,10 +2,13 @@
 
 use std::fmt::Display;
 
-use costsect_bisect::{Change, CostUnit, Purpose, Role, Spending, Suspect};
+use costsect_bisect::journal::Verdict;
+use costsect_bisect::{Change, Probe, Purpose, Role, Spending, Suspect};
 use costsect_input::Unit;
-use costsect_search::Search;
-use costsect_search::journal::Entry;
+use costsect_search::journal::RunDetails;
+use costsect_search::{Outcome, Search};
+
+use crate::terminal::grouped;
 
 pub fn count(number: impl Display, noun: &str) -> String {
     let number = number.to_string();
@@ -21,19 +24,9 @@ pub fn duration(seconds: f64) -> String {
     Unit::new(milliseconds.into(), 1000, true).text(steps.into())
 }
 
-/// A figure of a forecast in the user's own unit, and the name that JSON has for that.
-pub fn in_users_unit(search: &Search, figure: f64, unit: CostUnit) -> (f64, &'static str) {
-    match (search.unit, unit) {
-        (Some(given), _) => {
-            (figure * given.to_f64(1.into()), if given.is_time() { "seconds" } else { "price" })
-        }
-        (None, CostUnit::Seconds) => (figure, "seconds"),
-        (None, _) => (figure, "probes"),
-    }
-}
-
-pub fn forecast(search: &Search, figure: f64, unit: CostUnit) -> String {
-    match in_users_unit(search, figure, unit) {
+/// A figure of a forecast, in the unit that its summary names.
+pub fn forecast(figure: f64, unit: &str) -> String {
+    match (figure, unit) {
         (seconds, "seconds") if seconds < 1e15 => duration(seconds),
         (probes, "probes") => count(to_digits(probes, 3), "probe"),
         (price, _) if price >= 1e9 => format!("{price:.2e}"),
@@ -41,15 +34,18 @@ pub fn forecast(search: &Search, figure: f64, unit: CostUnit) -> String {
     }
 }
 
-/// The cost where costs were given, and otherwise the time, after `hedge`.
+/// Such as "4h on 10 probes". A time that is only an estimate follows `hedge`.
 pub fn spending(search: &Search, spending: Spending, hedge: &str) -> String {
     let probes = count(spending.probes(), "probe");
+    let hedge = if search.unit.is_some() { "" } else { hedge };
+    amount(search, spending).map_or(probes.clone(), |amount| format!("{hedge}{amount} on {probes}"))
+}
+
+/// The cost where prices were given, and otherwise the time, if the probes were timed.
+pub fn amount(search: &Search, spending: Spending) -> Option<String> {
     match search.unit.zip(spending.cost()) {
-        Some((unit, cost)) => {
-            format!("{} on {probes}", crate::terminal::grouped(unit.text(cost.into())))
-        }
-        None if spending.seconds() == 0.0 => probes,
-        None => format!("{hedge}{} on {probes}", duration(spending.seconds())),
+        Some((unit, cost)) => Some(grouped(unit.text(cost.into()))),
+        None => (spending.seconds() > 0.0).then(|| duration(spending.seconds())),
     }
 }
 
@@ -75,19 +71,22 @@ pub fn measurement(value: f64, is_seconds: bool) -> String {
     format!("{:.*}{unit}", decimals as usize, value / size)
 }
 
-/// Whether the measurements of `search` are durations.
-pub fn is_timed(search: &Search) -> bool {
-    let entries = search.journal.entries().unwrap_or_default();
-    entries.iter().filter_map(Entry::probe).any(|probe| probe.details.is_seconds)
+/// A verdict, or a measurement.
+pub fn reading(verdict: Verdict, value: Option<f64>, details: &RunDetails) -> String {
+    match (verdict, value.map(|value| measurement(value, details.is_seconds))) {
+        (Verdict::AtLeast, _) => "timed out".into(),
+        (_, Some(value)) => value,
+        (_, None) => verdict.to_string(),
+    }
 }
 
-/// Such as "12.1 ms to 14.0 ms, +16%", or for a flaky test "0% to 31%".
-pub fn change(search: &Search, change: Change) -> String {
+/// Such as "12.1 ms to 14.0 ms, +16%", or for a flaky test "0% before, 31% after".
+pub fn change(search: &Search, outcome: &Outcome, change: Change) -> String {
     let (before, after) = (change.before(), change.after());
     if !search.statement.is_measured() {
-        return format!("{:.0}% to {:.0}%", 100.0 * before, 100.0 * after);
+        return format!("{:.0}% before, {:.0}% after", 100.0 * before, 100.0 * after);
     }
-    let [from, to] = [before, after].map(|level| measurement(level, is_timed(search)));
+    let [from, to] = [before, after].map(|level| measurement(level, outcome.is_timed()));
     let rise = 100.0 * (after - before) / before.abs();
     let rise = rise
         .is_finite()
@@ -95,21 +94,17 @@ pub fn change(search: &Search, change: Change) -> String {
     format!("{from} to {to}{}", rise.unwrap_or_default())
 }
 
-pub fn role(role: Role) -> &'static str {
-    match role {
-        Role::Good => "the good end",
-        Role::Bad => "the bad end",
-        _ => "the merge base",
-    }
-}
-
 /// Why a probe is made, unless it is simply to search.
-pub fn purpose(purpose: Purpose) -> Option<String> {
-    match purpose {
-        Purpose::Check(end) => Some(format!("to check {}", role(end.role()))),
-        Purpose::Confirm => Some("to confirm the answer".into()),
-        _ => None,
-    }
+pub fn purpose(search: &Search, probe: Probe) -> Option<String> {
+    let end = search.catalog.candidates().end(probe.candidate());
+    let subject = match (probe.purpose(), end.map(|end| end.role())) {
+        (Purpose::Search, _) => return None,
+        (Purpose::End, Some(Role::Good)) => "the good end",
+        (Purpose::End, Some(Role::Bad)) => "the bad end",
+        (Purpose::End, Some(Role::MergeBase)) => "the merge base",
+        (Purpose::End, None) | (Purpose::Check, _) => "the answer",
+    };
+    Some(format!("to check {subject}"))
 }
 
 fn to_digits(number: f64, digits: usize) -> f64 {

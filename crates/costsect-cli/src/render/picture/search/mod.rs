@@ -7,13 +7,12 @@ mod timeline;
 mod visits;
 
 use askama::Template;
-use costsect_bisect::{Candidate, Report, Undecided};
-use costsect_search::Search;
-use costsect_search::journal::Entry;
+use costsect_bisect::Candidate;
+use costsect_search::{Outcome, Search, Status};
 
 use super::page::assets;
 use crate::error::Result;
-use crate::render::search::{Status, text, words};
+use crate::render::search::{text, words};
 use crate::terminal::printable_lines;
 use axis::Axis;
 use chances::Chances;
@@ -44,62 +43,55 @@ struct Page<'a> {
     visits: Visits,
 }
 
-pub fn render(
-    search: &Search,
-    status: &Status,
-    report: &Report,
-    warnings: &[String],
-) -> Result<String> {
+pub fn render(search: &Search, outcome: &Outcome) -> Result<String> {
+    let status = &outcome.status;
     // Where the readings show no step, the likeliest candidate means nothing.
-    let has_change = match status {
-        Status::Undecided(reason) => {
-            matches!(reason, Undecided::ProbeLimit | Undecided::TimeLimit | Undecided::FailureLimit)
-        }
-        _ => true,
-    };
-    let estimate = report.estimate().filter(|_| has_change);
-    let culprit = if let Status::Found { culprit, .. } = status { Some(*culprit) } else { None };
+    let has_change = !matches!(status, Status::Undecided(reason) if !reason.is_limit());
+    let estimate = outcome.estimate.as_ref().filter(|_| has_change);
+    let culprit = outcome.first_bad();
+    let warnings = outcome.warnings.iter().chain(&outcome.remarks).map(crate::hints::message);
+    let warnings = &Vec::from_iter(warnings);
     let suspect = estimate.and_then(|it| it.suspects().first()).map(|it| it.candidate());
     let axis = Axis::new(search, estimate, culprit, suspect);
     let history = search.catalog.history();
 
-    let mut entries = search.journal.entries()?;
-    entries.retain(|entry| !matches!(entry, Entry::Other));
-    let later = entries.split_off(entries.len().min(MOST_ENTRIES)).len();
+    let (entries, later) = outcome.steps.split_at(outcome.steps.len().min(MOST_ENTRIES));
 
     let mut figures = Vec::new();
     if let Some(before) = culprit.and_then(|culprit| search.catalog.predecessor(culprit)) {
         figures.push(("The last good one", search.catalog.title(before)));
     }
     if let Some(estimate) = estimate {
-        let is_over = matches!(status, Status::Found { .. } | Status::Ambiguous(_));
+        let is_over = matches!(status, Status::Found | Status::Ambiguous(_));
         figures.extend(is_over.then(|| ("Confidence", words::percent(estimate.confidence()))));
         let subject = if search.statement.is_measured() { "Change" } else { "Failure rate" };
-        figures.extend(estimate.change().map(|change| (subject, words::change(search, change))));
+        figures.extend(
+            estimate.change().map(|change| (subject, words::change(search, outcome, change))),
+        );
     }
-    figures.push(("Spent", text::spent(search, report)));
-    if let Status::Found { midpoint: Some(midpoint), .. } = status {
-        figures.push(("Halving would have spent", words::spending(search, *midpoint, "about ")));
+    figures.push(("Spent", text::spent(search, outcome)));
+    if let Some(midpoint) = outcome.answer.as_ref().and_then(|answer| answer.midpoint) {
+        figures.push(("Halving would have spent", words::spending(search, midpoint, "about ")));
     }
 
     super::html(&Page {
-        headline: text::headline(search, status),
+        headline: text::headline(search, outcome),
         commit: history.zip(culprit).map(|(history, it)| printable_lines(&history.details(it))),
-        doubts: doubts(search, status, report),
+        doubts: doubts(search, outcome),
         figures,
         warnings,
-        readings: Readings::of(search, &axis, estimate.and_then(|it| it.change())),
+        readings: Readings::of(search, outcome, &axis, estimate.and_then(|it| it.change())),
         chances: estimate.map(|estimate| Chances::of(search, &axis, estimate)),
-        timeline: Timeline::of(search, &entries),
-        visits: Visits::of(search, &axis, &entries, later),
+        timeline: Timeline::of(search, entries),
+        visits: Visits::of(search, &axis, entries, later.len()),
         axis,
     })
 }
 
-fn doubts(search: &Search, status: &Status, report: &Report) -> Vec<String> {
-    let left = match status {
-        Status::Ambiguous(suspects) => suspects,
-        Status::Open(_) | Status::Undecided(_) if report.estimate().is_none() => report.remaining(),
+fn doubts(search: &Search, outcome: &Outcome) -> Vec<String> {
+    let left = match outcome.status {
+        Status::Ambiguous(_) => &outcome.remaining,
+        Status::Open(_) | Status::Undecided(_) if outcome.estimate.is_none() => &outcome.remaining,
         _ => return Vec::new(),
     };
     let runs = search.catalog.runs(left);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use costsect_bisect::{Candidate, Change, Reading};
-use costsect_search::Search;
+use costsect_search::{Outcome, Search};
 
 use super::axis::{Axis, rounded};
 use crate::render::search::words;
@@ -42,11 +42,16 @@ pub struct Tally {
 }
 
 impl Readings {
-    pub fn of(search: &Search, axis: &Axis, change: Option<Change>) -> Option<Readings> {
+    pub fn of(
+        search: &Search,
+        outcome: &Outcome,
+        axis: &Axis,
+        change: Option<Change>,
+    ) -> Option<Readings> {
         let is_measured = search.statement.is_measured();
         let tallies = tallies(search);
         let is_repeated = tallies.iter().any(|tally| tally.runs() > 1);
-        let is_timed = words::is_timed(search);
+        let is_timed = outcome.is_timed();
         let write = |level: f64| match is_measured {
             true => words::measurement(level, is_timed),
             false => format!("{:.0}%", 100.0 * level),

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use costsect_bisect::journal::Names;
+use costsect_bisect::journal::Verdict;
 use costsect_search::Search;
-use costsect_search::journal::{Entry, Verdict};
+use costsect_search::outcome::{Run, Step};
 
 use super::axis::rounded;
 use crate::render::search::words;
@@ -27,18 +27,13 @@ pub struct Spell {
 
 impl Timeline {
     /// Gives nothing for a search that had one worker.
-    pub fn of(search: &Search, entries: &[Entry]) -> Option<Timeline> {
-        let runs = Vec::from_iter(entries.iter().filter_map(|entry| match entry {
-            Entry::Probe(it) => Some((&it.candidate, Some(it.verdict), it.seconds, it.run)),
-            Entry::Cancel { candidate, seconds, run } => Some((candidate, None, *seconds, *run)),
-            _ => None,
-        }));
-        let end = runs.iter().filter_map(|run| run.3.clock).fold(f64::MIN_POSITIVE, f64::max);
+    pub fn of(search: &Search, entries: &[Step]) -> Option<Timeline> {
+        let runs =
+            entries.iter().filter_map(|it| if let Step::Run(run) = it { Some(run) } else { None });
+        let end = runs.clone().filter_map(|run| run.info.clock).fold(f64::MIN_POSITIVE, f64::max);
         let mut lanes = BTreeMap::<u32, Vec<Spell>>::new();
-        for (name, verdict, seconds, run) in runs {
-            let Some((clock, candidate)) = run.clock.zip(search.catalog.find(name)) else {
-                continue;
-            };
+        for &Run { candidate, verdict, info: run, .. } in runs {
+            let (Some(clock), seconds) = (run.clock, run.seconds) else { continue };
             let spell = |look: &str, seconds: f64, until: f64| {
                 let (name, took) = (search.catalog.short_name(candidate), words::duration(seconds));
                 Spell {

@@ -1,8 +1,8 @@
 //! A search's probes in order. Those of one candidate in a row make one visit.
 
-use costsect_bisect::journal::Names;
+use costsect_bisect::journal::Verdict;
 use costsect_search::Search;
-use costsect_search::journal::{Entry, Verdict};
+use costsect_search::outcome::{Run, Step};
 
 use super::axis::Axis;
 use crate::render::search::words;
@@ -27,18 +27,18 @@ pub struct Visit {
 }
 
 impl Visits {
-    pub fn of(search: &Search, axis: &Axis, entries: &[Entry], later: usize) -> Visits {
+    pub fn of(search: &Search, axis: &Axis, entries: &[Step], later: usize) -> Visits {
         let journal = search.journal.path().to_string_lossy();
         let command = shlex::try_join(["costsect", "log", "--journal", &journal]);
         let left_out = (later > 0).then(|| (later, command.unwrap_or_default()));
 
-        let is_repeat = |one: &Entry, next: &Entry| {
-            one.probe().zip(next.probe()).is_some_and(|(one, next)| one.candidate == next.candidate)
+        let is_repeat = |one: &Step, next: &Step| {
+            probe(one).zip(probe(next)).is_some_and(|(one, next)| one.candidate == next.candidate)
         };
         let mut counted = 0;
-        let visit = |entries: &[Entry]| {
+        let visit = |entries: &[Step]| {
             let first = counted + 1;
-            counted += entries.iter().filter_map(Entry::probe).count();
+            counted += entries.iter().filter_map(probe).count();
             let numbers = match counted {
                 last if last < first => String::new(),
                 last if last == first => first.to_string(),
@@ -50,28 +50,36 @@ impl Visits {
     }
 }
 
+fn probe(step: &Step) -> Option<&Run> {
+    if let Step::Run(run @ Run { verdict: Some(_), .. }) = step { Some(run) } else { None }
+}
+
 impl Visit {
-    fn of(search: &Search, axis: &Axis, entries: &[Entry], numbers: String) -> Option<Visit> {
+    fn of(search: &Search, axis: &Axis, entries: &[Step], numbers: String) -> Option<Visit> {
         let skipped = |words: &str| vec![(Verdict::Skip.to_string(), words.to_owned())];
         let (first, last, runs, seconds) = match entries.first()? {
-            Entry::Cancel { candidate, seconds, .. } => {
-                (candidate, candidate, skipped("cancelled"), *seconds)
+            Step::Skipped(set) => {
+                (set.iter().next()?, set.iter().next_back()?, skipped("skipped untested"), 0.0)
             }
-            Entry::Skip { ranges } => {
-                (&ranges.first()?.0, &ranges.last()?.1, skipped("skipped untested"), 0.0)
+            Step::Run(run @ Run { verdict: None, .. }) => {
+                (run.candidate, run.candidate, skipped("cancelled"), run.info.seconds)
             }
-            entry => {
-                let probes = entries.iter().filter_map(Entry::probe);
-                let runs = probes.clone().map(|probe| {
-                    let value =
-                        probe.value.map(|it| words::measurement(it, probe.details.is_seconds));
-                    (probe.verdict.to_string(), value.unwrap_or(probe.verdict.to_string()))
+            Step::Run(run) => {
+                let probes = entries.iter().filter_map(probe);
+                let runs = probes.clone().filter_map(|it| {
+                    Some((
+                        it.verdict?.to_string(),
+                        words::reading(it.verdict?, it.value, &it.details),
+                    ))
                 });
-                let name = &entry.probe()?.candidate;
-                (name, name, runs.collect(), probes.map(|probe| probe.seconds).sum())
+                (
+                    run.candidate,
+                    run.candidate,
+                    runs.collect(),
+                    probes.map(|it| it.info.seconds).sum(),
+                )
             }
         };
-        let (first, last) = (search.catalog.find(first)?, search.catalog.find(last)?);
         let [from, to] = [first, last].map(|candidate| search.catalog.title(candidate));
         let worst = runs.iter().find(|run| run.0 == Verdict::Bad.to_string()).or(runs.first())?;
         Some(Visit {

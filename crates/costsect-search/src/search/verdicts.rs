@@ -1,18 +1,17 @@
 //! Verdicts and skips that a user gives or takes back.
 
-use costsect_bisect::journal::Names;
-use costsect_bisect::{Candidate, CandidateSet, Event, Observation, Reading};
+use costsect_bisect::journal::{Entry, Names, Record};
+use costsect_bisect::{Candidate, CandidateSet, Event, Finding, Observation, Reading};
 use costsect_input::printable;
-use serde_json::{Value, json};
 
-use super::catalog::Catalog;
-use super::search::Search;
+use super::Search;
+use crate::catalog::Catalog;
 use crate::error::{Error, Result};
-use crate::journal::{Entry, JournalFile, RunDetails};
-use crate::terminal;
+use crate::hint::SearchHint;
+use crate::journal::{JournalFile, RunDetails};
 
-impl Search<'_> {
-    /// Says whether the reading is news. In a plain search, a verdict replaces a skip.
+impl Search {
+    /// Returns false for a duplicate. In a plain search, a verdict replaces a skip.
     pub fn give(
         &mut self,
         candidate: Candidate,
@@ -44,16 +43,17 @@ impl Search<'_> {
                 ))
             })?;
             if stretch.is_empty() {
-                terminal::warn(format!("`{}` holds no candidate to skip", printable(text)));
+                self.reporter.warn(format!("`{}` holds no candidate to skip", printable(text)));
             }
             self.tell(Event::Skipped(stretch.clone()), &details)?;
             return Ok(stretch);
         };
         if !self.statement.is_noisy() && self.readings(candidate).any(|it| it != Reading::Skip) {
             return Err(Error::input(format!(
-                "`{}` has a verdict already, so to skip it, resume with --withdraw too",
+                "`{}` has a verdict already",
                 self.catalog.short_name(candidate)
-            )));
+            ))
+            .hint(SearchHint::WithdrawFirst));
         }
         let one = CandidateSet::from(candidate..=candidate);
         if is_probe {
@@ -64,11 +64,25 @@ impl Search<'_> {
         Ok(one)
     }
 
+    /// If the test had stopped working, drops the verdicts that this puts in doubt. To go on with
+    /// such a search is to say that the test is fixed.
+    pub fn drop_doubtful_verdicts(&mut self) -> Result<()> {
+        if let Some(&Finding::Broken(count)) = self.session.advise(&[])?.finding() {
+            self.tell(Event::Dropped(count), &RunDetails::default())?;
+            self.journal.flush()?;
+            let plural = if count == 1 { "" } else { "s" };
+            self.reporter.note(format!("dropped {count} doubtful verdict{plural}"));
+        }
+        Ok(())
+    }
+
     /// After `12ms`, a bare `13` would be read as a thousand times as much.
     fn check_unit(&self, is_seconds: bool) -> Result<()> {
-        let entries = self.journal.entries()?;
-        let earlier = entries.iter().filter_map(Entry::probe).find(|it| it.value.is_some());
-        match (earlier.map(|probe| probe.details.is_seconds), is_seconds) {
+        let is_measurement =
+            |it: &&Record| matches!(it.entry(), Entry::Probe { value: Some(_), .. });
+        let earlier = self.journal.standing().into_iter().find(is_measurement);
+        let earlier = earlier.map(Record::fields::<RunDetails>).transpose()?;
+        match (earlier.map(|details| details.is_seconds), is_seconds) {
             (Some(true), false) => Err(Error::input(
                 "the earlier measurements are durations, so give this one a unit, as in 12.1ms",
             )),
@@ -89,24 +103,12 @@ impl Search<'_> {
 ///
 /// This and [`draft_withdrawal`] need no session, so they work where the verdicts allow none.
 pub fn draft_undo(journal: &mut JournalFile) -> Result<String> {
-    let entries = journal.entries()?;
-    let mut undoable =
-        entries.iter().filter(|it| matches!(it, Entry::Probe(_) | Entry::Skip { .. }));
-    let (subject, is_alone) = match undoable.next_back() {
-        Some(Entry::Probe(last)) => {
-            let is_other =
-                |entry: &Entry| entry.probe().is_some_and(|it| it.candidate != last.candidate);
-            (last.candidate.clone(), undoable.all(is_other))
-        }
-        Some(_) => ("the stretch that was skipped last".into(), false),
-        None => return Err(Error::input("the journal has no verdict to undo")),
-    };
-    // Version 1 of the journal has only withdrawals.
-    if is_alone {
-        withdraw(journal, &subject)?;
-    } else {
-        journal.draft_fields(json!({ "event": "undo" }), Value::Null)?;
-    }
+    let subject = journal.standing().into_iter().rev().find_map(|record| match record.entry() {
+        Entry::Skip { .. } => Some("the stretch that was skipped last".to_owned()),
+        _ => record.probed().map(String::from),
+    });
+    let subject = subject.ok_or_else(|| Error::input("the journal has no verdict to undo"))?;
+    journal.draft(Record::new(Entry::Undo));
     Ok(subject)
 }
 
@@ -116,26 +118,23 @@ pub fn draft_withdrawal(
     catalog: &mut Catalog,
     text: &str,
 ) -> Result<String> {
-    let entries = journal.entries()?;
+    let records = journal.standing();
     let candidate = catalog.admit(text)?;
     let is_within = |(first, last): &(String, String)| {
         let range = catalog.find(first).zip(catalog.find(last));
         range.zip(candidate).is_some_and(|((first, last), it)| (first..=last).contains(&it))
     };
     let has_verdict = |name: &String| {
-        entries.iter().any(|entry| match entry {
-            Entry::Probe(probe) => probe.candidate == *name,
+        records.iter().any(|record| match record.entry() {
+            Entry::Probe { candidate, .. } => candidate == name,
             Entry::Skip { ranges } => ranges.iter().any(is_within),
             _ => false,
         })
     };
     let mut names = candidate.map(|it| catalog.name(it)).into_iter().chain([text.into()]);
     let name = names.find(has_verdict).ok_or_else(|| {
-        Error::input(format!("--withdraw: the journal has no verdict on `{}`", printable(text)))
+        Error::input(format!("the journal has no verdict on `{}`", printable(text)))
     })?;
-    withdraw(journal, &name).map(|()| name)
-}
-
-fn withdraw(journal: &mut JournalFile, name: &str) -> Result<()> {
-    journal.draft_fields(json!({ "event": "withdraw", "candidate": name }), Value::Null)
+    journal.draft(Record::new(Entry::Withdraw { candidate: name.clone() }));
+    Ok(name)
 }

@@ -1,0 +1,91 @@
+//! The fields that a search adds to the engine's records.
+//!
+//! Old journals must stay readable, so no name here may change.
+
+use std::path::PathBuf;
+
+use costsect_input::{Formulas, Goal};
+use serde::{Deserialize, Serialize};
+
+use crate::statement::{Candidates, Options, Statement, stored_path};
+
+/// How a probe's process ended. A verdict that the user gave has none of this.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RunDetails {
+    /// The test's exit status, if it ended by itself.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub status: Option<u8>,
+    /// Whether the test ran out of time.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub timed_out: bool,
+    /// The name of its log, in the [folder](super::log_folder) beside the journal.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub log: Option<String>,
+    /// Whether the value is a duration.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_seconds: bool,
+}
+
+/// Why a search stopped before its end.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Stop {
+    /// What the user was told, with the advice on the lines after the first.
+    pub message: String,
+    /// Whether a signal stopped it.
+    pub interrupted: bool,
+    /// The search's clock at that time.
+    pub clock: f64,
+    /// The probe whose status stopped it, if one did.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub aborted: Option<Abort>,
+}
+
+/// A probe whose status meant neither good, bad nor skip.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Abort {
+    /// What was probed.
+    pub candidate: String,
+    /// How long the test ran.
+    pub seconds: f64,
+    /// How it ended.
+    #[serde(flatten)]
+    pub details: RunDetails,
+}
+
+/// The part of a statement that a `settings` record replaces.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Settings {
+    /// A program that runs the test itself has none.
+    #[serde(default, with = "stored_path")]
+    directory: PathBuf,
+    objective: Goal,
+    prices: Formulas,
+    options: Options,
+    /// Absent if they have not changed.
+    candidates: Option<Candidates>,
+}
+
+impl Settings {
+    pub fn of(statement: &Statement, with_candidates: bool) -> Settings {
+        Settings {
+            directory: statement.directory.clone(),
+            objective: statement.objective,
+            prices: statement.prices.clone(),
+            options: statement.options.clone(),
+            candidates: with_candidates.then(|| statement.candidates.clone()),
+        }
+    }
+
+    pub fn apply(self, statement: &mut Statement) {
+        if !self.directory.as_os_str().is_empty() {
+            statement.directory = self.directory;
+        }
+        statement.objective = self.objective;
+        statement.prices = self.prices;
+        statement.options = self.options;
+        if let Some(candidates) = self.candidates {
+            statement.candidates = candidates;
+        }
+    }
+}
