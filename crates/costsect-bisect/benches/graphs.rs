@@ -17,7 +17,7 @@ use std::time::Instant;
 use costsect::{Feedback, Prices, Problem, Solver};
 use costsect_bisect::{
     Candidate, Candidates, Event, Finding, Graph, Objective, Observation, Policy, Reading, Role,
-    Series, Session, Spec, Warning, Worker,
+    Series, Session, Spec, Purpose, Worker,
 };
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -134,12 +134,17 @@ fn play(
     let start = Instant::now();
     let advice = session.advise(&[Worker::new(0)])?;
     let mut all = Played { slowest: 1e3 * start.elapsed().as_secs_f64(), ..Played::default() };
-    let Some(probe) = advice.start().first().map(|probe| probe.candidate()) else {
+    let Some(&probe) = advice.start().first() else {
         let culprit = candidate(culprits[0]);
         assert_eq!((culprits.len(), advice.finding()), (1, Some(&Finding::Found(culprit))));
-        let is_inferred = session.report()?.warnings().contains(&Warning::UntestedCulprit(culprit));
-        return Ok(Played { inferred: is_inferred.into(), ..all });
+        return Ok(all);
     };
+    // The test of an inferred answer is counted apart, since git makes none.
+    if probe.purpose() == Purpose::Check {
+        assert_eq!(Vec::from_iter(culprits.iter().map(|&it| candidate(it))), [probe.candidate()]);
+        return Ok(Played { inferred: 1.0, ..all });
+    }
+    let probe = probe.candidate();
     let mut contains = vec![false; history.len()];
     contains[probe.get() as usize] = true;
     for commit in (0..history.len()).rev() {

@@ -50,7 +50,7 @@ fn a_doubtful_first_failure_has_the_good_end_checked_at_once() {
     let mut session = Session::new(range(0, 100).check_ends(false)).unwrap();
     session.apply(Observation::new(at(50), Fail).doubtful(true)).unwrap();
     let probe = session.advise(&ONE).unwrap().start()[0];
-    assert!(matches!((probe.candidate().get(), probe.purpose()), (0, Purpose::Check(_))));
+    assert_eq!((probe.candidate().get(), probe.purpose()), (0, Purpose::End));
     tell(&mut session, 0, Pass);
     assert_eq!(session.advise(&ONE).unwrap().start()[0].candidate(), at(25));
 }
@@ -80,16 +80,24 @@ fn a_pass_on_another_branch_does_not_bear_out_a_good_end() {
 }
 
 #[test]
-fn an_answer_that_nothing_is_known_to_precede_draws_a_warning() {
-    let mut played = play(Spec::new(Candidates::List { len: 5 }), |_| Fail);
-    assert_eq!(played.finding, Finding::Found(at(1)));
-    assert_eq!(played.session.report().unwrap().warnings(), [Warning::NothingPassed]);
+fn a_first_row_that_fails_is_an_answer_only_if_the_ends_are_trusted() {
+    let list = Spec::new(Candidates::List { len: 5 });
+    assert_eq!(play(list.clone(), |_| Fail).finding, Finding::FirstFails(at(1)));
+    assert_eq!(play(list.check_ends(false), |_| Fail).finding, Finding::Found(at(1)));
+}
 
-    // Commit 2 is the root of an imported history.
-    let spec = graph(&[&[], &[0], &[], &[1, 2]], &[(0, Role::Good), (3, Role::Bad)]);
-    let mut played = play(spec, |x| verdict(x >= 2));
-    assert_eq!(played.finding, Finding::Found(at(2)));
-    assert_eq!(played.session.report().unwrap().warnings(), [Warning::RootCulprit(at(2))]);
+#[test]
+fn the_root_of_an_imported_history_leads_to_the_merge_that_brought_it_in() {
+    // Commits 2 and 3 are imported by 4, and the test cannot run on them.
+    let parents: [&[u64]; 7] = [&[], &[0], &[], &[2], &[1, 3], &[4], &[5]];
+    let spec = graph(&parents, &[(0, Role::Good), (6, Role::Bad)]);
+    for culprit in 4..=6 {
+        let played = play(spec.clone(), |x| verdict(x == 2 || x == 3 || x >= culprit));
+        assert_eq!(played.finding, Finding::Found(at(culprit)));
+    }
+    // Here the bad end shares no history with the good one.
+    let spec = graph(&[&[], &[], &[1]], &[(0, Role::Good), (2, Role::Bad)]);
+    assert_eq!(play(spec, |x| verdict(x > 0)).finding, Finding::FirstFails(at(1)));
 }
 
 #[test]

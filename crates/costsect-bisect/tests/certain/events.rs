@@ -3,7 +3,7 @@
 use costsect_bisect::Reading::{Fail, Pass, Skip};
 use costsect_bisect::{
     Advice, Error, Event, Finding, Objective, Observation, Policy, Reading, Role, Series, Session,
-    Spec, Timing, Warning, Worker,
+    Spec, Timing, Worker,
 };
 use fastrand::Rng;
 
@@ -95,11 +95,21 @@ impl Model {
         }
     }
 
-    fn check(&self, advice: &Advice, warnings: &[Warning]) {
+    /// Whether `commit` is or descends from a root that failed.
+    fn is_imported(&self, commit: usize) -> bool {
+        let is_root = |&&it: &&usize| self.history.parents[it].is_empty();
+        self.read_as(Fail).iter().filter(is_root).any(|&root| self.contains[commit][root])
+    }
+
+    fn check(&self, advice: &Advice) {
         let (skipped, suspects) = (self.read_as(Skip), self.suspects());
+        // Otherwise the search goes on within some of the failures, or past the imported ones.
+        let has_one_cause =
+            !suspects.is_empty() && !(0..self.contains.len()).any(|it| self.is_imported(it));
         for probe in advice.start().iter().map(|probe| probe.candidate().get() as usize) {
             assert!(self.told.iter().all(|it| !it.0.contains(&probe)), "{probe} is known");
-            assert!(self.splits(probe) || self.good.contains(&probe) || self.bad.contains(&probe));
+            let is_end = self.good.contains(&probe) || self.bad.contains(&probe);
+            assert!(!has_one_cause || self.splits(probe) || is_end || suspects == [probe]);
         }
         match advice.finding() {
             None => {}
@@ -107,26 +117,32 @@ impl Model {
                 assert!(self.is_refuted(end.candidate().get() as usize, end.role()));
             }
             Some(Finding::Ambiguous(set)) => {
-                assert!(set.len() > 1 && set.iter().map(|it| it.get() as usize).eq(suspects));
-                assert!(
-                    (0..self.contains.len()).all(|it| skipped.contains(&it) || !self.splits(it))
-                );
+                assert!(set.len() > 1);
+                if has_one_cause && suspects.len() > 1 {
+                    assert!(set.iter().map(|it| it.get() as usize).eq(suspects));
+                    let mut all = 0..self.contains.len();
+                    assert!(all.all(|it| skipped.contains(&it) || !self.splits(it)));
+                } else if has_one_cause {
+                    assert!(skipped.contains(&suspects[0]) && set.contains(at(suspects[0] as u64)));
+                }
             }
             Some(Finding::UncheckedEnd(culprit, end)) => {
-                assert_eq!(suspects, [culprit.get() as usize]);
+                assert!(!has_one_cause || suspects == [culprit.get() as usize]);
                 assert!(skipped.contains(&(end.candidate().get() as usize)));
             }
-            // Whatever the ends claim, something that contains it failed, and its parents are cleared.
+            Some(Finding::FirstFails(root)) => {
+                let root = root.get() as usize;
+                assert!(self.history.parents[root].is_empty() && self.is_imported(root));
+            }
+            // Whatever the ends claim, it failed, and its parents are cleared.
             Some(&Finding::Found(found)) => {
                 let (culprit, passed) = (found.get() as usize, self.read_as(Pass));
-                assert_eq!(suspects, [culprit]);
-                let has_failed =
-                    self.read_as(Fail).contains(&culprit) || self.bad.contains(&culprit);
-                assert_ne!(has_failed, warnings.contains(&Warning::UntestedCulprit(found)));
-                assert!(self.read_as(Fail).iter().any(|&probe| self.contains[probe][culprit]));
-                for &parent in &self.history.parents[culprit] {
-                    assert!(passed.iter().any(|&probe| self.contains[probe][parent]));
-                }
+                assert!(!has_one_cause || suspects == [culprit]);
+                assert!(self.read_as(Fail).contains(&culprit));
+                let is_cleared = |&it: &usize| passed.iter().any(|&probe| self.contains[probe][it]);
+                let parents = &self.history.parents[culprit];
+                assert!(parents.iter().all(|it| is_cleared(it) || self.is_imported(*it)));
+                assert!(parents.iter().any(is_cleared));
             }
             Some(other) => panic!("{other:?}"),
         }
@@ -170,7 +186,7 @@ fn no_order_of_events_leads_to_a_finding_that_the_probes_do_not_bear_out() {
             let idle = (0..jobs).map(Worker::new).filter(|worker| !running.contains(worker));
             let idle = Vec::from_iter(idle);
             let advice = session.advise(&idle).unwrap();
-            model.check(&advice, session.report().unwrap().warnings());
+            model.check(&advice);
             let is_waiting = advice.finding().is_none() && advice.start().is_empty();
             assert!(!is_waiting || !running.is_empty(), "the search is stuck");
             let forecast = session.forecast(jobs).unwrap();

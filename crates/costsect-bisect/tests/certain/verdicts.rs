@@ -2,7 +2,7 @@
 
 use costsect_bisect::Reading::{Fail, Pass, Skip};
 use costsect_bisect::{
-    Error, Event, Finding, Observation, Reading, Role, Session, Spending, Timing, Warning,
+    Error, Event, Finding, Observation, Reading, Role, Session, Spending, Timing,
 };
 use fastrand::Rng;
 
@@ -45,35 +45,44 @@ fn failures_on_sibling_branches_are_intersected() {
     for (commit, reading) in [(3, Fail), (4, Fail), (1, Pass)] {
         tell(&mut session, commit, reading);
     }
-    assert_eq!(session.advise(&ONE).unwrap().finding(), Some(&Finding::Found(at(2))));
-    assert_eq!(session.report().unwrap().warnings(), [Warning::UntestedCulprit(at(2))]);
-    assert_eq!(refusal(&mut session, 2, Pass), (2, 4));
+    // What they share is only inferred to fail, so it is tested.
+    assert_eq!(session.report().unwrap().likely_answer(), Some(at(2)));
+    assert_eq!(session.advise(&ONE).unwrap().start()[0].candidate(), at(2));
+    tell(&mut session, 2, Pass);
+    assert_eq!(session.advise(&ONE).unwrap().finding(), Some(&Finding::Found(at(3))));
+    session.apply(Event::Undone).unwrap();
+    tell(&mut session, 2, Skip);
+    let suspects = [2, 3].map(at).into_iter().collect();
+    assert_eq!(session.advise(&ONE).unwrap().finding(), Some(&Finding::Ambiguous(suspects)));
 }
 
 #[test]
-fn a_verdict_is_refused_just_when_no_answer_would_fit() {
+fn a_verdict_is_refused_just_when_a_pass_would_descend_from_a_failure() {
     for seed in 0..2000 {
         let mut random = Rng::with_seed(seed);
         let history = History::random(&mut random, 2 + seed as usize % 12);
         let (contains, mut suspects) = (history.ancestry(), history.suspects());
         let mut session = Session::new(history.spec()).unwrap();
-        let mut told = vec![(0, false), (history.bad(), true)];
+        let mut told: Vec<(usize, bool)> = Vec::new();
         for _ in 0..6 {
             let (probe, fails) = (random.usize(1..history.bad()), random.bool());
-            if suspects.iter().any(|&it| contains[probe][it] == fails) {
+            let opposes = |&(old, old_fails): &(usize, bool)| {
+                old_fails != fails && if fails { contains[old][probe] } else { contains[probe][old] }
+            };
+            if told.iter().any(opposes) {
+                let (passed, failed) = refusal(&mut session, probe as u64, verdict(fails));
+                let (new, old) = if fails { (failed, passed) } else { (passed, failed) };
+                let old = (old as usize, !fails);
+                assert!(new as usize == probe && told.contains(&old) && opposes(&old), "seed {seed}");
+            } else {
                 tell(&mut session, probe as u64, verdict(fails));
                 suspects.retain(|&it| contains[probe][it] == fails);
                 told.push((probe, fails));
-            } else {
-                let (passed, failed) = refusal(&mut session, probe as u64, verdict(fails));
-                let (new, old) = if fails { (failed, passed) } else { (passed, failed) };
-                assert!(
-                    new as usize == probe && told.contains(&(old as usize, !fails)),
-                    "seed {seed}"
-                );
             }
-            let remaining = suspects.iter().map(|&it| at(it as u64)).collect();
-            assert_eq!(session.report().unwrap().remaining(), &remaining, "seed {seed}");
+            // Once no one commit explains every failure, the search goes on within some of them.
+            let remaining = session.report().unwrap().remaining().clone();
+            let expected = suspects.iter().map(|&it| at(it as u64)).collect();
+            assert!(!remaining.is_empty() && (suspects.is_empty() || remaining == expected));
         }
     }
 }

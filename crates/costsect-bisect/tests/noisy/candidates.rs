@@ -61,7 +61,6 @@ fn the_first_row_of_a_list_is_found_only_if_the_rate_before_is_given() {
     assert!(search(list(given(0.0, 0.5)), 1, failing_from(1, 0.5)).has_found(1));
     let mut ended = search(list(LEARNED), 1, failing_from(1, 1.0));
     assert_eq!(ended.finding, Finding::Undecided(Undecided::NoDifference));
-    assert_eq!(ended.session.report().unwrap().warnings(), [Warning::NothingPassed]);
 }
 
 #[test]

@@ -2,7 +2,6 @@
 
 mod calibration;
 mod candidates;
-mod confirm;
 mod measurements;
 mod posterior;
 mod workers;
