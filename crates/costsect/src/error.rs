@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::{Method, Problem, Verdict};
+use crate::{Method, Verdict};
 
 /// Why a problem was refused, or work on it stopped. Each message names the cause.
 #[derive(Debug, thiserror::Error)]
@@ -14,7 +14,7 @@ pub enum Error {
     #[non_exhaustive]
     EmptyRange { first: u64, last: u64 },
 
-    /// The range goes past [`Problem::MAX_POSITION`].
+    /// The range goes past [`Problem::MAX_POSITION`](crate::Problem::MAX_POSITION).
     #[error("{position} is past the last position allowed, 10^18")]
     #[non_exhaustive]
     PositionTooLarge { position: u64 },
@@ -24,8 +24,8 @@ pub enum Error {
     #[non_exhaustive]
     WrongLength { entries: usize, candidates: u64 },
 
-    /// A list is longer than [`Problem::MAX_LISTED`].
-    #[error("a list may have at most {} entries: give a function instead", Problem::MAX_LISTED)]
+    /// A list is longer than [`Problem::MAX_LISTED`](crate::Problem::MAX_LISTED).
+    #[error("a list may have at most 2^24 entries: give a function instead")]
     ListTooLong,
 
     /// A linear price falls below zero.
@@ -33,7 +33,7 @@ pub enum Error {
     #[non_exhaustive]
     NegativePrice { position: u64 },
 
-    /// A price is above [`Problem::MAX_PRICE`].
+    /// A price is above [`Problem::MAX_PRICE`](crate::Problem::MAX_PRICE).
     #[error("the price of probing {position} is above the limit of 2^120: use a larger unit")]
     #[non_exhaustive]
     PriceTooLarge { position: u64 },

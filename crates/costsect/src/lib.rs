@@ -28,19 +28,29 @@
 
 mod cost;
 mod error;
+mod feedback;
 mod game;
+mod method;
 mod plan;
 mod problem;
 mod search;
+mod settings;
 mod solve;
+mod solver;
+mod strategy;
 
 pub use cost::Cost;
 pub use error::Error;
+pub use feedback::{Feedback, Verdict};
 pub use game::{game_value, game_values};
-pub use plan::{Choice, Evaluation, Guarantee, Outcome, Plan};
-pub use problem::{Feedback, Objective, Prices, Problem, ProblemBuilder, Verdict, Weights};
+pub use method::Method;
+pub use plan::{Choice, Guarantee, Outcome, Plan};
+pub use problem::{Objective, Prices, Problem, ProblemBuilder, Weights};
 pub use search::{Round, Search, Status};
-pub use solve::{Call, Method, Progress, Solver};
+pub use settings::Progress;
+pub use solve::Call;
+pub use solver::Solver;
+pub use strategy::Evaluation;
 
 type Result<T> = std::result::Result<T, Error>;
 

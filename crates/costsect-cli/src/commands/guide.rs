@@ -4,6 +4,7 @@ use costsect::{Error, Search, Status, Verdict};
 
 use crate::args::plan::PlanArgs;
 use crate::error::{CliError, Result};
+use crate::planning::skips;
 use crate::render::Words;
 use crate::render::text::{dialogue, rounds};
 use crate::terminal::{self, prompt};
@@ -31,7 +32,7 @@ pub fn run(args: Args) -> Result<()> {
     writeln!(out, "{}", dialogue::rules(words))?;
     rounds::write_yardstick(&mut out, words, None)?;
     writeln!(out, "Type {}.\n", replies(words))?;
-    while let Some(probe) = search.next_probe()? {
+    while let Some(probe) = skips::next_probe(&search)? {
         let question = dialogue::question(words, &search, probe);
         let Some(reply) = prompt::ask(&mut out, question)? else { break };
         if matches!(reply.as_str(), "u" | "undo") {

@@ -5,6 +5,7 @@ mod comparison;
 pub mod memory;
 mod planned;
 mod review;
+pub mod skips;
 
 use std::ops::ControlFlow;
 

@@ -42,6 +42,20 @@ fn a_skipped_probe_is_not_asked_again() {
 }
 
 #[test]
+fn skips_are_avoided_as_in_a_real_search() {
+    let run = run_with("guide 1000 --feedback pass-fail --objective expected", "s\n".repeat(3));
+    assert_has(run.text(), &["Probe 488:", "Probe 1:", "Probe 126:", "Probe 251:"]);
+}
+
+#[test]
+fn every_probe_is_asked_once_before_skips_end_the_search() {
+    for problem in ["0..6", "1..7 --max-failures 2", "1..7 --weight x*x --objective expected"] {
+        let run = run_with(&format!("guide {problem} --feedback pass-fail"), "s\n".repeat(9));
+        assert_eq!((run.status, run.stdout.matches("pass or fail?").count()), (Some(3), 6));
+    }
+}
+
+#[test]
 fn skips_that_hide_the_answer_give_status_3() {
     let run = run_with("guide 2 --feedback pass-fail", "skip\n");
     assert_eq!(run.status, Some(3));

@@ -2,87 +2,25 @@
 
 use std::ops::RangeInclusive;
 
-use crate::cost::Total;
-use crate::problem::Branch;
-use crate::{Cost, Objective, Plan, Result, Verdict};
+use crate::{Cost, Verdict};
 
-/// A probe, with each way that it can turn out. Made by [`Plan::choice`].
+/// A probe, with each way that it can turn out. Made by [`Plan::choice`](crate::Plan::choice).
 #[derive(Clone, Debug)]
 pub struct Choice {
-    probe: u64,
-    cost: Cost,
-    outcomes: Vec<Outcome>,
+    pub(super) probe: u64,
+    pub(super) cost: Cost,
+    pub(super) outcomes: Vec<Outcome>,
 }
 
 /// One answer that a probe can give, and what follows from it.
 #[derive(Clone, Debug)]
 pub struct Outcome {
-    verdict: Verdict,
-    price: u128,
-    candidates: RangeInclusive<u64>,
-    ends_search: bool,
-    rest: Cost,
-    probability: f64,
-}
-
-impl Plan {
-    /// Weighs up asking `probe` when only `candidates` are left, and following the plan after it.
-    ///
-    /// ```
-    /// use costsect::Problem;
-    ///
-    /// let plan = Problem::game(1..=4)?.solve()?;
-    /// let choice = plan.choice(1..=4, 2)?;
-    /// assert_eq!(choice.cost(), 5);
-    /// assert_eq!(choice.costliest().candidates(), 3..=4);
-    /// # Ok::<(), costsect::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// If `candidates` is not within the problem, `probe` is not among them or is the last of them
-    /// with pass-fail feedback, its failure would leave none for the rest, or a function fails.
-    pub fn choice(&self, candidates: RangeInclusive<u64>, probe: u64) -> Result<Choice> {
-        let problem = &self.problem;
-        let span = problem.checked_span(candidates)?;
-        problem.check_probe(probe, span)?;
-        self.problem_left().check_failures(span)?;
-        let branches: Vec<Branch> = problem.branches(span, probe).collect::<Result<_>>()?;
-        let weights: Vec<u128> = branches
-            .iter()
-            .map(|branch| problem.weight_in(branch.candidates.clone()))
-            .collect::<Result<_>>()?;
-        let weight: u128 = weights.iter().sum();
-
-        let mut outcomes = Vec::with_capacity(branches.len());
-        for (branch, &share) in branches.into_iter().zip(&weights) {
-            let rest = branch
-                .next
-                .map_or(Ok(Cost::ZERO), |next| self.cost_after(branch.failures(), next))?;
-            let Branch { verdict, price, candidates, next } = branch;
-            let probability = share as f64 / weight.max(1) as f64;
-            outcomes.push(Outcome {
-                verdict,
-                price,
-                candidates,
-                ends_search: next.is_none(),
-                rest,
-                probability,
-            });
-        }
-
-        let costs = outcomes.iter().map(Outcome::cost);
-        let cost = match problem.objective() {
-            Objective::Worst => costs.max().unwrap_or(Cost::ZERO),
-            Objective::Expected => {
-                let total: Total = costs.zip(weights).map(|(cost, share)| cost.times(share)).sum();
-                Cost::average(total, weight)
-            }
-        };
-        let cost =
-            outcomes.iter().fold(cost, |cost, outcome| cost.at_best(outcome.rest.precision()));
-        Ok(Choice { probe, cost, outcomes })
-    }
+    pub(super) verdict: Verdict,
+    pub(super) price: u128,
+    pub(super) candidates: RangeInclusive<u64>,
+    pub(super) ends_search: bool,
+    pub(super) rest: Cost,
+    pub(super) probability: f64,
 }
 
 impl Choice {

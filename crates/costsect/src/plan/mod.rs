@@ -1,8 +1,6 @@
 //! A solved problem: what to probe in any range, and at what cost.
 
 mod choice;
-mod estimate;
-mod evaluate;
 
 use std::borrow::Cow;
 use std::fmt;
@@ -10,12 +8,13 @@ use std::ops::{Range, RangeInclusive};
 use std::sync::{Arc, OnceLock};
 
 pub use choice::{Choice, Outcome};
-pub(crate) use estimate::{Sampler, THOROUGH, deepest_path};
-pub use evaluate::Evaluation;
 
-use crate::problem::Span;
+use crate::cost::Total;
+use crate::problem::{Branch, Span};
+use crate::settings::Settings;
 use crate::solve::{Solution, lower_bound};
-use crate::{Cost, Method, Problem, Result, Solver, Verdict};
+use crate::strategy::{Sampler, Strategy, THOROUGH};
+use crate::{Cost, Evaluation, Method, Objective, Problem, Result, Verdict};
 
 /// How good a plan is known to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -25,19 +24,6 @@ pub enum Guarantee {
     Optimal,
     /// A cheaper plan may exist. See [`Plan::lower_bound`].
     Approximate,
-}
-
-/// What each method hands over. It is asked only about spans that still need a probe, with a
-/// problem whose cap on failures is what is left of it.
-pub(crate) trait Strategy: Send + Sync {
-    fn probe(&self, problem: &Problem, span: Span) -> Result<u64>;
-    fn cost(&self, problem: &Problem, span: Span) -> Result<Cost>;
-
-    /// The exact cost of a span, by following the probes to each of its candidates.
-    fn walked_cost(&self, problem: &Problem, span: Span) -> Result<Cost> {
-        let walked = Evaluation::by_walking(problem, span, |left, span| self.probe(left, span))?;
-        Ok(walked.by(problem.objective()))
-    }
 }
 
 /// Which candidate to probe next, for every range that a search may be left with.
@@ -57,7 +43,7 @@ pub(crate) trait Strategy: Send + Sync {
 #[derive(Clone)]
 pub struct Plan {
     problem: Problem,
-    solver: Solver,
+    settings: Settings,
     strategy: Arc<dyn Strategy>,
     method: Method,
     steps: u64,
@@ -72,7 +58,7 @@ pub struct Plan {
 impl Plan {
     pub(crate) fn new(
         problem: &Problem,
-        solver: &Solver,
+        settings: &Settings,
         method: Method,
         solution: Solution,
     ) -> Result<Plan> {
@@ -83,10 +69,10 @@ impl Plan {
         let first_probe = whole.map(|span| strategy.probe(problem, span)).transpose()?;
         let is_known = lower_bound.is_some() || method.is_exact();
         let lower_bound = Arc::new(if is_known { lower_bound.into() } else { OnceLock::new() });
-        let (problem, solver) = (problem.clone(), solver.clone());
+        let (problem, settings) = (problem.clone(), settings.clone());
         Ok(Plan {
             problem,
-            solver,
+            settings,
             strategy,
             method,
             steps,
@@ -122,7 +108,7 @@ impl Plan {
     /// There is one whenever the candidates can be listed, or the prices are linear or
     /// [monotone](crate::Prices::monotone), and for an average the weights too.
     pub fn lower_bound(&self) -> Option<Cost> {
-        *self.lower_bound.get_or_init(|| lower_bound(&self.problem, &self.solver).ok().flatten())
+        *self.lower_bound.get_or_init(|| lower_bound(&self.problem, &self.settings).ok().flatten())
     }
 
     /// The method that made the plan. Never [`Method::Auto`].
@@ -210,6 +196,120 @@ impl Plan {
             span if self.problem.is_open(span) => self.cost_after(0, span),
             _ => Ok(Cost::ZERO),
         }
+    }
+
+    /// The cost of asking `probe` when only `candidates` are left, and then following the plan.
+    ///
+    /// ```
+    /// use costsect::Problem;
+    ///
+    /// let plan = Problem::game(1..=4)?.solve()?;
+    /// let choice = plan.choice(1..=4, 2)?;
+    /// assert_eq!(choice.cost(), 5);
+    /// assert_eq!(choice.costliest().candidates(), 3..=4);
+    /// # Ok::<(), costsect::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If `candidates` is not within the problem, `probe` is not among them or is the last of them
+    /// with pass-fail feedback, its failure would leave none for the rest, or a function fails.
+    pub fn choice(&self, candidates: RangeInclusive<u64>, probe: u64) -> Result<Choice> {
+        let problem = &self.problem;
+        let span = problem.checked_span(candidates)?;
+        problem.check_probe(probe, span)?;
+        self.problem_left().check_failures(span)?;
+        let branches: Vec<Branch> = problem.branches(span, probe).collect::<Result<_>>()?;
+        let weights: Vec<u128> = branches
+            .iter()
+            .map(|branch| problem.weight_in(branch.candidates.clone()))
+            .collect::<Result<_>>()?;
+        let weight: u128 = weights.iter().sum();
+
+        let mut outcomes = Vec::with_capacity(branches.len());
+        for (branch, &share) in branches.into_iter().zip(&weights) {
+            let rest = branch
+                .next
+                .map_or(Ok(Cost::ZERO), |next| self.cost_after(branch.failures(), next))?;
+            let Branch { verdict, price, candidates, next } = branch;
+            let probability = share as f64 / weight.max(1) as f64;
+            outcomes.push(Outcome {
+                verdict,
+                price,
+                candidates,
+                ends_search: next.is_none(),
+                rest,
+                probability,
+            });
+        }
+
+        let costs = outcomes.iter().map(Outcome::cost);
+        let cost = match problem.objective() {
+            Objective::Worst => costs.max().unwrap_or(Cost::ZERO),
+            Objective::Expected => {
+                let total: Total = costs.zip(weights).map(|(cost, share)| cost.times(share)).sum();
+                Cost::average(total, weight)
+            }
+        };
+        let cost =
+            outcomes.iter().fold(cost, |cost, outcome| cost.at_best(outcome.rest.precision()));
+        Ok(Choice { probe, cost, outcomes })
+    }
+
+    /// Walks the plan to every secret, which takes time in step with the number of candidates.
+    /// Beyond [`Problem::MAX_LISTED`] of them it gives [`Plan::estimate`] instead.
+    ///
+    /// ```
+    /// use costsect::{Method, Problem, Solver};
+    ///
+    /// let game = Problem::game(1..=10)?;
+    /// let halving = Solver::new().method(Method::Midpoint).solve(&game)?;
+    /// assert_eq!(game.solve()?.evaluate()?.worst(), 16);
+    /// assert_eq!(halving.evaluate()?.worst(), 22);
+    /// # Ok::<(), costsect::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If a function fails, or the [watcher](crate::Solver::watch) cancels.
+    pub fn evaluate(&self) -> Result<Evaluation> {
+        let problem = &self.problem;
+        if self.first_probe.is_none() || !problem.is_listable() {
+            return self.estimate();
+        }
+        let mut visited = 0u64;
+        Evaluation::by_walking(problem, problem.whole(), |left, span| {
+            visited += 1;
+            if visited.is_multiple_of(4096) {
+                let passed = problem.whole().end - span.end;
+                self.settings.report(passed as f64 / problem.candidate_count() as f64)?;
+            }
+            self.strategy.probe(left, span)
+        })
+    }
+
+    /// Like [`Plan::evaluate`], but quick at any size. The figure for the problem's own objective
+    /// is [`Plan::cost`]; the other may come from a sample of secrets, and then
+    /// [says so](Cost::is_estimate).
+    ///
+    /// # Errors
+    ///
+    /// If a function fails, or the plan is [too deep](crate::Error::TooDeep) to follow.
+    pub fn estimate(&self) -> Result<Evaluation> {
+        if self.first_probe.is_none() {
+            return Ok(Evaluation { worst: Cost::ZERO, average: Cost::ZERO });
+        }
+        let (problem, whole) = (&self.problem, self.problem.whole());
+        // One path of a scan takes about as long as a walk of them all.
+        if self.method == Method::Scan && problem.is_listable() {
+            return self.evaluate();
+        }
+        let mut sampler =
+            Sampler::new(problem, THOROUGH, |left: &Problem, span| self.strategy.probe(left, span));
+        Ok(match problem.objective() {
+            Objective::Worst => Evaluation { worst: self.cost, average: sampler.average(whole)? },
+            Objective::Expected => Evaluation { worst: sampler.worst(whole)?, average: self.cost },
+        })
     }
 
     fn is_at_start(&self, span: Span) -> bool {

@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Feedback, Objective, Prices, Problem, Weights};
-use crate::{Error, Result};
+use super::{Objective, Prices, Problem, Weights};
+use crate::{Error, Feedback, Result};
 
 /// Collects the parts of a [`Problem`]. Whatever is not set is as in the game.
 #[derive(Clone, Debug)]

@@ -3,7 +3,8 @@
 use super::job::Job;
 use super::needs::{lacking, most_candidates};
 use super::{Solution, greedy, rounded, scan, staircase, sweep};
-use crate::{Error, Method, Problem, Result, Solver};
+use crate::settings::Settings;
+use crate::{Error, Method, Problem, Result};
 
 /// The exact methods that `auto` considers. Of two that take the same work, it prefers the first.
 const FAST: [Method; 6] =
@@ -13,18 +14,18 @@ const FAST: [Method; 6] =
 const ROUNDED: u64 = 3800;
 const WHOLE_TREE: u64 = 1900;
 
-pub(super) fn solve(problem: &Problem, solver: &Solver) -> Result<(Method, Solution)> {
-    match solver.method {
-        Method::Auto if solver.exact => exactly(problem, solver),
-        Method::Auto => within_effort(problem, solver),
-        method => Ok((method, by_name(method, problem, solver)?)),
+pub(crate) fn solve(problem: &Problem, settings: &Settings) -> Result<(Method, Solution)> {
+    match settings.method {
+        Method::Auto if settings.exact => exactly(problem, settings),
+        Method::Auto => within_effort(problem, settings),
+        method => Ok((method, by_name(method, problem, settings)?)),
     }
 }
 
-fn within_effort(problem: &Problem, solver: &Solver) -> Result<(Method, Solution)> {
-    for job in exact_jobs(problem, solver.effort)? {
-        if job.demand.fits(solver)
-            && let Some(solution) = job.attempt(solver.effort.saturating_mul(2), solver)?
+fn within_effort(problem: &Problem, settings: &Settings) -> Result<(Method, Solution)> {
+    for job in exact_jobs(problem, settings.effort)? {
+        if job.demand.fits(settings)
+            && let Some(solution) = job.attempt(settings.effort.saturating_mul(2), settings)?
         {
             return Ok((job.method, solution));
         }
@@ -32,37 +33,38 @@ fn within_effort(problem: &Problem, solver: &Solver) -> Result<(Method, Solution
     if takes(Method::Scan, problem) {
         return Ok((Method::Scan, scan::solve(problem)?));
     }
-    approximately(problem, solver)
+    approximately(problem, settings)
 }
 
-fn approximately(problem: &Problem, solver: &Solver) -> Result<(Method, Solution)> {
+fn approximately(problem: &Problem, settings: &Settings) -> Result<(Method, Solution)> {
     if takes(Method::Staircase, problem) {
-        return Ok((Method::Staircase, staircase::solve(problem, solver)?));
+        return Ok((Method::Staircase, staircase::solve(problem, settings)?));
     }
     let count = problem.candidate_count();
-    if takes(Method::Rounded, problem) && count <= solver.effort / ROUNDED {
-        return Ok((Method::Rounded, rounded::solve(problem, solver)?));
+    if takes(Method::Rounded, problem) && count <= settings.effort / ROUNDED {
+        return Ok((Method::Rounded, rounded::solve(problem, settings)?));
     }
     // Prices that were listed one by one took about as long to read as their whole tree takes.
     let is_list = problem.lower_prices().are_given_as_list();
-    if is_list || count <= solver.effort / WHOLE_TREE {
-        return Ok((Method::Greedy, greedy::solve(problem, solver)?));
+    if is_list || count <= settings.effort / WHOLE_TREE {
+        return Ok((Method::Greedy, greedy::solve(problem, settings)?));
     }
-    Ok((Method::Greedy, greedy::on_demand(problem, solver)?))
+    Ok((Method::Greedy, greedy::on_demand(problem, settings)?))
 }
 
-fn exactly(problem: &Problem, solver: &Solver) -> Result<(Method, Solution)> {
+fn exactly(problem: &Problem, settings: &Settings) -> Result<(Method, Solution)> {
     let jobs = exact_jobs(problem, u64::MAX)?;
-    let mut fitting = jobs.iter().filter(|job| job.demand.bytes <= solver.memory_limit).peekable();
+    let mut fitting =
+        jobs.iter().filter(|job| job.demand.bytes <= settings.memory_limit).peekable();
     while let Some(job) = fitting.next() {
-        let Some(next) = fitting.peek() else { return Ok((job.method, job.finish(solver)?)) };
-        if let Some(solution) = job.attempt(next.demand.operations, solver)? {
+        let Some(next) = fitting.peek() else { return Ok((job.method, job.finish(settings)?)) };
+        if let Some(solution) = job.attempt(next.demand.operations, settings)? {
             return Ok((job.method, solution));
         }
     }
     Err(match jobs.into_iter().min_by_key(|job| job.demand.bytes) {
         Some(Job { method, demand, .. }) => {
-            Error::OutOfMemory { method, needed: demand.bytes, limit: solver.memory_limit }
+            Error::OutOfMemory { method, needed: demand.bytes, limit: settings.memory_limit }
         }
         None => Error::NotExact {
             reason: "past 2^24 candidates, that needs constant prices and equal weights, \
@@ -71,24 +73,25 @@ fn exactly(problem: &Problem, solver: &Solver) -> Result<(Method, Solution)> {
     })
 }
 
-fn by_name(method: Method, problem: &Problem, solver: &Solver) -> Result<Solution> {
-    if solver.exact && !method.is_exact() {
+fn by_name(method: Method, problem: &Problem, settings: &Settings) -> Result<Solution> {
+    if settings.exact && !method.is_exact() {
         return Err(Error::NotExact { reason: "the chosen method is approximate" });
     }
     if let Some(needs) = lacking(method, problem) {
-        return Err(Error::Unsuited { method, needs, instead: instead(problem, solver)? });
+        return Err(Error::Unsuited { method, needs, instead: instead(problem, settings)? });
     }
     let (candidates, limit) = (problem.candidate_count(), most_candidates(method));
     if candidates > limit {
-        let instead = instead(problem, solver)?;
+        let instead = instead(problem, settings)?;
         return Err(Error::TooLarge { method, candidates, limit, instead });
     }
-    Job::new(method, problem)?.finish(solver)
+    Job::new(method, problem)?.finish(settings)
 }
 
 /// The method to recommend in place of one that cannot take the problem.
-fn instead(problem: &Problem, solver: &Solver) -> Result<Method> {
-    let exact = exact_jobs(problem, solver.effort)?.into_iter().find(|job| job.demand.fits(solver));
+fn instead(problem: &Problem, settings: &Settings) -> Result<Method> {
+    let exact =
+        exact_jobs(problem, settings.effort)?.into_iter().find(|job| job.demand.fits(settings));
     Ok(exact.map_or(Method::Auto, |job| job.method))
 }
 

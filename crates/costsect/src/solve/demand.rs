@@ -1,6 +1,7 @@
 //! The work and the memory that a method asks of the machine.
 
-use crate::{Error, Method, Result, Solver};
+use crate::settings::Settings;
+use crate::{Error, Method, Result};
 
 /// The work of an exact method.
 #[derive(Clone, Copy, Debug)]
@@ -11,13 +12,13 @@ pub(super) struct Demand {
 }
 
 impl Demand {
-    pub fn fits(self, solver: &Solver) -> bool {
-        self.operations <= solver.effort && self.bytes <= solver.memory_limit
+    pub fn fits(self, settings: &Settings) -> bool {
+        self.operations <= settings.effort && self.bytes <= settings.memory_limit
     }
 
     /// Refuses what would not fit in memory.
-    pub fn check(self, method: Method, solver: &Solver) -> Result<()> {
-        let (needed, limit) = (self.bytes, solver.memory_limit);
+    pub fn check(self, method: Method, settings: &Settings) -> Result<()> {
+        let (needed, limit) = (self.bytes, settings.memory_limit);
         if needed > limit { Err(Error::OutOfMemory { method, needed, limit }) } else { Ok(()) }
     }
 }

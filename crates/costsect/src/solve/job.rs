@@ -4,7 +4,8 @@ use super::demand::{Demand, unless_out_of_memory};
 use super::listed::with_row;
 use super::{Solution, flat, greedy, memo, midpoint, needs, queue, reach, recursive, rounded};
 use super::{scan, staircase, sweep, table, tiles};
-use crate::{Method, Problem, Result, Solver};
+use crate::settings::Settings;
+use crate::{Method, Problem, Result};
 
 /// A method that takes the problem, and what it is expected to demand.
 #[derive(Clone, Copy)]
@@ -20,31 +21,31 @@ impl<'a> Job<'a> {
     }
 
     /// A demand may be only a forecast, so the method may run out of work or memory, and give nothing.
-    pub fn attempt(self, most_operations: u64, solver: &Solver) -> Result<Option<Solution>> {
-        unless_out_of_memory(self.run(most_operations, solver))
+    pub fn attempt(self, most_operations: u64, settings: &Settings) -> Result<Option<Solution>> {
+        unless_out_of_memory(self.run(most_operations, settings))
     }
 
-    pub fn finish(self, solver: &Solver) -> Result<Solution> {
-        self.demand.check(self.method, solver)?;
-        let solution = self.run(u64::MAX, solver)?;
+    pub fn finish(self, settings: &Settings) -> Result<Solution> {
+        self.demand.check(self.method, settings)?;
+        let solution = self.run(u64::MAX, settings)?;
         Ok(solution.expect("a method with no limit on its work is not given up"))
     }
 
     /// Gives nothing if the method finds that it needs more than `most_operations`.
-    fn run(self, most_operations: u64, solver: &Solver) -> Result<Option<Solution>> {
+    fn run(self, most_operations: u64, settings: &Settings) -> Result<Option<Solution>> {
         let Job { method, demand, problem } = self;
         let solution = match method {
-            Method::Recursive => with_row!(problem, |row| recursive::solve(row, solver)),
-            Method::Memo => with_row!(problem, |row| memo::solve(row, solver)),
-            Method::Table => with_row!(problem, |row| table::solve(row, solver)),
-            Method::Queue => with_row!(problem, |row| queue::solve(row, solver)),
+            Method::Recursive => with_row!(problem, |row| recursive::solve(row, settings)),
+            Method::Memo => with_row!(problem, |row| memo::solve(row, settings)),
+            Method::Table => with_row!(problem, |row| table::solve(row, settings)),
+            Method::Queue => with_row!(problem, |row| queue::solve(row, settings)),
             Method::Tiles => {
                 return with_row!(problem, |row| tiles::solve(
                     row,
                     problem,
                     demand,
                     most_operations,
-                    solver
+                    settings
                 ));
             }
             Method::Reach => Ok(reach::solve(problem)),
@@ -54,14 +55,14 @@ impl<'a> Job<'a> {
                     row,
                     demand,
                     most_operations,
-                    solver
+                    settings
                 ));
             }
             Method::Scan => scan::solve(problem),
-            Method::Staircase => staircase::solve(problem, solver),
-            Method::Rounded => rounded::solve(problem, solver),
-            Method::Greedy | Method::Auto => greedy::solve(problem, solver),
-            Method::Midpoint => Ok(midpoint::solve(problem, solver)),
+            Method::Staircase => staircase::solve(problem, settings),
+            Method::Rounded => rounded::solve(problem, settings),
+            Method::Greedy | Method::Auto => greedy::solve(problem, settings),
+            Method::Midpoint => Ok(midpoint::solve(problem, settings)),
         };
         solution.map(Some)
     }

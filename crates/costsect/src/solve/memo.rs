@@ -6,7 +6,8 @@
 use super::Solution;
 use super::listed::{Lane, Row, Tabled, Totals, Triangle};
 use super::recursive::{Observer, minimax};
-use crate::{Result, Solver};
+use crate::Result;
+use crate::settings::Settings;
 
 pub(super) const MAX_CANDIDATES: u64 = 2000;
 
@@ -14,7 +15,7 @@ pub(super) const MAX_CANDIDATES: u64 = 2000;
 /// them on this many at a time keeps it within any thread's stack.
 const DEEPEST: usize = 64;
 
-pub(super) fn solve<T: Lane>(row: Row<T>, solver: &Solver) -> Result<Solution> {
+pub(super) fn solve<T: Lane>(row: Row<T>, settings: &Settings) -> Result<Solution> {
     let mut cache = Cache { steps: 0, totals: Triangle::new(row.len(), T::ZERO) };
     for end in 0..=row.len() {
         for start in (0..end).filter(|&start| row.is_open(start, end)) {
@@ -22,7 +23,7 @@ pub(super) fn solve<T: Lane>(row: Row<T>, solver: &Solver) -> Result<Solution> {
         }
     }
     for end in (DEEPEST..row.len()).step_by(DEEPEST).chain([row.len()]) {
-        solver.report((end as f64 / row.len().max(1) as f64).powi(3))?;
+        settings.report((end as f64 / row.len().max(1) as f64).powi(3))?;
         for start in (0..end).step_by(DEEPEST).rev() {
             minimax(&row, start, end, &mut cache)?;
         }

@@ -7,19 +7,20 @@ use std::cmp::Reverse;
 use super::flat::Flat;
 use super::{Solution, on_demand};
 use crate::cost::Total;
-use crate::plan::Strategy;
 use crate::problem::{Span, Trend};
-use crate::{Cost, Evaluation, Objective, Problem, Result, Solver};
+use crate::settings::Settings;
+use crate::strategy::Strategy;
+use crate::{Cost, Evaluation, Objective, Problem, Result};
 
 /// The most spans of one level that are followed in search of the exact worst case.
 const MOST_RIVALS: usize = 4096;
 
-pub(super) fn solve(problem: &Problem, solver: &Solver) -> Solution {
+pub(super) fn solve(problem: &Problem, settings: &Settings) -> Solution {
     if problem.max_failures().is_some() {
         let fewest = Flat::new(problem, [1, 1], Objective::Worst);
-        return on_demand::solve(solver, 100, move |problem, span| fewest.probe(problem, span));
+        return on_demand::solve(settings, 100, move |problem, span| fewest.probe(problem, span));
     }
-    let plain = on_demand::solve(solver, 100, |problem, span| Ok(problem.middle(span)));
+    let plain = on_demand::solve(settings, 100, |problem, span| Ok(problem.middle(span)));
     match trend_for_worst_case(problem) {
         Some(trend) => Solution::new(OnSlope { plain, trend }, 0),
         None => plain,

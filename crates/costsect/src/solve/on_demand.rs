@@ -1,17 +1,18 @@
 //! A plan that is only a rule for the next probe. Its costs come from walking or sampling it.
 
 use super::Solution;
-use crate::plan::{Sampler, Strategy, THOROUGH};
 use crate::problem::Span;
-use crate::{Cost, Problem, Result, Solver};
+use crate::settings::Settings;
+use crate::strategy::{Sampler, Strategy, THOROUGH};
+use crate::{Cost, Problem, Result};
 
 /// `operations` is what it takes to ask the rule once, and to follow its answer.
 pub(super) fn solve(
-    solver: &Solver,
+    settings: &Settings,
     operations: u64,
     rule: impl Fn(&Problem, Span) -> Result<u64> + Send + Sync + 'static,
 ) -> Solution {
-    let affordable = solver.effort / operations;
+    let affordable = settings.effort / operations;
     let samples = affordable.clamp(256, THOROUGH as u64) as usize;
     Solution::new(OnDemand { rule, samples, affordable }, 0)
 }

@@ -1,6 +1,6 @@
 //! The worst-case table in quadratic time.
 //!
-//! As a probe moves right, the side before it gets dearer and the side after it cheaper. So up to
+//! As a probe moves right, the side before it gets more expensive and the side after it cheaper. So up to
 //! some *crossing* the side after decides its cost, and from there on the side before. The
 //! crossing moves one way as a span grows at either end, so the best probe on each side of it is
 //! the minimum of a sliding window. A step is one span, or one move of a crossing.
@@ -11,7 +11,8 @@ use std::collections::VecDeque;
 
 use super::Solution;
 use super::listed::{Lane, Row, Tabled, Triangle};
-use crate::{Problem, Result, Solver};
+use crate::settings::Settings;
+use crate::{Problem, Result};
 
 pub(super) fn suits(problem: &Problem) -> bool {
     let (lower, higher, whole) = (problem.lower_prices(), problem.higher_prices(), problem.whole());
@@ -19,7 +20,7 @@ pub(super) fn suits(problem: &Problem) -> bool {
     !problem.depends_on_outcome() || whole.probes().all(|probe| gap(probe) == gap(whole.start))
 }
 
-pub(super) fn solve<T: Lane>(row: Row<T>, solver: &Solver) -> Result<Solution> {
+pub(super) fn solve<T: Lane>(row: Row<T>, settings: &Settings) -> Result<Solution> {
     let (lower, higher) = (&row.lower[..], row.higher());
     let mut totals = Triangle::new(row.len(), T::ZERO);
     // One window for each start, over the probes from the crossing to the end.
@@ -29,7 +30,7 @@ pub(super) fn solve<T: Lane>(row: Row<T>, solver: &Solver) -> Result<Solution> {
     let mut steps = 0;
 
     for end in 1..=row.len() {
-        solver.report((end as f64 / row.len() as f64).powi(2))?;
+        settings.report((end as f64 / row.len() as f64).powi(2))?;
         let (earlier, column) = totals.split_at_column(end);
         let last = end - 1;
         // A probe that costs no less than its neighbour is beaten by it while both are in a

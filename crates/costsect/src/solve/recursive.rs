@@ -5,7 +5,8 @@
 
 use super::Solution;
 use super::listed::{Lane, Row, Tabled, Triangle};
-use crate::{Result, Solver};
+use crate::Result;
+use crate::settings::Settings;
 
 pub(super) const MAX_CANDIDATES: u64 = 20;
 
@@ -38,26 +39,26 @@ pub(super) fn minimax<T: Lane>(
     Ok(best)
 }
 
-pub(super) fn solve<T: Lane>(row: Row<T>, solver: &Solver) -> Result<Solution> {
+pub(super) fn solve<T: Lane>(row: Row<T>, settings: &Settings) -> Result<Solution> {
     let expected_steps = 3f64.powi(row.len() as i32 - 1 - row.spare_probes as i32);
-    let mut scribe =
-        Scribe { solver, expected_steps, steps: 0, totals: Triangle::new(row.len(), T::ZERO) };
-    minimax(&row, 0, row.len(), &mut scribe)?;
-    Ok(Solution::new(Tabled { row, totals: scribe.totals }, scribe.steps))
+    let mut recorder =
+        Recorder { settings, expected_steps, steps: 0, totals: Triangle::new(row.len(), T::ZERO) };
+    minimax(&row, 0, row.len(), &mut recorder)?;
+    Ok(Solution::new(Tabled { row, totals: recorder.totals }, recorder.steps))
 }
 
-/// Writes the totals down for the plan, but never lets the recursion see them.
-struct Scribe<'a, T> {
-    solver: &'a Solver,
+/// Records the totals for the plan, without using them as a cache.
+struct Recorder<'a, T> {
+    settings: &'a Settings,
     expected_steps: f64,
     steps: u64,
     totals: Triangle<T>,
 }
 
-impl<T: Lane> Observer<T> for Scribe<'_, T> {
+impl<T: Lane> Observer<T> for Recorder<'_, T> {
     fn enter(&mut self, start: usize, end: usize) -> Result<Option<T>> {
         if end - start > 12 {
-            self.solver.report(self.steps as f64 / self.expected_steps)?;
+            self.settings.report(self.steps as f64 / self.expected_steps)?;
         }
         self.steps += 1;
         Ok(None)

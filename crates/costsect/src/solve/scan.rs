@@ -8,8 +8,8 @@ use rayon::prelude::*;
 
 use super::Solution;
 use crate::cost::{Precision, Total, rough};
-use crate::plan::Strategy;
 use crate::problem::Span;
+use crate::strategy::Strategy;
 use crate::{Cost, Objective, Prices, Problem, Result};
 
 /// The totals of blocks of this many probes are kept.

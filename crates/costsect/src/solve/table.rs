@@ -5,15 +5,16 @@
 
 use super::Solution;
 use super::listed::{Lane, Row, Tabled, Totals, Triangle};
-use crate::{Result, Solver};
+use crate::Result;
+use crate::settings::Settings;
 
 pub(super) const MAX_CANDIDATES: u64 = 3000;
 
-pub(super) fn solve<T: Lane>(row: Row<T>, solver: &Solver) -> Result<Solution> {
+pub(super) fn solve<T: Lane>(row: Row<T>, settings: &Settings) -> Result<Solution> {
     let mut totals = Triangle::new(row.len(), T::ZERO);
     let mut steps = 0;
     for end in 1..=row.len() {
-        solver.report((end as f64 / row.len() as f64).powi(3))?;
+        settings.report((end as f64 / row.len() as f64).powi(3))?;
         for start in (0..end).rev().filter(|&start| row.is_open(start, end)) {
             let total = |probe| {
                 row.total(

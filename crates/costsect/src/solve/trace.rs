@@ -9,9 +9,9 @@ use super::listed::{Lane, Row};
 use super::needs::lacking;
 use super::recursive::{Observer, minimax};
 use crate::problem::Span;
-use crate::{Cost, Error, Method, Problem, Result, Solver};
+use crate::{Cost, Error, Method, Problem, Result};
 
-/// One call of a recursive method, on a range that needs a probe. Made by [`Solver::trace`].
+/// One call of a recursive method, on a range that needs a probe. Made by [`Solver::trace`](crate::Solver::trace).
 #[derive(Clone, Debug)]
 pub struct Call {
     depth: usize,
@@ -42,47 +42,31 @@ impl Call {
     }
 }
 
-impl Solver {
-    /// Lists the calls that [`Method::Recursive`] or [`Method::Memo`] makes, in order.
-    ///
-    /// ```
-    /// use costsect::{Method, Problem, Solver};
-    ///
-    /// let calls = Solver::new().method(Method::Recursive).trace(&Problem::game(1..=4)?)?;
-    /// assert_eq!(calls.len(), 9);
-    /// assert_eq!(calls.iter().filter(|call| call.is_repeat()).count(), 3);
-    /// # Ok::<(), costsect::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// If the solver has another method, or there are more than 10 candidates for
-    /// `Recursive` or 30 for `Memo`.
-    pub fn trace(&self, problem: &Problem) -> Result<Vec<Call>> {
-        let (method, candidates) = (self.method, problem.candidate_count());
-        let limit = match method {
-            Method::Recursive => 10,
-            Method::Memo => 30,
-            _ => return Err(Error::NothingToTrace { method }),
-        };
-        if candidates > limit {
-            return Err(Error::TraceTooLong { method, candidates, limit });
-        }
-        if let Some(needs) = lacking(method, problem) {
-            return Err(Error::Unsuited { method, needs, instead: Method::Auto });
-        }
-        let row = Row::<I256>::new(problem)?;
-        let mut tracer = Tracer { remembers: method == Method::Memo, ..Tracer::default() };
-        minimax(&row, 0, row.len(), &mut tracer)?;
-
-        let origin = problem.whole().start;
-        let describe = |&(depth, (start, end), repeat): &Entry| {
-            let span = Span { start: origin + start as u64, end: origin + end as u64 };
-            let cost = problem.cost_of(tracer.solved[&(start, end)].widen(), span)?;
-            Ok(Call { depth, candidates: problem.candidates_in(span), cost, repeat })
-        };
-        tracer.calls.iter().map(describe).collect()
+/// The calls that `method` makes on `problem`, in order.
+pub(crate) fn trace(problem: &Problem, method: Method) -> Result<Vec<Call>> {
+    let candidates = problem.candidate_count();
+    let limit = match method {
+        Method::Recursive => 10,
+        Method::Memo => 30,
+        _ => return Err(Error::NothingToTrace { method }),
+    };
+    if candidates > limit {
+        return Err(Error::TraceTooLong { method, candidates, limit });
     }
+    if let Some(needs) = lacking(method, problem) {
+        return Err(Error::Unsuited { method, needs, instead: Method::Auto });
+    }
+    let row = Row::<I256>::new(problem)?;
+    let mut tracer = Tracer { remembers: method == Method::Memo, ..Tracer::default() };
+    minimax(&row, 0, row.len(), &mut tracer)?;
+
+    let origin = problem.whole().start;
+    let describe = |&(depth, (start, end), repeat): &Entry| {
+        let span = Span { start: origin + start as u64, end: origin + end as u64 };
+        let cost = problem.cost_of(tracer.solved[&(start, end)].widen(), span)?;
+        Ok(Call { depth, candidates: problem.candidates_in(span), cost, repeat })
+    };
+    tracer.calls.iter().map(describe).collect()
 }
 
 /// A call's depth, its span, and whether it is a repeat.

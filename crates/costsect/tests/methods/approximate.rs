@@ -168,7 +168,7 @@ fn with_no_effort_a_plan_is_still_no_worse_than_midpoint_search() {
 }
 
 #[test]
-fn a_sweep_of_the_dear_end_alone_bounds_a_noisy_ramp() {
+fn a_sweep_of_the_expensive_end_alone_bounds_a_noisy_ramp() {
     let mut random = Rng::with_seed(5);
     let rising: Vec<u128> = (1..=30_000).map(|x| 10 * x + random.u128(..=x)).collect();
     let peaked = rising.iter().step_by(2).chain(rising.iter().rev().step_by(2)).copied().collect();

@@ -121,8 +121,8 @@ fn constant_prices_are_exact_at_any_size() {
             (Guarantee::Optimal, u128::from(probes).into())
         );
     }
-    let dear = drops(LAST, 1).prices(Prices::linear(1 << 120, 0)).build().unwrap();
-    assert_eq!(dear.solve().unwrap().cost().to_f64(), 2f64.powi(120) * 1e18);
+    let expensive = drops(LAST, 1).prices(Prices::linear(1 << 120, 0)).build().unwrap();
+    assert_eq!(expensive.solve().unwrap().cost().to_f64(), 2f64.powi(120) * 1e18);
 }
 
 #[test]
@@ -131,8 +131,6 @@ fn a_search_counts_failures_through_skips_and_undo() {
     search.tell(14, Verdict::Skip).unwrap();
     assert_eq!(search.next_probe().unwrap(), Some(13));
     search.tell(13, Verdict::Fail).unwrap();
-    let narrowed = search.plan().problem().narrowed(1..=13).unwrap();
-    search.replan(narrowed.solve().unwrap()).unwrap();
     assert_eq!(search.next_probe().unwrap(), Some(1));
     search.tell(5, Verdict::Fail).unwrap();
     assert_eq!(search.status(), Status::Ambiguous(1..=5));

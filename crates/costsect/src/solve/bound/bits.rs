@@ -107,7 +107,7 @@ pub(super) fn is_weighted(problem: &Problem) -> bool {
 /// The least price of a bit, for a probe whose two answers have prices of their own.
 #[derive(Default)]
 pub(super) struct BitPrices {
-    /// As a share of the dearer price, by the leading bits of the ratio. Zero until it is needed.
+    /// As a share of the more expensive price, by the leading bits of the ratio. Zero until it is needed.
     shares: Vec<f64>,
 }
 
@@ -117,11 +117,11 @@ impl BitPrices {
 
     /// At most the `b` for which `2^(-lower / b) + 2^(-higher / b) = 1`.
     pub fn of(&mut self, [lower, higher]: [u128; 2]) -> f64 {
-        let (cheap, dear) = (rough(lower.min(higher)), rough(lower.max(higher)));
+        let (cheap, expensive) = (rough(lower.min(higher)), rough(lower.max(higher)));
         if lower == higher || cheap == 0.0 {
             return cheap;
         }
-        let leading = (cheap / dear).to_bits() >> Self::DROPPED_BITS;
+        let leading = (cheap / expensive).to_bits() >> Self::DROPPED_BITS;
         let place = ((1f64.to_bits() >> Self::DROPPED_BITS) - leading) as usize;
         self.shares.resize(self.shares.len().max(place + 1), 0.0);
         if self.shares[place] == 0.0 {
@@ -135,6 +135,6 @@ impl BitPrices {
             }
             self.shares[place] = low;
         }
-        dear * self.shares[place]
+        expensive * self.shares[place]
     }
 }

@@ -3,7 +3,8 @@
 use super::bits::{Mass, Run, is_weighted};
 use crate::cost::rough;
 use crate::problem::Span;
-use crate::{Problem, Result, Solver};
+use crate::settings::Settings;
+use crate::{Problem, Result};
 
 /// The effort for each block of a list. With enough, each probe is a block.
 const BLOCK: u64 = 3800;
@@ -28,13 +29,13 @@ pub(super) struct Blocks<'a> {
 
 impl<'a> Blocks<'a> {
     /// Gives nothing if a function would have to be sampled.
-    pub fn new(problem: &'a Problem, solver: &Solver) -> Option<Blocks<'a>> {
+    pub fn new(problem: &'a Problem, settings: &Settings) -> Option<Blocks<'a>> {
         let whole = problem.whole();
         let are_monotone =
             [problem.lower_prices(), problem.higher_prices()].map(|of| of.trend(whole).is_some());
         let (is_smooth, is_weighted) = (are_monotone == [true; 2], is_weighted(problem));
         if problem.is_listable() && (is_weighted || !is_smooth) {
-            let stride = whole.len().div_ceil(FEWEST_BLOCKS.max(solver.effort / BLOCK)).max(1);
+            let stride = whole.len().div_ceil(FEWEST_BLOCKS.max(settings.effort / BLOCK)).max(1);
             // A price that has to be worked out is not read at every probe.
             let is_unlisted = is_smooth && whole.len() > Problem::MAX_LISTED / 16;
             let stride = if is_unlisted { stride.max(whole.len() >> 16) } else { stride };

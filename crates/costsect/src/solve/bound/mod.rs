@@ -11,14 +11,15 @@ use self::bits::{BitPrices, Run};
 use self::blocks::{Block, Blocks};
 use super::flat;
 use crate::cost::Total;
-use crate::{Cost, Objective, Problem, Result, Solver};
+use crate::settings::Settings;
+use crate::{Cost, Objective, Problem, Result};
 
 /// Far more than sums of doubles can be out by.
 const ROUNDING: f64 = 1e-7;
 
 /// Gives nothing if the prices or the weights can be neither listed nor bounded.
-pub(crate) fn of(problem: &Problem, solver: &Solver) -> Result<Option<Cost>> {
-    let Some(blocks) = Blocks::new(problem, solver) else { return Ok(None) };
+pub(crate) fn of(problem: &Problem, settings: &Settings) -> Result<Option<Cost>> {
+    let Some(blocks) = Blocks::new(problem, settings) else { return Ok(None) };
     if !problem.is_open(problem.whole()) {
         return Ok(Some(Cost::ZERO));
     }
@@ -90,7 +91,7 @@ fn add_part(parts: &mut Vec<Part>, block: &Block, longest: u64) {
 }
 
 /// The exact cost of the row, or of one end of it, at its least prices. Unlike the layers, this
-/// knows of a cap on failures, and of whole numbers of probes when one answer is far dearer.
+/// knows of a cap on failures, and of whole numbers of probes when one answer is far more expensive.
 fn at_least_prices(problem: &Problem, parts: &[Part]) -> Cost {
     let objective = problem.objective();
     if objective == Objective::Expected && !problem.weights().are_equal() {

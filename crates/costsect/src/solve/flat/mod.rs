@@ -1,7 +1,7 @@
 //! Prices that are the same at every position, though passing and failing may differ. Any size.
 //!
 //! A plan for `n` probes is `n` nodes at the top of an endless binary tree. Its worst case grows
-//! with the dearest of them to reach, and its average with their sum, so the `n` cheapest nodes
+//! with the most expensive of them to reach, and its average with their sum, so the `n` cheapest nodes
 //! are best for both. Those can be counted without being listed. A cap on failures only leaves
 //! some nodes out of the tree.
 
@@ -12,8 +12,8 @@ use std::sync::OnceLock;
 use self::nodes::Nodes;
 use super::Solution;
 use crate::cost::Total;
-use crate::plan::Strategy;
 use crate::problem::Span;
+use crate::strategy::Strategy;
 use crate::{Cost, Feedback, Objective, Problem, Result};
 
 /// Nearly every span of a walk through the plan is shorter than this.

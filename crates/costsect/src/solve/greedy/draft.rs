@@ -113,13 +113,13 @@ impl<'a> Draft<'a> {
         })
     }
 
-    /// Takes the probes at the top of the dearest subtrees, and puts them in their best order.
+    /// Takes the probes at the top of the most expensive subtrees, and puts them in their best order.
     fn polish(&mut self, tree: Subtree) -> Result<()> {
         let mut gaps = Vec::with_capacity(Treelet::MOST_PROBES + 1);
         gaps.push((tree, self.total(self.links[tree.link])));
         while gaps.len() <= Treelet::MOST_PROBES {
-            let dearest = (0..gaps.len()).max_by(|&a, &b| gaps[a].1.total_cmp(&gaps[b].1));
-            let Some(place) = dearest.filter(|&place| gaps[place].1 > 0.0) else { break };
+            let highest = (0..gaps.len()).max_by(|&a, &b| gaps[a].1.total_cmp(&gaps[b].1));
+            let Some(place) = highest.filter(|&place| gaps[place].1 > 0.0) else { break };
             let [lower, higher] =
                 self.sides(gaps[place].0).map(|side| (side, self.total(self.links[side.link])));
             gaps[place] = lower;

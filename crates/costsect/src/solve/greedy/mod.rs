@@ -18,9 +18,10 @@ use self::draft::Draft;
 use self::ranked::Ranked;
 pub(super) use self::rule::Rule;
 use super::{Solution, level, midpoint, on_demand};
-use crate::plan::Sampler;
 use crate::problem::Span;
-use crate::{Cost, Objective, Problem, Result, Solver};
+use crate::settings::Settings;
+use crate::strategy::Sampler;
+use crate::{Cost, Objective, Problem, Result};
 
 /// The least effort for each candidate at which the whole tree is made. The default effort
 /// covers every problem that can be listed.
@@ -30,20 +31,20 @@ const ASKING: u64 = 20_000;
 /// A sampled cost shows a plan to be cheaper only if it is below this share of the other's.
 const CLEARLY: f64 = 0.99;
 
-pub(super) fn solve(problem: &Problem, solver: &Solver) -> Result<Solution> {
-    if !problem.is_listable() || problem.candidate_count() > solver.effort / WHOLE_TREE {
-        return on_demand(problem, solver);
+pub(super) fn solve(problem: &Problem, settings: &Settings) -> Result<Solution> {
+    if !problem.is_listable() || problem.candidate_count() > settings.effort / WHOLE_TREE {
+        return on_demand(problem, settings);
     } else if problem.max_failures().is_some() {
-        return level::solve(problem, solver);
+        return level::solve(problem, settings);
     }
     let rule = Rule::new(problem, true)?;
-    grow(problem, solver, |span| rule.probe(problem, span))
+    grow(problem, settings, |span| rule.probe(problem, span))
 }
 
-/// The rule, asked as the search goes, or midpoint search unless a sample shows it to be dearer.
-pub(super) fn on_demand(problem: &Problem, solver: &Solver) -> Result<Solution> {
+/// The rule, asked as the search goes, or midpoint search unless a sample shows it to be more expensive.
+pub(super) fn on_demand(problem: &Problem, settings: &Settings) -> Result<Solution> {
     if problem.max_failures().is_some() {
-        return level::solve(problem, &solver.clone().effort(solver.effort / 16));
+        return level::solve(problem, &settings.with_effort(settings.effort / 16));
     }
     let rule = Rule::new(problem, false)?;
     let halve = |problem: &Problem, span| Ok(problem.middle(span));
@@ -51,9 +52,10 @@ pub(super) fn on_demand(problem: &Problem, solver: &Solver) -> Result<Solution> 
     let (by_halving, _) = sampled_cost(problem, halve)?;
     let (by_rule, is_thorough) = sampled_cost(problem, |problem, span| rule.probe(problem, span))?;
     if by_rule.to_f64() >= CLEARLY * by_halving.to_f64() {
-        return Ok(on_demand::solve(solver, ASKING, halve));
+        return Ok(on_demand::solve(settings, ASKING, halve));
     }
-    let solution = on_demand::solve(solver, ASKING, move |problem, span| rule.probe(problem, span));
+    let solution =
+        on_demand::solve(settings, ASKING, move |problem, span| rule.probe(problem, span));
     Ok(if is_thorough { Solution { cost: by_rule.into(), ..solution } } else { solution })
 }
 
@@ -73,13 +75,13 @@ pub(super) fn sampled_cost(
 /// The improved tree of `rule`, or midpoint search if that is cheaper. The problem is listable.
 pub(super) fn grow(
     problem: &Problem,
-    solver: &Solver,
+    settings: &Settings,
     rule: impl Fn(Span) -> Result<u64> + Sync,
 ) -> Result<Solution> {
     let placed = AtomicU64::new(0);
     let grown = |probes: u64| match placed.fetch_add(probes, Relaxed) {
         before if (before + probes) >> 14 == before >> 14 => Ok(()),
-        before => solver.report(before as f64 / problem.whole().len() as f64),
+        before => settings.report(before as f64 / problem.whole().len() as f64),
     };
     let by_rule = || {
         let draft = Draft::new(problem, problem.whole(), &rule, &grown)?;
@@ -102,7 +104,7 @@ mod tests {
     #[test]
     fn midpoint_search_takes_the_place_of_a_worse_plan() {
         let problem = Problem::builder(1..=4095).prices(Prices::linear(1, 0)).build().unwrap();
-        let one_by_one = grow(&problem, &Solver::new(), |span| Ok(span.start)).unwrap();
+        let one_by_one = grow(&problem, &Settings::default(), |span| Ok(span.start)).unwrap();
         assert_eq!(one_by_one.cost(&problem).unwrap(), 11);
         assert_eq!(one_by_one.strategy.probe(&problem, problem.whole()).unwrap(), 2048);
     }

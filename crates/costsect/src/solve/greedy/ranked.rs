@@ -7,8 +7,8 @@ use std::collections::HashMap;
 
 use super::ranking::Ranking;
 use crate::cost::Total;
-use crate::plan::Strategy;
 use crate::problem::Span;
+use crate::strategy::Strategy;
 use crate::{Cost, Objective, Problem, Result};
 
 /// Spans up to this long are walked whenever their cost is asked for.

@@ -86,7 +86,7 @@ fn shares_going_lower(slices: &[Slice], factor: impl Fn(usize) -> f64) -> Vec<f6
     weights.into_iter().map(|weight| weight / sum.max(f64::MIN_POSITIVE)).collect()
 }
 
-/// An adversary gives the answer whose bits are dearer.
+/// An adversary gives the answer whose bits are more expensive.
 fn price_of_worse_bit((slice, &share): (&Slice, &f64)) -> f64 {
     (slice.prices[0] / bits(share)).max(slice.prices[1] / bits(1.0 - share))
 }

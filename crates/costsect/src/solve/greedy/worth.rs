@@ -16,12 +16,12 @@ pub(super) fn bit_prices(slices: &[Slice], reach: u64) -> Vec<f64> {
     // Where one price is a multiple of the other, every slice has the same ratio.
     let mut last = (1.0, 1.0);
     let bit_price = |&Slice { prices: [lower, higher], .. }: &Slice| {
-        let (cheap, dear) = (lower.min(higher), lower.max(higher));
-        let ratio = if cheap == dear { 1.0 } else { (cheap / dear) as f32 };
+        let (cheap, expensive) = (lower.min(higher), lower.max(higher));
+        let ratio = if cheap == expensive { 1.0 } else { (cheap / expensive) as f32 };
         if ratio != last.0 {
-            last = (ratio, dear_bits(ratio.into()));
+            last = (ratio, expensive_bits(ratio.into()));
         }
-        dear / last.1
+        expensive / last.1
     };
     let own: Vec<f64> = slices.iter().map(bit_price).collect();
     let least_nearby = |slice: &Slice| {
@@ -32,9 +32,9 @@ pub(super) fn bit_prices(slices: &[Slice], reach: u64) -> Vec<f64> {
     slices.iter().map(least_nearby).collect()
 }
 
-/// The bits that the dear answer gives, if the other costs `ratio` times as much and such probes
+/// The bits that the expensive answer gives, if the other costs `ratio` times as much and such probes
 /// can be had anywhere. Newton's method finds the `b` for which `2^-b + 2^(-b * ratio) = 1`.
-fn dear_bits(ratio: f64) -> f64 {
+fn expensive_bits(ratio: f64) -> f64 {
     let ratio = ratio.max(1e-12);
     let mut bits = 1.0 - 0.7 * log2(ratio);
     for _ in 0..3 {
@@ -50,7 +50,7 @@ fn dear_bits(ratio: f64) -> f64 {
 pub(super) fn weigh_as_adversary(slices: &mut [Slice]) {
     let mut prices = bit_prices(slices, 0);
     let last = prices.len() - 1;
-    // A slice's probe is its cheapest, but its dear end counts most: that is its neighbour's price.
+    // A slice's probe is its cheapest, but its expensive end counts most: that is its neighbour's price.
     if prices.is_sorted() {
         prices.copy_within(1.., 0);
     } else if prices.iter().rev().is_sorted() {
@@ -58,17 +58,17 @@ pub(super) fn weigh_as_adversary(slices: &mut [Slice]) {
     } else {
         return;
     }
-    let dearest = prices[0].max(prices[last]);
+    let highest = prices[0].max(prices[last]);
     let share = |slice: &Slice, price: f64, bits: f64| {
-        slice.span.len() as f64 * exp2(-bits * dearest / price)
+        slice.span.len() as f64 * exp2(-bits * highest / price)
     };
-    // Newton's method on the logarithm of their sum, with the budget in the dearest bits.
+    // Newton's method on the logarithm of their sum, with the budget in the most expensive bits.
     let mut bits = 1.0;
     for _ in 0..4 {
         let (mut sum, mut slope) = (0.0, 0.0);
         for (slice, &price) in slices.iter().zip(&prices) {
             let share = share(slice, price, bits);
-            (sum, slope) = (sum + share, slope + share * dearest / price);
+            (sum, slope) = (sum + share, slope + share * highest / price);
         }
         bits += (log2(sum) * sum / slope).max(0.0);
     }

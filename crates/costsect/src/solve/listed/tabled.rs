@@ -1,8 +1,8 @@
 //! A plan read off a table of every span's best total.
 
 use super::{Lane, Row};
-use crate::plan::Strategy;
 use crate::problem::Span;
+use crate::strategy::Strategy;
 use crate::{Cost, Problem, Result};
 
 /// The best total of every span of a row.

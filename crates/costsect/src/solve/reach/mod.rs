@@ -12,8 +12,8 @@ pub(crate) use sequence::Sequence;
 
 use self::ramp::Ramp;
 use super::Solution;
-use crate::plan::Strategy;
 use crate::problem::Span;
+use crate::strategy::Strategy;
 use crate::{Cost, Feedback, Problem, Result};
 
 /// The slope of the prices, if they are linear.

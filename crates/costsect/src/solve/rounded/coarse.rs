@@ -13,7 +13,7 @@ const COARSE: u128 = 1536;
 /// The least effort for each probe at the fine resolution. Smooth prices round to steps that are
 /// longer than the forecast's samples, so it mistakes them for constant ones.
 const FINE_PROBE: u64 = 8000;
-/// The dear part of the row is made up of these parts of it.
+/// The expensive part of the row is made up of these parts of it.
 const PARTS: u64 = 64;
 /// An answer with this many probes' worth of money to spare hardly affects the worst case.
 const SPARE_PROBES: f64 = 3.8;
@@ -23,7 +23,7 @@ pub(super) struct Coarse {
     pub problem: Problem,
     pub unit: u128,
     pub demand: Demand,
-    /// How dear the rest of the row is, as a share of the dearest part.
+    /// How expensive the rest of the row is, as a share of the most expensive part.
     pub rest: f64,
 }
 
@@ -34,11 +34,11 @@ impl Coarse {
         let at = |window, resolution| {
             Coarse::new(problem, &parts, window, cost.to_f64() as u128 / resolution)
         };
-        let dear = parts.dear();
-        let coarse = at(dear, COARSE)?;
+        let expensive = parts.expensive();
+        let coarse = at(expensive, COARSE)?;
         if coarse.demand.operations <= effort / 2 {
             let is_short = |window: &Span| window.len() <= effort / FINE_PROBE;
-            for window in [problem.whole(), dear].into_iter().filter(is_short) {
+            for window in [problem.whole(), expensive].into_iter().filter(is_short) {
                 let fine = at(window, FINE)?;
                 if fine.demand.operations <= effort {
                     return Ok(fine);
@@ -49,9 +49,13 @@ impl Coarse {
             return Ok(coarse);
         }
         let share = effort as f64 / coarse.demand.operations as f64;
-        let len = ((dear.len() as f64 * share) as u64).max(PARTS).min(dear.len());
-        let start =
-            parts.dearest().0.start.saturating_sub(len / 2).clamp(dear.start, dear.end - len);
+        let len = ((expensive.len() as f64 * share) as u64).max(PARTS).min(expensive.len());
+        let start = parts
+            .costliest()
+            .0
+            .start
+            .saturating_sub(len / 2)
+            .clamp(expensive.start, expensive.end - len);
         at(Span { start, end: start + len }, COARSE)
     }
 
@@ -64,7 +68,7 @@ impl Coarse {
             .prices(Prices::list(problem.lower_prices().collect(window, level)?))
             .build()?;
         let outside = parts.0.iter().filter(|&&(part, _)| part.within(window) != part);
-        let rest = outside.fold(0.0, |most, &(_, mean)| mean.max(most)) / parts.dearest().1;
+        let rest = outside.fold(0.0, |most, &(_, mean)| mean.max(most)) / parts.costliest().1;
         Ok(Coarse { demand: sweep::demand(&problem)?, problem, unit, rest })
     }
 }
@@ -85,16 +89,17 @@ impl Parts {
         (0..count).map(part).collect::<Result<_>>().map(Parts)
     }
 
-    fn dearest(&self) -> (Span, f64) {
+    fn costliest(&self) -> (Span, f64) {
         self.0.iter().copied().max_by(|a, b| a.1.total_cmp(&b.1)).expect("there is a part")
     }
 
     /// The stretch of the row that is likely to decide its worst case.
-    fn dear(&self) -> Span {
-        let (dearest, price) = self.dearest();
-        let probes = libm::log2((dearest.len() * self.0.len() as u64 + 1) as f64);
-        let dear = self.0.iter().filter(|part| part.1 >= price * (1.0 - SPARE_PROBES / probes));
-        dear.fold(dearest, |all, (part, _)| Span {
+    fn expensive(&self) -> Span {
+        let (costliest, price) = self.costliest();
+        let probes = libm::log2((costliest.len() * self.0.len() as u64 + 1) as f64);
+        let expensive =
+            self.0.iter().filter(|part| part.1 >= price * (1.0 - SPARE_PROBES / probes));
+        expensive.fold(costliest, |all, (part, _)| Span {
             start: all.start.min(part.start),
             end: all.end.max(part.end),
         })

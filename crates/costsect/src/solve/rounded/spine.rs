@@ -6,9 +6,9 @@
 use std::collections::HashMap;
 
 use super::coarse::Coarse;
-use crate::plan::Strategy;
 use crate::problem::Span;
 use crate::solve::threshold::least_passing;
+use crate::strategy::Strategy;
 use crate::{Cost, Result};
 
 /// About how much more than the best the greedy plan for the rest of the row costs.

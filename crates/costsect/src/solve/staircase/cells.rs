@@ -26,14 +26,14 @@ impl Slope {
         if self.falls { self.whole.end - 1 - place } else { self.whole.start + place }
     }
 
-    /// The place just past the dearest probe of `span`.
-    pub fn dear_edge(self, span: Span) -> u64 {
+    /// The place just past the most expensive probe of `span`.
+    pub fn expensive_edge(self, span: Span) -> u64 {
         if self.falls { self.whole.end - span.start } else { span.end - self.whole.start }
     }
 
-    /// What a probe costs when it leaves the cheap side, and when it leaves the dear side.
+    /// What a probe costs when it leaves the cheap side, and when it leaves the expensive side.
     pub fn prices(self, problem: &Problem, place: u64) -> Result<[u128; 2]> {
-        // A guess at the very end is never needed, however dear it is.
+        // A guess at the very end is never needed, however expensive it is.
         let probe = self.position(place.min(self.len() - 1 - problem.feedback().spare_probes()));
         let [lower, higher] =
             [problem.lower_prices().at(probe)?, problem.higher_prices().at(probe)?];
@@ -53,7 +53,7 @@ pub(super) struct Cell {
 /// The cells so far, with the one that most needs halving on top.
 pub(super) struct Cells {
     slope: Slope,
-    /// The prices at the dear end.
+    /// The prices at the expensive end.
     top: [f64; 2],
     /// Each with the bits of its need, which sort as the need does.
     heap: BinaryHeap<(u64, Cell)>,

@@ -12,9 +12,10 @@ use self::cells::{Cells, Slope};
 use self::reaches::{Reaches, Rounding, Unit};
 use super::{Solution, bound, greedy, level, midpoint};
 use crate::cost::{Precision, Total};
-use crate::plan::Strategy;
 use crate::problem::Span;
-use crate::{Cost, Problem, Result, Solver};
+use crate::settings::Settings;
+use crate::strategy::Strategy;
+use crate::{Cost, Problem, Result};
 
 /// Refining stops once the plan is proven to be within this share of the best.
 const CLOSE_ENOUGH: f64 = 0.002;
@@ -30,34 +31,34 @@ const WHOLE_TREE: u64 = 3800;
 /// Spans up to this long are walked whenever their cost is asked for.
 const WALKED: u64 = 128;
 
-pub(super) fn solve(problem: &Problem, solver: &Solver) -> Result<Solution> {
+pub(super) fn solve(problem: &Problem, settings: &Settings) -> Result<Solution> {
     if !problem.is_open(problem.whole()) {
-        return Ok(midpoint::solve(problem, solver));
+        return Ok(midpoint::solve(problem, settings));
     }
-    let (staircase, lower_bound, steps) = refine(problem, solver)?;
+    let (staircase, lower_bound, steps) = refine(problem, settings)?;
     let mut best =
-        if problem.is_listable() && problem.candidate_count() <= solver.effort / WHOLE_TREE {
-            greedy::grow(problem, solver, |span| staircase.probe(problem, span))?
+        if problem.is_listable() && problem.candidate_count() <= settings.effort / WHOLE_TREE {
+            greedy::grow(problem, settings, |span| staircase.probe(problem, span))?
         } else {
-            Solution::new(staircase, 0).or(midpoint::solve(problem, solver), problem)?
+            Solution::new(staircase, 0).or(midpoint::solve(problem, settings), problem)?
         };
     // Where one answer is nearly free, rounding its price up costs more than ignoring the slope.
     if problem.depends_on_outcome() && !best.is_within(lower_bound, NEAR, problem)? {
-        best = best.or(level::solve(problem, &solver.clone().effort(0))?, problem)?;
+        best = best.or(level::solve(problem, &settings.with_effort(0))?, problem)?;
     }
     Ok(Solution { steps: best.steps + steps, lower_bound: Some(lower_bound), ..best })
 }
 
 /// The finest staircase that is worth its work, with a lower bound and the steps taken.
-fn refine(problem: &Problem, solver: &Solver) -> Result<(Staircase, Cost, u64)> {
+fn refine(problem: &Problem, settings: &Settings) -> Result<(Staircase, Cost, u64)> {
     let slope = Slope::new(problem);
-    let most_entries = (solver.effort / ENTRY).clamp(1 << 17, 8_000_000);
-    let mut lower_bound = bound::of(problem, solver)?.unwrap_or(Cost::ZERO).times(1);
+    let most_entries = (settings.effort / ENTRY).clamp(1 << 17, 8_000_000);
+    let mut lower_bound = bound::of(problem, settings)?.unwrap_or(Cost::ZERO).times(1);
     let unit = Unit::new(problem, &slope, lower_bound, most_entries / (2 * FEWEST_CELLS as u64))?;
     let mut cells = Cells::new(problem, slope)?;
     let (mut wanted, mut steps) = (FEWEST_CELLS, 0);
     loop {
-        solver.report(steps as f64 / (3 * most_entries) as f64)?;
+        settings.report(steps as f64 / (3 * most_entries) as f64)?;
         let cut = cells.refined(problem, wanted)?;
         let below = Reaches::new(problem, &cut, unit, Rounding::Down);
         lower_bound = lower_bound.max(below.cost(slope.len(), slope.len()));
@@ -86,18 +87,18 @@ struct Staircase {
 
 impl Strategy for Staircase {
     fn probe(&self, _: &Problem, span: Span) -> Result<u64> {
-        let end = self.slope.dear_edge(span);
-        Ok(self.slope.position(end - 1 - self.reaches.dear_side(end, span.len())))
+        let end = self.slope.expensive_edge(span);
+        Ok(self.slope.position(end - 1 - self.reaches.expensive_side(end, span.len())))
     }
 
     fn cost(&self, problem: &Problem, span: Span) -> Result<Cost> {
         if span.len() <= WALKED {
             return self.walked_cost(problem, span);
         }
-        let end = self.slope.dear_edge(span);
+        let end = self.slope.expensive_edge(span);
         // Every probe takes at least a unit of the budget, which bounds a span of tiny prices.
-        let dearest = self.slope.prices(problem, end - 1)?.into_iter().max().unwrap_or(0);
-        let by_count = Total::from(self.reaches.budget(end, span.len())) * dearest;
+        let highest = self.slope.prices(problem, end - 1)?.into_iter().max().unwrap_or(0);
+        let by_count = Total::from(self.reaches.budget(end, span.len())) * highest;
         let bound = self.reaches.cost(end, span.len()).min(by_count);
         Ok(Cost::whole(bound).at_best(Precision::UpperBound))
     }
@@ -106,7 +107,7 @@ impl Strategy for Staircase {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Feedback, Method, Prices};
+    use crate::{Feedback, Method, Prices, Solver};
 
     fn monotone(random: &mut fastrand::Rng, len: usize, falls: bool) -> Prices {
         let (top, run) = (1 << random.u32(1..12), random.usize(1..9));
@@ -147,7 +148,7 @@ mod tests {
                 .probes()
                 .flat_map(|start| (start + 1..=whole.end).map(move |end| Span { start, end }));
             for span in spans.filter(|&span| problem.is_open(span)) {
-                let stated = plan.reaches.cost(slope.dear_edge(span), span.len());
+                let stated = plan.reaches.cost(slope.expensive_edge(span), span.len());
                 assert!(plan.walked_cost(&problem, span).unwrap() <= Cost::whole(stated));
             }
         }

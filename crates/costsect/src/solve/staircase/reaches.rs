@@ -1,8 +1,8 @@
-//! How far each budget reaches from the dear edge of each cell.
+//! How far each budget reaches from the expensive edge of each cell.
 //!
-//! The best first probe leaves the longest dear side that the budget affords. Its cheap side ends
+//! The best first probe leaves the longest expensive side that the budget affords. Its cheap side ends
 //! within some cell, and is looked up at an edge of that cell: moving a span towards the cheap end
-//! never makes it dearer, so one edge gives a plan and the other a lower bound.
+//! never makes it more expensive, so one edge gives a plan and the other a lower bound.
 
 use std::collections::VecDeque;
 
@@ -27,8 +27,8 @@ impl Unit {
     pub fn new(problem: &Problem, slope: &Slope, cost: Total, finest: u64) -> Result<Unit> {
         let (first, last) = (slope.prices(problem, 0)?, slope.prices(problem, slope.len() - 1)?);
         let side = usize::from(last[1] < last[0]);
-        let (cheap, dear) = (last[side], last[1 - side]);
-        let cost = cost.max(dear.into()).as_u128();
+        let (cheap, expensive) = (last[side], last[1 - side]);
+        let cost = cost.max(expensive.into()).as_u128();
         let smallest = (cost / u128::from(finest)).max(1);
         // Each probe of a path may lose a unit. Cheap ones are many, unless they lose nothing.
         let mut size = cost / u128::from(slope.len().ilog2() + 1) / PARTS;
@@ -64,8 +64,8 @@ pub(super) enum Rounding {
 struct Entry {
     length: u64,
     budget: u32,
-    /// The entry that is the dear side of the first probe.
-    dear_side: u32,
+    /// The entry that is the expensive side of the first probe.
+    expensive_side: u32,
 }
 
 pub(super) struct Reaches {
@@ -73,7 +73,7 @@ pub(super) struct Reaches {
     rounding: Rounding,
     /// Cell `i` ends at `edges[i]`. Cell 0 lies before the row, and has the price of its start.
     edges: Vec<u64>,
-    /// For each cell, in units: going to the cheap side, and going to the dear side.
+    /// For each cell, in units: going to the cheap side, and going to the expensive side.
     prices: Vec<[u32; 2]>,
     /// For each edge, by rising budget.
     columns: Vec<Vec<Entry>>,
@@ -111,10 +111,10 @@ impl Reaches {
         (Total::from(self.budget(end, length)) * amount + completion) / parts
     }
 
-    /// How many probes the first one leaves on its dear side.
-    pub fn dear_side(&self, end: u64, length: u64) -> u64 {
+    /// How many probes the first one leaves on its expensive side.
+    pub fn expensive_side(&self, end: u64, length: u64) -> u64 {
         let (column, entry) = self.entry(end, length);
-        column[entry.dear_side as usize].length
+        column[entry.expensive_side as usize].length
     }
 
     fn entry(&self, end: u64, length: u64) -> (&[Entry], Entry) {
@@ -122,7 +122,7 @@ impl Reaches {
         (column, column[column.partition_point(|entry| entry.length < length)])
     }
 
-    /// Raises the budget from one event to the next: a longer dear side becomes affordable, or
+    /// Raises the budget from one event to the next: a longer expensive side becomes affordable, or
     /// the cheap side reaches further.
     fn column(&self, own: usize, spare: u64) -> Vec<Entry> {
         let (end, is_down) = (self.edges[own], self.rounding == Rounding::Down);
@@ -130,9 +130,9 @@ impl Reaches {
         let enough = self.edges[(own + usize::from(is_down)).min(self.edges.len() - 1)];
         let width = if own == 0 { u64::MAX } else { end - self.edges[own - 1] };
         let mut column: Vec<Entry> = Vec::new();
-        // The entries that are not yet affordable as a dear side: when each is, and its probe's cell.
+        // The entries that are not yet affordable as a expensive side: when each is, and its probe's cell.
         let mut awaited: VecDeque<(u32, u32, usize)> = VecDeque::new();
-        let mut entry = Entry { length: spare, budget: 0, dear_side: 0 };
+        let mut entry = Entry { length: spare, budget: 0, expensive_side: 0 };
         let (mut newest_cell, mut cell, mut is_within_cell) = (own, None, true);
         // The column that answers for the cheap side, and how many of its entries are affordable.
         let (mut source, mut affordable) = (usize::MAX, 0);
@@ -156,16 +156,16 @@ impl Reaches {
             let by_cheap_side = cell.and_then(|cell: usize| {
                 Some(entries(source).get(affordable)?.budget + self.prices[cell][0])
             });
-            let by_dear_side = awaited.front().map(|&(due, ..)| due);
-            let next = by_cheap_side.into_iter().chain(by_dear_side).min();
-            entry.budget = next.expect("the newest entry becomes a dear side in the end");
+            let by_expensive_side = awaited.front().map(|&(due, ..)| due);
+            let next = by_cheap_side.into_iter().chain(by_expensive_side).min();
+            entry.budget = next.expect("the newest entry becomes a expensive side in the end");
             while let Some((_, side, at)) = awaited.pop_front_if(|due| due.0 <= entry.budget) {
-                (entry.dear_side, cell) = (side, Some(at));
+                (entry.expensive_side, cell) = (side, Some(at));
             }
 
-            let cell = cell.expect("the first event is a dear side");
+            let cell = cell.expect("the first event is a expensive side");
             let (price, beyond) =
-                (self.prices[cell][0], column[entry.dear_side as usize].length + 1);
+                (self.prices[cell][0], column[entry.expensive_side as usize].length + 1);
             entry.length = loop {
                 let wanted = match self.rounding {
                     Rounding::Down if self.prices[cell].contains(&0) => break EVERYTHING,

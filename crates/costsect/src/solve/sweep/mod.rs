@@ -24,9 +24,10 @@ use self::windows::Windows;
 use super::Solution;
 use super::demand::Demand;
 use super::listed::{Lane, Minima, Row, Totals};
-use crate::plan::Strategy;
 use crate::problem::Span;
-use crate::{Cost, Method, Problem, Result, Solver};
+use crate::settings::Settings;
+use crate::strategy::Strategy;
+use crate::{Cost, Method, Problem, Result};
 
 /// A span of a row, in half the memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,13 +61,13 @@ pub(super) fn solve<T: Lane>(
     row: Row<T>,
     demand: Demand,
     most_operations: u64,
-    solver: &Solver,
+    settings: &Settings,
 ) -> Result<Option<Solution>> {
     // The error is nothing if the sweep is given up.
     let check = |steps: u64, spans: u64| {
-        solver.report((steps * STEP) as f64 / demand.operations.max(1) as f64)?;
+        settings.report((steps * STEP) as f64 / demand.operations.max(1) as f64)?;
         let bytes = forecast::memory(size_of::<T>() as u64, row.len() as u64, spans);
-        Demand { bytes, ..demand }.check(Method::Sweep, solver)?;
+        Demand { bytes, ..demand }.check(Method::Sweep, settings)?;
         if steps * STEP > most_operations { Err(None) } else { Ok(()) }
     };
     match Windows::TUNED.sweep(&row, check) {

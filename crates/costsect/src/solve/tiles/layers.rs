@@ -8,12 +8,13 @@ use std::sync::Arc;
 use super::rivals::Digest;
 use super::strip::SIDE;
 use super::{Table, Tile, Tiles};
-use crate::plan::Strategy;
 use crate::problem::Span;
+use crate::settings::Settings;
 use crate::solve::Solution;
 use crate::solve::demand::Demand;
 use crate::solve::listed::{Lane, Row, best_probe, cost};
-use crate::{Cost, Method, Problem, Result, Solver};
+use crate::strategy::Strategy;
+use crate::{Cost, Method, Problem, Result};
 
 /// How many layers a problem is expected to need. Once another failure saves nothing on any span,
 /// all further layers are the same.
@@ -28,7 +29,7 @@ pub(super) fn solve<T: Lane>(
     problem: &Problem,
     demand: Demand,
     most_operations: u64,
-    solver: &Solver,
+    settings: &Settings,
 ) -> Result<Option<Solution>> {
     let (blocks, expected) = (row.len() / SIDE, f64::from(expected_layers(problem)));
     let mut layers = vec![with_no_failures(blocks)];
@@ -41,7 +42,7 @@ pub(super) fn solve<T: Lane>(
         let fewer = &layers[layers.len() - 1];
         let mut tiles = Tiles { diagonals: fewer.diagonals[..settled].to_vec() };
         for distance in tiles.diagonals.len()..blocks {
-            solver.report(filled / expected)?;
+            settings.report(filled / expected)?;
             let table = Table { row: &row, tiles: &tiles, fewer, failures: Some(layers.len()) };
             let diagonal = table.diagonal(distance);
             steps += diagonal.iter().map(|tile| tile.steps).sum::<u64>();
@@ -59,7 +60,7 @@ pub(super) fn solve<T: Lane>(
         }
         layers.push(tiles);
         let bytes = (demand.bytes as f64 * kept / expected) as u64;
-        Demand { bytes, ..demand }.check(Method::Tiles, solver)?;
+        Demand { bytes, ..demand }.check(Method::Tiles, settings)?;
         if (demand.operations as f64 * filled / expected) as u64 > most_operations {
             return Ok(None);
         }

@@ -24,7 +24,8 @@ use self::strip::{SIDE, Strip};
 use super::Solution;
 use super::demand::Demand;
 use super::listed::{Lane, Row, Tabled, Totals};
-use crate::{Problem, Result, Solver};
+use crate::settings::Settings;
+use crate::{Problem, Result};
 
 /// Gives nothing if a cap on failures turns out to take more than `most_operations`.
 pub(super) fn solve<T: Lane>(
@@ -32,16 +33,16 @@ pub(super) fn solve<T: Lane>(
     problem: &Problem,
     demand: Demand,
     most_operations: u64,
-    solver: &Solver,
+    settings: &Settings,
 ) -> Result<Option<Solution>> {
     let blocks = row.len() / SIDE + 1;
     row.pad(blocks * SIDE);
     if problem.max_failures().is_some() {
-        return layers::solve(row, problem, demand, most_operations, solver);
+        return layers::solve(row, problem, demand, most_operations, settings);
     }
     let mut tiles = Tiles { diagonals: Vec::with_capacity(blocks) };
     for distance in 0..blocks {
-        solver.report(1.0 - (1.0 - distance as f64 / blocks as f64).powi(2))?;
+        settings.report(1.0 - (1.0 - distance as f64 / blocks as f64).powi(2))?;
         let table = Table { row: &row, tiles: &tiles, fewer: &tiles, failures: None };
         tiles.diagonals.push(Arc::new(table.diagonal(distance)));
     }
