@@ -16,8 +16,8 @@ use std::time::Instant;
 
 use costsect::{Feedback, Prices, Problem, Solver};
 use costsect_bisect::{
-    Candidate, Candidates, Event, Finding, Graph, Objective, Observation, Policy, Reading, Role,
-    Series, Session, Spec, Purpose, Worker,
+    Candidate, Candidates, Event, Finding, Graph, Objective, Observation, Policy, Purpose, Reading,
+    Role, Series, Session, Spec, Worker,
 };
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;

@@ -67,13 +67,17 @@ fn a_verdict_is_refused_just_when_a_pass_would_descend_from_a_failure() {
         for _ in 0..6 {
             let (probe, fails) = (random.usize(1..history.bad()), random.bool());
             let opposes = |&(old, old_fails): &(usize, bool)| {
-                old_fails != fails && if fails { contains[old][probe] } else { contains[probe][old] }
+                old_fails != fails
+                    && if fails { contains[old][probe] } else { contains[probe][old] }
             };
             if told.iter().any(opposes) {
                 let (passed, failed) = refusal(&mut session, probe as u64, verdict(fails));
                 let (new, old) = if fails { (failed, passed) } else { (passed, failed) };
                 let old = (old as usize, !fails);
-                assert!(new as usize == probe && told.contains(&old) && opposes(&old), "seed {seed}");
+                assert!(
+                    new as usize == probe && told.contains(&old) && opposes(&old),
+                    "seed {seed}"
+                );
             } else {
                 tell(&mut session, probe as u64, verdict(fails));
                 suspects.retain(|&it| contains[probe][it] == fails);

@@ -7,7 +7,8 @@ use crate::sandbox::Sandbox;
 /// A search of 1 to 16 that has passed 8, and was aborted at 12.
 fn stopped() -> Sandbox {
     let sandbox = Sandbox::new();
-    let search = "run --good 0 --bad 16 --cost 1 --journal j -- sh -c '[ {} = 8 ] || exit 255'";
+    let search =
+        "run --good 0 --bad 16 --cost 1 --confirm 0 --journal j -- sh -c '[ {} = 8 ] || exit 255'";
     sandbox.costsect(search).assert_status(1);
     sandbox
 }
@@ -33,8 +34,7 @@ fn a_script_that_has_gone_is_not_taken_for_a_failure() {
 fn a_wrong_verdict_can_be_withdrawn() {
     let sandbox = Sandbox::new();
     sandbox.script("test", "echo $1 >> calls; [ $1 -lt 11 ]");
-    let flaky =
-        "run --good 0 --bad 16 --cost 1 --journal j --json -- sh -c '[ {} != 8 ] && ./test {}'";
+    let flaky = "run --good 0 --bad 16 --cost 1 --confirm 0 --journal j --json -- sh -c '[ {} != 8 ] && ./test {}'";
     sandbox.costsect(flaky).assert_found(8);
     let before = sandbox.read("j");
     sandbox.costsect("resume j --undo --withdraw 9").assert_refused(&["no verdict on `9`"]);
@@ -59,7 +59,7 @@ fn a_script_that_goes_during_the_search_stops_it() {
 
     let (sandbox, _) = Sandbox::with_history(8);
     sandbox.write("../outside", r#"rm "$HOME/outside""#);
-    let run = sandbox.costsect("git --good HEAD~8 --json -- sh ../outside");
+    let run = sandbox.costsect("git --good HEAD~8 --confirm 0 --json -- sh ../outside");
     assert_eq!(run.assert_status(1).assert_says(&["outside is gone"]).probed().len(), 1);
 }
 
@@ -72,11 +72,9 @@ fn a_new_script_must_be_found_from_where_the_search_runs() {
 }
 
 #[test]
-fn a_new_test_that_never_passes_draws_a_warning() {
-    let warning = "nothing has passed since the test was replaced";
-    stopped().costsect("resume j -- sh misspelt {}").assert_says(&[warning]);
-    let run = stopped().costsect("resume j --json -- test {} -lt 11");
-    assert!(!run.assert_found(11).stderr.contains(warning));
+fn a_new_test_that_never_passes_gives_no_answer() {
+    let run = stopped().costsect("resume j --confirm auto -- sh misspelt {}");
+    run.assert_status(1).assert_says(&["has stopped working", "misspelt"]);
 }
 
 #[test]
@@ -100,6 +98,7 @@ fn a_commit_that_cannot_be_checked_out_can_be_skipped() {
     let run = sandbox
         .costsect("git --good HEAD~4 --in-place --journal ../j -- sh -c '[ $(cat n) -lt 4 ]'");
     let (_, advice) = run.assert_status(1).stderr.rsplit_once("resume with ").unwrap();
+    let advice = advice.lines().next().unwrap();
     let run = sandbox.costsect(&format!("resume ../j --json {advice}"));
     run.assert_found(sandbox.sh("git rev-parse HEAD"));
 }

@@ -10,24 +10,26 @@ fn a_wrong_end_names_no_culprit() {
         let run = Sandbox::new().costsect(&format!("run --good 0 --bad 9 --json -- {test}"));
         let result = run.assert_status(1).assert_says(&[message, ".log"]).result();
         assert_eq!((&result["status"], &result["first_bad"]), (&json!("failed"), &json!(null)));
-        assert_eq!(run.probed().last().unwrap(), end);
+        assert_eq!(run.probed_for("end").last().unwrap(), end);
     }
 }
 
 #[test]
-fn an_end_is_checked_only_if_no_probe_bears_it_out() {
+fn without_the_check_an_end_is_probed_only_if_no_probe_bears_it_out() {
     let sandbox = Sandbox::new();
     for culprit in 1..=8 {
         let probed = sandbox
-            .costsect(&format!("run --good 0 --bad 8 --json -- test {{}} -lt {culprit}"))
-            .probed();
+            .costsect(&format!(
+                "run --good 0 --bad 8 --confirm 0 --json -- test {{}} -lt {culprit}"
+            ))
+            .probed_for("end");
         assert_eq!(
             (probed.contains(&json!(0)), probed.contains(&json!(8))),
             (culprit == 1, culprit == 8)
         );
     }
-    let run = sandbox.costsect("run --good 4 --bad 5 --cost x --json -- test {} -lt 5");
-    assert_eq!(run.assert_found(5).probed(), [4, 5]);
+    let run = sandbox.costsect("run --good 4 --bad 5 --cost x --confirm 0 --json -- test {} -lt 5");
+    assert_eq!(run.assert_found(5).probed_for("end"), [4, 5]);
     assert_eq!(run.json()["spent"]["cost"], 9);
 }
 
@@ -39,7 +41,8 @@ fn the_check_can_be_turned_off() {
 
 #[test]
 fn an_end_needs_no_price_of_its_own() {
-    let run = Sandbox::new().costsect("run --good 0 --bad 2 --cost 6/x --json -- test {} -lt 1");
+    let run = Sandbox::new()
+        .costsect("run --good 0 --bad 2 --cost 6/x --confirm 0 --json -- test {} -lt 1");
     assert_eq!(run.assert_found(1).json()["spent"]["cost"], 12);
 }
 

@@ -14,7 +14,7 @@ fn counting() -> Sandbox {
     sandbox
 }
 
-const SEARCH: &str = "run --good 0 --bad 16 --cost 1 --journal j --json -- ./test {}";
+const SEARCH: &str = "run --good 0 --bad 16 --cost 1 --confirm 0 --journal j --json -- ./test {}";
 
 #[test]
 fn the_default_journal_is_in_the_state_folder_and_resumes_from_anywhere() {
@@ -86,11 +86,11 @@ fn damage_is_not_mistaken_for_a_torn_line() {
         (whole.replace(r#""candidate":"12""#, r#""candidate":"12"#), "line 3 is damaged"),
         (whole.replace(r#""verdict":"bad""#, r#""verdict":"ill""#), "line 3 is damaged"),
         (whole.replace(r#""candidate":"12""#, r#""candidate":"99""#), "no candidate"),
-        (whole.replace(r#""version":1"#, r#""version":3"#), "version 3"),
+        (whole.replace(r#""version":3"#, r#""version":4"#), "version 4"),
         (format!("{whole}{failed_low}\n"), "contradict"),
         (whole.replace(".log\"}", ".log\"},"), "line 2 is damaged"),
         (whole[..100].into(), "line 1 is damaged"),
-        (String::new(), "journal"),
+        (String::new(), "start the search again"),
     ] {
         sandbox.write("damaged", &journal);
         sandbox.costsect("resume damaged").assert_refused(&[cause]);
@@ -107,8 +107,8 @@ fn a_journal_is_neither_overwritten_nor_shared() {
     let before = sandbox.read("j");
     sandbox.costsect(SEARCH).assert_refused(&["exists already", "costsect resume"]);
     sandbox.costsect("resume j --undo").assert_refused(&["in use"]);
-    search.end_with(Signal::INT);
     assert_eq!(sandbox.read("j"), before);
+    search.end_with(Signal::INT);
 }
 
 #[test]
@@ -134,7 +134,7 @@ fn the_cost_file_is_not_needed_again() {
     fs::remove_file(sandbox.path("rows.csv")).unwrap();
     let run = sandbox.costsect("resume j --json -- test {} -lt 2");
     assert_eq!(run.assert_found("2").probed(), expected.probed());
-    assert_eq!(run.json()["spent"]["cost"], 3600.35);
+    assert_eq!(run.json()["spent"]["cost"], expected.json()["spent"]["cost"]);
 }
 
 #[test]
@@ -147,7 +147,7 @@ fn journals_of_version_1_stay_readable() {
                 .replace("/home/user/project", &sandbox.sh("pwd"))
                 .replace("/home/user", &sandbox.sh("cd; pwd")),
         );
-        sandbox.costsect("resume ../old --json")
+        sandbox.costsect("resume ../old --confirm 0 --json")
     };
     let run = resume(include_str!("fixtures/range-v1.jsonl"));
     assert_eq!(run.assert_found(12).probed(), [8, 13, 12, 10, 11]);
@@ -177,14 +177,24 @@ fn journals_of_version_2_stay_readable() {
 }
 
 #[test]
-fn a_journal_takes_version_2_only_when_it_uses_something_new() {
+fn an_old_journal_is_only_appended_to_and_its_answer_is_checked() {
     let sandbox = Sandbox::new();
-    let version = || sandbox.read("j").lines().next().unwrap().contains(r#""version":2"#);
-    sandbox.sh("costsect start --range 0..100 --journal j; costsect good 9; costsect skip 20; costsect undo");
-    assert!(!version());
-    sandbox.sh("costsect skip 20..30");
-    assert!(version());
-    sandbox.costsect("resume j --json -- test {} -lt 70").assert_found(70);
+    let old = include_str!("fixtures/list-v1.jsonl").replace("/home/user/project", "/");
+    sandbox.write("j", &old);
+    assert_eq!(sandbox.costsect("resume j --json").assert_found("2.0").json()["checked"], true);
+    assert!(sandbox.read("j").starts_with(&old));
+}
+
+#[test]
+fn an_empty_journal_is_started_again() {
+    let sandbox = Sandbox::new();
+    for command in
+        ["start --range 0..9 --journal j", "run --good 0 --bad 9 --journal j -- test {} -lt 4"]
+    {
+        sandbox.write("j", "");
+        sandbox.costsect(command).assert_status(0);
+        sandbox.costsect("status --journal j").assert_status(0);
+    }
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! `run`, `git` and `resume`, with real processes and real repositories.
 
 mod amendments;
+mod checks;
 mod commit_prices;
 mod ends;
 mod golden;

@@ -19,9 +19,9 @@ fn every_culprit_is_found_in_either_direction() {
 #[test]
 fn each_probe_and_the_sum_are_shown() {
     let run = Sandbox::new().costsect(
-        "run --good 0 --bad 4 --cost 'if(x==1, 1m, 1h)' --weight 'if(x==1, 9, 1)' -- test {} -lt 1",
+        "run --good 0 --bad 4 --cost 'if(x==1, 1m, 1h)' --weight 'if(x==1, 9, 1)' --confirm 0 -- test {} -lt 1",
     );
-    let summary = "Spent 1h 1m on 2 probes. Midpoint search would have spent 2h 1m on 3 probes.";
+    let summary = "Spent 1m on 1 probe, and 1h on 1 more for the check. Midpoint search would have spent 2h 1m on 3 probes.";
     assert_eq!(
         run.text(),
         format!("1 is the first bad candidate\nThe last good one is 0.\n{summary}\n")
@@ -35,8 +35,9 @@ fn each_probe_and_the_sum_are_shown() {
 
 #[test]
 fn prices_follow_the_number_when_the_search_runs_downwards() {
-    let run = Sandbox::new()
-        .costsect("run --good 20 --bad 0 --cost 'if(x==15, 1, 100)' --json -- test {} -gt 14");
+    let run = Sandbox::new().costsect(
+        "run --good 20 --bad 0 --cost 'if(x==15, 1, 100)' --confirm 0 --json -- test {} -gt 14",
+    );
     assert_eq!(run.assert_found(14).probed()[0], 15);
     assert_eq!(run.json()["spent"]["cost"], 1 + 100 * (run.probed().len() - 1));
 }
@@ -85,7 +86,7 @@ fn a_cap_on_failures_is_kept() {
 fn a_limit_leaves_a_search_undecided_and_resumable() {
     let sandbox = Sandbox::new();
     let run = sandbox.costsect(
-        "run --good 0 --bad 64 --cost 1 --max-probes 2 --journal j --json -- test {} -lt 5",
+        "run --good 0 --bad 64 --cost 1 --confirm 0 --max-probes 2 --journal j --json -- test {} -lt 5",
     );
     let result = run.assert_status(3).result();
     assert_eq!(
@@ -99,8 +100,9 @@ fn a_limit_leaves_a_search_undecided_and_resumable() {
     sandbox.costsect("resume j --json").assert_found(5).assert_says(&["no longer applies"]);
 
     // The probe would never end by itself.
-    let run =
-        sandbox.costsect("run --good 0 --bad 64 --max-time 0.2s --journal k --json -- sleep 1000");
+    let run = sandbox.costsect(
+        "run --good 0 --bad 64 --confirm 0 --max-time 0.2s --journal k --json -- sleep 1000",
+    );
     assert_eq!(run.assert_status(3).result()["cancelled"][0]["candidate"], 32);
     sandbox.costsect("resume k --json -- test {} -lt 5").assert_found(5);
 }
@@ -142,7 +144,7 @@ fn a_slow_failure_is_learned_unless_prices_are_given() {
     });
     let next = |journal: &str, prices: &str| {
         sandbox.costsect(&format!(
-            "run --good 0 --bad 1024 {prices} --journal {journal} -- sh -c 'exit 255'"
+            "run --good 0 --bad 1024 {prices} --confirm 0 --journal {journal} -- sh -c 'exit 255'"
         ));
         sandbox.write(journal, sandbox.read(journal) + &probes.concat());
         sandbox.costsect(&format!("resume {journal} --dry-run --json")).json()["first_probe"]
@@ -185,7 +187,7 @@ fn bad_arguments_start_no_search() {
         ("--good 3 --bad 3", "the same"),
         ("--good v1 --bad 3", "--costs"),
         ("--good 0.5 --bad 3", "--tolerance"),
-        ("--good 0 --bad 2e18", "--bad"),
+        ("--good 0 --bad 2e18", "too large"),
         ("--good 0 --bad 9 --cost 5-x", "below zero"),
         ("--good 0 --bad 9 --on-timeout bad", "--timeout"),
         ("--good 0 --bad 9 --bad-status 256", "no status"),

@@ -23,7 +23,8 @@ fn a_whole_search_takes_the_probes_that_run_would() {
     while now["status"] == "open" {
         now = state(&sandbox, if now["next"][0].as_u64() < Some(137) { "old" } else { "new" });
     }
-    let run = sandbox.costsect("run --good 0 --bad 500 --cost x --json -- test {} -lt 137");
+    let run =
+        sandbox.costsect("run --good 0 --bad 500 --cost x --confirm 0 --json -- test {} -lt 137");
     assert_eq!(
         (&now["first_bad"], &now["spent"]["cost"]),
         (&json!(137), &run.json()["spent"]["cost"])
@@ -124,7 +125,9 @@ fn a_search_belongs_to_its_folder_until_it_is_reset() {
         .sh("printf 'build\nlink\ndeploy\n' > stages; costsect start --list stages; mkdir below");
     sandbox.sh("costsect run --good 0 --bad 4 -- test {} -lt 2; cd below; costsect good build");
     sandbox.shell("cd ..; costsect status").assert_refused(&["no search"]);
-    sandbox.costsect("resume --json -- test {} != link -a {} != deploy").assert_found("link");
+    sandbox
+        .costsect("resume --confirm 0 --json -- test {} != link -a {} != deploy")
+        .assert_found("link");
 
     let journal = state(&sandbox, "reset")["journal"].take();
     let searches = state(&sandbox, "searches")["searches"].take();
@@ -137,7 +140,8 @@ fn a_search_belongs_to_its_folder_until_it_is_reset() {
 fn status_works_beside_a_running_search() {
     let sandbox = Sandbox::new();
     sandbox.script("test", &format!("[ $1 = 8 ] && exit 0; {WAIT}"));
-    let search = sandbox.start_until_waiting("run --good 0 --bad 16 --cost 1 -- ./test {}");
+    let search =
+        sandbox.start_until_waiting("run --good 0 --bad 16 --cost 1 --confirm 0 -- ./test {}");
     let status = state(&sandbox, "status");
     assert_eq!((&status["remaining"], &status["running"][0]["candidate"]), (&json!(8), &json!(12)));
     search.end_with(Signal::INT);

@@ -94,7 +94,10 @@ impl BeginArgs {
         catalog: Option<Catalog>,
         output: &OutputArgs,
     ) -> Result<()> {
-        statement.check_by_default();
+        // A preview is of the search itself, where the check would only put an end first.
+        if !output.dry_run {
+            statement.check_by_default();
+        }
         let mut search = self.search(statement, catalog)?;
         drive::check(&search.statement, output)?;
         if !output.dry_run {
