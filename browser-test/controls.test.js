@@ -15,7 +15,7 @@ for (const [where, open] of EVERYWHERE) {
     open("40 --cost 30+2*x", async (page) => {
       assert.match(await page.innerText("#rule"), /^A wrong guess x costs 30\+2\*x\. /);
       assert.ok(await isInView(page, "#rule"));
-      await page.focus("#bills .chart");
+      await page.focus("#secret-costs .chart");
       while ((await page.locator("#guess:focus").count()) === 0) {
         await page.keyboard.press("Shift+Tab");
         const top = await page.$eval(":focus", (it) => it.getBoundingClientRect().top);
@@ -47,6 +47,38 @@ for (const [where, open] of EVERYWHERE) {
       await page.locator(".tile").first().dblclick({ delay: 150 });
       await settled(page);
       assert.equal(await page.locator("#rounds li").count(), 1);
+    }));
+
+  test(`a double click on Undo takes back one round: ${where}`, () =>
+    open("10", async (page) => {
+      await press(page, "[value=adversary]");
+      await type(page, 2, 4);
+      await page.dblclick("#undo", { delay: 30 });
+      await settled(page);
+      assert.equal(await page.innerText("#paid"), "2");
+    }));
+
+  test(`a row is not taken for the label that is its number: ${where}`, () =>
+    open("--costs versions.csv", async (page) => {
+      await press(page, "[value=adversary]");
+      await press(page, "#hint");
+      await press(page, "#ask");
+      assert.match(await page.innerText("#commentary"), /than row 4 \(.3-beta.\)/);
+      assert.equal(await page.locator(".mistake").count(), 0);
+      await type(page, 4);
+      assert.match(await page.innerText("#commentary"), /than row 7 \(.4.\)/);
+      await type(page, "row 5");
+      assert.match(await page.innerText("#rounds li:last-child"), /than row 5/);
+    }));
+
+  test(`a hint is played, though other rows have its label: ${where}`, () =>
+    open("--costs twins.csv", async (page) => {
+      await press(page, "[value=adversary]");
+      await type(page, 5);
+      assert.match(await page.innerText("#commentary"), /Type a row, such as “row 1” or “row 2”/);
+      await press(page, "#hint");
+      await press(page, "#ask");
+      assert.equal(await page.innerText("#paid"), "1");
     }));
 
   test(`the answer to a typed guess is in view in a large game: ${where}`, () =>

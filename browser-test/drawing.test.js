@@ -22,6 +22,7 @@ for (const problem of ["10", "100", "1e18", "9 --feedback pass-fail --pass-cost 
 
 test("the SVG follows the reader's colour scheme", () =>
   withDrawing("10", async (page) => {
+    await page.emulateMedia({ colorScheme: "light" });
     const paper = () => page.$eval(".paper", (rect) => getComputedStyle(rect).fill);
     assert.equal(await paper(), "rgb(253, 252, 249)");
     await page.emulateMedia({ colorScheme: "dark" });

@@ -16,18 +16,21 @@ import {
 
 const ADVERSARY = "[value=adversary]";
 
-/** Takes every hint. The page presses its own buttons, which is quicker. @param {Page} page */
-async function followHints(page) {
-  await page.evaluate(async () => {
-    while (!document.querySelector(".tile.found")) {
-      for (const button of ["#hint", "#ask"]) {
-        /** @type {HTMLElement} */ (document.querySelector(button)).click();
-        while (document.querySelector("#game[aria-busy=true]"))
-          await new Promise((go) => setTimeout(go));
-        if (document.querySelector(".refused")) throw new Error("a hint was refused");
-      }
+/** Runs in the page, which is quicker than pressing each button from outside. */
+async function takeHints() {
+  while (!document.querySelector(".tile.found")) {
+    for (const button of ["#hint", "#ask"]) {
+      /** @type {HTMLElement} */ (document.querySelector(button)).click();
+      while (document.querySelector("#game[aria-busy=true]"))
+        await new Promise((go) => setTimeout(go));
+      if (document.querySelector(".refused")) throw new Error("a hint was refused");
     }
-  });
+  }
+}
+
+/** Takes every hint, none of which may be a mistake. @param {Page} page */
+async function followHints(page) {
+  await page.evaluate(takeHints);
   assert.equal(await page.locator(".mistake").count(), 0);
 }
 
@@ -127,6 +130,15 @@ for (const [where, open] of EVERYWHERE) {
       assert.match(await page.innerText("#commentary"), /you paid 21.*only 16 against/);
       await press(page, "#undo");
       assert.equal(await paid(page), "12");
+    }));
+
+  test(`a loss that rounding would hide is given as a difference: ${where}`, () =>
+    open("--costs suite.csv", async (page) => {
+      await press(page, ADVERSARY);
+      await type(page, 2);
+      await page.evaluate(takeHints);
+      const ending = await page.innerText("#commentary");
+      assert.match(ending, /you paid 41s. Perfect play pays 0\.000\d+s less against/);
     }));
 
   test(`a plan for the average is not called perfect against the adversary: ${where}`, () =>

@@ -33,7 +33,7 @@ for (const [where, open] of EVERYWHERE) {
     open("1e18", async (page) => {
       const overflow = () =>
         page.$eval(
-          "#grove",
+          "#tree-view",
           (it) => it.scrollWidth - it.clientWidth + it.scrollHeight - it.clientHeight,
         );
       assert.equal(await overflow(), 0);
@@ -45,9 +45,35 @@ for (const [where, open] of EVERYWHERE) {
       await assertApart(page, ".head");
     }));
 
+  test(`a tree of long names shows several levels, and breaks no word: ${where}`, () =>
+    open("--costs suite.csv", async (page) => {
+      const names = await page.locator(".card .name").allInnerTexts();
+      assert.ok(names.length >= 7, `${names}`);
+      assert.equal(new Set(names).size, names.length);
+      const lineCounts = await page.$$eval(".card .name", (all) =>
+        all
+          .flatMap((name) => [...name.childNodes])
+          .map((word) => {
+            const range = document.createRange();
+            range.selectNodeContents(word);
+            return range.getClientRects().length;
+          }),
+      );
+      assert.equal(Math.max(...lineCounts), 1);
+    }));
+
+  test(`under a cap on failures, the baseline is called the egg-dropping plan: ${where}`, () =>
+    open("100 --feedback pass-fail --max-failures 2", async (page) => {
+      assert.doesNotMatch((await page.textContent("header")) ?? "", /midpoint search/i);
+      assert.doesNotMatch((await page.textContent("main")) ?? "", /midpoint search/i);
+      assert.match(await page.innerText("#scores"), /The egg-dropping plan/);
+      assert.match(await page.innerText("#secret-costs .readout"), /the egg-dropping plan pays/);
+      await assertApart(page, "#secret-costs text");
+    }));
+
   test(`an axis has one unit: ${where}`, () =>
     open("12 --cost 5s*x", async (page) => {
-      for (const chart of ["#first-probes", "#bills"]) {
+      for (const chart of ["#first-probes", "#secret-costs"]) {
         const marks = await page.locator(`${chart} .rule + text`).allTextContents();
         assert.equal(new Set(marks.map((mark) => mark.at(-1))).size, 1, `${marks}`);
       }
@@ -67,8 +93,11 @@ test("the first guesses of 1 to 4 cost 4, 5, 4 and 6", () =>
 
 test("a secret shows what both searches pay for it", () =>
   withReport("10", async (page) => {
-    await page.press("#bills .chart", "End");
-    assert.match(await page.innerText("#bills .readout"), /is 10, the plan pays 16, .* pays 22/);
+    await page.press("#secret-costs .chart", "End");
+    assert.match(
+      await page.innerText("#secret-costs .readout"),
+      /is 10, the plan pays 16, .* pays 22/,
+    );
   }));
 
 test("the table fills step by step, and a cell follows from its sides", () =>

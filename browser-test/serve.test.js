@@ -16,7 +16,7 @@ async function headline(page, words) {
 }
 
 for (const width of WIDTHS) {
-  /** @param {string} problem @param {(page: Page) => Promise<void>} look */
+  /** @param {string} problem @param {Parameters<typeof withServer>[1]} look */
   const open = (problem, look) => withServer(problem, look, width);
 
   test(`the form changes the problem, and the address keeps it for Back and reload: ${width} px`, () =>
@@ -85,6 +85,66 @@ for (const width of WIDTHS) {
       await page.locator("#status progress").waitFor();
       await page.fill("[name=cost]", "1");
       await headline(page, "16,000,000 costs at most 23.");
+    }));
+
+  test(`a reload keeps what was typed, while it is solved or is a mistake: ${width} px`, () =>
+    open("", async (page) => {
+      const typed = () =>
+        Promise.all(["range", "cost"].map((it) => page.inputValue(`[name=${it}]`)));
+      for (const fields of [
+        ["16000000", ENDLESS],
+        ["90", "x+"],
+        ["", ""],
+      ]) {
+        await page.fill("[name=cost]", fields[1]);
+        await page.fill("[name=range]", fields[0]);
+        await page.reload();
+        assert.deepEqual(await typed(), fields);
+      }
+      await page.locator("#range-mistake", { hasText: "give a number" }).waitFor();
+    }));
+
+  test(`a reload keeps a table that is wrong or hidden: ${width} px`, () =>
+    open("", async (page) => {
+      const table = "label,cost\na,1\nb,much";
+      await page.selectOption("[name=source]", "table");
+      await page.fill("[name=table]", table);
+      await page.reload();
+      await page.locator("#table-mistake", { hasText: "much" }).waitFor();
+      await page.selectOption("[name=source]", "range");
+      await page.reload();
+      assert.equal(await page.inputValue("[name=table]"), table);
+    }));
+
+  test(`the opponent stays when the problem changes: ${width} px`, () =>
+    open("", async (page) => {
+      await press(page, "[value=adversary]");
+      await page.fill("[name=range]", "100");
+      await headline(page, "at most 400.");
+      assert.match(await page.innerText("#commentary"), /The adversary has no secret/);
+      await press(page, "[value=secret]");
+      await page.goBack();
+      await headline(page, "at most 16.");
+      assert.ok(await page.isChecked("[value=secret]"));
+    }));
+
+  test(`a game goes on after the server is started again: ${width} px`, () =>
+    open("1000", async (page, whileStopped) => {
+      await press(page, "[value=adversary]");
+      for (const [guess, resume, paid] of [
+        ["500", "#ask", "500"],
+        ["700", "#retry", "1,200"],
+      ]) {
+        await whileStopped(async () => {
+          await type(page, guess);
+          assert.match(await page.innerText("#status"), /The server does not answer/);
+          assert.equal(await page.inputValue("#guess"), guess);
+        });
+        await press(page, resume);
+        assert.equal(await page.innerText("#paid"), paid);
+        assert.equal(await page.inputValue("#guess"), "");
+        assert.ok(await page.isHidden("#status"));
+      }
     }));
 
   test(`the tree goes as deep as the plan does, off the thick line too: ${width} px`, () =>

@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
@@ -15,14 +16,17 @@ import { chromium } from "playwright-core";
 const DESKTOP = 1200;
 export const WIDTHS = [DESKTOP, 390];
 /** No test depends on how long work takes. This only keeps a broken one from hanging. */
-const PATIENCE_MS = 300_000;
+const TIMEOUT_MS = Number(process.env.TIMEOUT_MS ?? 300_000);
 const BINARY = process.env.COSTSECT ?? "costsect";
 const folder = mkdtempSync(join(tmpdir(), "costsect-"));
 const browser = await chromium.launch({
   executablePath: process.env.CHROMIUM,
-  timeout: PATIENCE_MS,
+  timeout: TIMEOUT_MS,
   args: ["--disable-gpu", "--disable-quic", "--disable-component-update"],
 });
+/** A new tab costs more than most tests do, so they share one. */
+const page = await browser.newPage();
+page.setDefaultTimeout(TIMEOUT_MS);
 after(async () => {
   await browser.close();
   rmSync(folder, { recursive: true });
@@ -53,6 +57,18 @@ export const TESTS = ["fast", "slow", "empty"].flatMap((kind) =>
 writeFileSync(join(folder, "tests.csv"), `test,seconds\n${TESTS.join(",2\n")},2`);
 writeFileSync(join(folder, "sizes.csv"), "label,cost\n2,1\n3,1\n4,9\n5,1\n6,1\n7,1");
 
+writeFileSync(join(folder, "twins.csv"), "label,cost\n5,9\n5,1\n5,9\n6,1");
+const VERSIONS = ["1", "2-beta", "2", "3-beta", "3", "4-beta", "4"];
+writeFileSync(join(folder, "versions.csv"), `label,cost\n${VERSIONS.join(",1\n")},1`);
+
+/** A suite of 60 tests with long names, whose times differ in the fourth digit and beyond. */
+const suite = Array.from({ length: 60 }, (_, row) => {
+  const name = `test_${["creating", "editing", "deleting"][row % 3]}_needs_permission_case_${row}`;
+  const seconds = row === 30 || row === 31 ? 41 : 0.0001 + ((row * 37) % 11) / 300_000;
+  return `project/apply/tests/test_views_${Math.floor(row / 20)}.py::TestViews::${name},${seconds}`;
+});
+writeFileSync(join(folder, "suite.csv"), ["test,seconds", ...suite].join("\n"));
+
 /** The standard output of a command, whose arguments hold no spaces. @param {string} line */
 export function costsect(line, input = "") {
   const options = { cwd: folder, input, maxBuffer: 1 << 24 };
@@ -65,42 +81,66 @@ export async function settled(page) {
 }
 
 /** Opens an address, and fails on any console error or request to another place.
- * @param {string} address @param {(page: Page) => Promise<void>} look */
+ * @param {string} address @param {(page: Page, faults: string[]) => Promise<void>} look */
 async function visit(address, look, width = DESKTOP) {
-  const page = await browser.newPage({ viewport: { width, height: 800 } });
-  page.setDefaultTimeout(PATIENCE_MS);
   /** @type {string[]} */
   const faults = [];
   page.on("console", (message) => faults.push(message.text()));
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("request", (request) => request.url().startsWith(address) || faults.push(request.url()));
   try {
+    await page.setViewportSize({ width, height: 800 });
     await page.goto(address);
     await settled(page);
     assert.deepEqual(faults, []);
-    await look(page);
+    await look(page, faults);
     assert.deepEqual(faults, []);
   } finally {
-    await page.close();
+    for (const event of ["console", "pageerror", "request"]) page.removeAllListeners(event);
+    await page.evaluate(() => sessionStorage.clear());
+    await page.goto("about:blank");
   }
 }
 
-/** @param {string} problem @param {(page: Page) => Promise<void>} look @param {number} [width] */
-export async function withReport(problem, look, width) {
-  costsect(`report ${problem} -o report.html`);
-  await visit(pathToFileURL(join(folder, "report.html")).href, look, width);
-}
+/** The file of each problem that has been written. @type {Map<string, string>} */
+const reports = new Map();
 
 /** @param {string} problem @param {(page: Page) => Promise<void>} look @param {number} [width] */
-export async function withServer(problem, look, width) {
-  const words = `serve --port 0 --time-limit 1h ${problem}`.trim().split(" ");
+export async function withReport(problem, look, width) {
+  const file = reports.get(problem) ?? `report-${reports.size}.html`;
+  if (!reports.has(problem)) costsect(`report ${problem} -o ${file}`);
+  reports.set(problem, file);
+  await visit(pathToFileURL(join(folder, file)).href, look, width);
+}
+
+/** @param {string} problem */
+async function startServer(problem, port = "0") {
+  const words = `serve --port ${port} --time-limit 1h ${problem}`.trim().split(" ");
   const server = spawn(BINARY, words, { cwd: folder, stdio: ["ignore", "pipe", "ignore"] });
+  const exited = once(server, "exit");
+  const { value: address } = await createInterface(server.stdout)[Symbol.asyncIterator]().next();
+  assert.ok(address, "the server did not start");
+  return { address, stop: () => server.kill() && exited };
+}
+
+/** Runs some steps while the server is stopped, and starts it again on the same port.
+ * @typedef {(steps: () => Promise<void>) => Promise<void>} WhileStopped */
+
+/** @param {string} problem @param {(page: Page, whileStopped: WhileStopped) => Promise<void>} look
+ * @param {number} [width] */
+export async function withServer(problem, look, width) {
+  let server = await startServer(problem);
+  /** @type {(faults: string[]) => WhileStopped} */
+  const whileStopped = (faults) => async (steps) => {
+    await server.stop();
+    await steps();
+    server = await startServer(problem, new URL(server.address).port);
+    for (const fault of faults.splice(0)) assert.match(fault, /ERR_CONNECTION_REFUSED/);
+  };
   try {
-    const { value: address } = await createInterface(server.stdout)[Symbol.asyncIterator]().next();
-    assert.ok(address, "the server did not start");
-    await visit(address, look, width);
+    await visit(server.address, (page, faults) => look(page, whileStopped(faults)), width);
   } finally {
-    server.kill();
+    await server.stop();
   }
 }
 

@@ -138,6 +138,16 @@ export function money(amount) {
   return (isBound(amount) ? "up to " : "") + figureOf(amount);
 }
 
+/** An amount that follows another in a sentence. Where rounding would write two different ones
+ * alike, this gives their difference. @param {Amount} amount @param {Amount} other */
+export function moneyBeside(amount, other, lead = "") {
+  const order = compare(amount, other);
+  if (order === 0 || money(amount) !== money(other)) return lead + money(amount);
+  const { units, ...form } = aligned([amount, other]);
+  const gap = fromUnits(BigInt(order) * (units[0] - units[1]), form);
+  return `${figureOf(gap)} ${order < 0 ? "less" : "more"}`;
+}
+
 /** The amount in full if that takes at most `room` characters.
  * @param {Amount} amount @param {number} room */
 export function moneyWithin(amount, room) {

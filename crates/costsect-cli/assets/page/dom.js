@@ -6,7 +6,7 @@
  * @template {Element} E
  * @param {E} element @param {Attributes} attributes @param {(Node | string)[]} children
  */
-function furnished(element, attributes, children) {
+function withContent(element, attributes, children) {
   for (const [key, value] of Object.entries(attributes)) element.setAttribute(key, `${value}`);
   element.append(...children);
   return element;
@@ -14,12 +14,12 @@ function furnished(element, attributes, children) {
 
 /** @param {string} tag @param {Attributes} attributes @param {(Node | string)[]} children */
 export function html(tag, attributes, ...children) {
-  return furnished(document.createElement(tag), attributes, children);
+  return withContent(document.createElement(tag), attributes, children);
 }
 
 /** @param {string} tag @param {Attributes} attributes @param {(Node | string)[]} children */
 export function svg(tag, attributes, ...children) {
-  return furnished(
+  return withContent(
     document.createElementNS("http://www.w3.org/2000/svg", tag),
     attributes,
     children,
@@ -44,10 +44,10 @@ export function enable(selector, isEnabled) {
   find(selector).ariaDisabled = `${!isEnabled}`;
 }
 
-/** @param {string} selector @param {() => void} act */
+/** @param {string} selector @param {(event: MouseEvent) => void} act */
 export function onPress(selector, act) {
   const button = find(selector);
-  button.addEventListener("click", () => button.ariaDisabled === "true" || act());
+  button.addEventListener("click", (event) => button.ariaDisabled === "true" || act(event));
 }
 
 /** Whether a click is the second of a double click. @param {MouseEvent} event */
@@ -68,26 +68,36 @@ export function onWidth(element, draw) {
   window.addEventListener("resize", redraw);
 }
 
-/** A question that the server refused, or that was abandoned. The reader has been told. */
-export class Unanswered extends Error {
-  /** @param {string | null} field The field of the form that is to blame. */
+/** A request that was refused, aborted or not answered. The reason is already on show. */
+export class RequestFailed extends Error {
+  /** @param {string | null} field The field of the form that caused it. */
   constructor(message = "", field = null) {
     super(message);
     this.field = field;
   }
 }
 
+/** For each section whose last action failed, a way to queue it again.
+ * @type {Map<HTMLElement, () => void>} */
+const failedActions = new Map();
+
+export function retryFailedActions() {
+  for (const retry of [...failedActions.values()]) retry();
+}
+
 /** Runs a section's actions one after another, since each may wait for the server.
  * @param {HTMLElement} section */
-export function inTurn(section) {
+export function actionQueue(section) {
   let last = Promise.resolve();
   /** @param {() => Promise<unknown>} action */
-  return (action) => {
+  return function enqueue(action) {
+    failedActions.delete(section);
     const turn = last.then(async () => {
       try {
         if (section.isConnected) await action();
       } catch (error) {
-        if (!(error instanceof Unanswered)) reportError(error);
+        if (!(error instanceof RequestFailed)) reportError(error);
+        else if (last === turn) failedActions.set(section, () => enqueue(action));
       }
       if (last === turn) section.ariaBusy = "false";
     });

@@ -12,7 +12,7 @@ let plannedForks;
 /** @type {Ask | undefined} */
 let server;
 
-/** @param {Stretch} stretch */
+/** @param {Span} span */
 function keyOf({ from, to, failures = 0 }) {
   return `${from} ${to} ${failures}`;
 }
@@ -38,52 +38,54 @@ export function isLive() {
 }
 
 /** Asks the server, if there is one, and keeps what it tells. @param {Question} question */
-export async function consult(question) {
+export async function request(question) {
   const reply = await server?.(question);
   if (reply) learn(reply.facts);
   return reply;
 }
 
-/** The plan's fork, if the page has it already. @param {Stretch} stretch */
-export function knownFork(stretch) {
-  return plannedForks.get(keyOf(stretch));
+/** The plan's fork, if the page has it already. @param {Span} span */
+export function knownFork(span) {
+  return plannedForks.get(keyOf(span));
 }
 
-/** The plan's fork, in a stretch that needs a probe. @param {Stretch} within */
+/** The plan's fork, in a span that needs a probe. @param {Span} within */
 export async function plannedFork(within) {
   const known = forkOnBoard(facts, within) ?? knownFork(within);
-  if (known === undefined) await consult({ ask: "subtree", within, most: 1 });
+  if (known === undefined) await request({ ask: "subtree", within, most: 1 });
   return known ?? knownFork(within);
 }
 
-/** The fork of any probe. @param {Stretch} within @param {Position} probe */
+/** The fork of any probe. @param {Span} within @param {Position} probe */
 export async function triedFork(within, probe) {
   const known = forkOnBoard(facts, within, probe);
-  return known ?? (await consult({ ask: "trial", within, probe }))?.trial;
+  return known ?? (await request({ ask: "trial", within, probe }))?.trial;
 }
 
-/** Whether the page can answer probes other than the plan's. @param {Stretch} stretch */
-export function takesAnyProbe(stretch) {
-  return isLive() || boardFor(facts.boards, stretch) !== undefined;
+/** Whether the page can answer probes other than the plan's. @param {Span} span */
+export function takesAnyProbe(span) {
+  return isLive() || boardFor(facts.boards, span) !== undefined;
 }
 
 /** @param {Position[]} wanted */
 export async function learnPrices(wanted) {
   const positions = wanted.filter((position) => !(position in facts.prices));
-  if (positions.length > 0) await consult({ ask: "prices", positions });
+  if (positions.length > 0) await request({ ask: "prices", positions });
 }
 
 /** A candidate, drawn by its chance. */
 export async function randomSecret() {
-  const { hiding } = data.game;
-  const board = boardFor(facts.boards, hiding);
-  return board ? drawFrom(board, hiding) : ((await consult({ ask: "secret" }))?.secret ?? null);
+  const { secretRange } = data.game;
+  const board = boardFor(facts.boards, secretRange);
+  return board
+    ? drawFrom(board, secretRange)
+    : ((await request({ ask: "secret" }))?.secret ?? null);
 }
 
 /** What the plan pays for a secret, or against the adversary, unless it is too deep to follow.
  * @param {Position | null} secret */
 export async function planPays(secret) {
-  if (isLive()) return (await consult({ ask: "bill", secret }))?.paid;
+  if (isLive()) return (await request({ ask: "secretCost", secret }))?.paid;
   const prices = [];
   for (let fork = await plannedFork(data.game.start); fork !== undefined; ) {
     const { verdict, price, rest } = answerFor(fork, secret);

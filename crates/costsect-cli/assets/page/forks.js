@@ -3,37 +3,37 @@
 import { compare, sum } from "./amounts.js";
 import { data } from "./data.js";
 
-/** @param {Stretch} stretch */
+/** @param {Span} span */
 export function countOf({ from, to }) {
   return BigInt(to) - BigInt(from) + 1n;
 }
 
-/** @param {Stretch} stretch @param {Position} position */
+/** @param {Span} span @param {Position} position */
 export function holds({ from, to }, position) {
   return BigInt(from) <= BigInt(position) && BigInt(position) <= BigInt(to);
 }
 
-/** Every position of a short stretch. @param {Stretch} stretch */
-export function positionsIn(stretch) {
-  const length = Number(countOf(stretch));
-  return Array.from({ length }, (_, index) => `${BigInt(stretch.from) + BigInt(index)}`);
+/** Every position of a short span. @param {Span} span */
+export function positionsIn(span) {
+  const length = Number(countOf(span));
+  return Array.from({ length }, (_, index) => `${BigInt(span.from) + BigInt(index)}`);
 }
 
-/** Whether one more failure is all that the cap allows. @param {Stretch} stretch */
+/** Whether one more failure is all that the cap allows. @param {Span} span */
 export function isOnLastFailure({ failures = 0 }) {
   return failures + 1 === data.maxFailures;
 }
 
 /** The probes that may be asked. The last failure has to settle the search.
- * @param {Stretch} stretch @returns {Stretch} */
-export function probesIn(stretch) {
-  const { from, to } = stretch;
-  if (isOnLastFailure(stretch)) return { from, to: from };
+ * @param {Span} span @returns {Span} */
+export function probesIn(span) {
+  const { from, to } = span;
+  if (isOnLastFailure(span)) return { from, to: from };
   return { from, to: data.isPassFail ? `${BigInt(to) - 1n}` : to };
 }
 
 /** The candidates that agree with a verdict.
- * @param {Stretch & {probe: Position}} fork @param {Verdict} verdict @returns {Stretch} */
+ * @param {Span & {probe: Position}} fork @param {Verdict} verdict @returns {Span} */
 export function leftBy({ from, to, failures = 0, probe }, verdict) {
   if (verdict === "hit") return { from: probe, to: probe };
   if (verdict === "lower") return { from, to: `${BigInt(probe) - 1n}` };

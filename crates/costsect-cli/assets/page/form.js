@@ -23,14 +23,25 @@ export function arrangeForm() {
   control("cost").placeholder = control("source").value === "range" ? "x" : "as in the table";
 }
 
-/** The fields that are on show, and say something. @returns {Problem} */
+/** Whether a field differs from its default. @param {HTMLInputElement} input */
+function isSet(input) {
+  if (input instanceof HTMLSelectElement) return input.selectedIndex > 0;
+  return input.type === "checkbox" ? input.checked : input.value.trim() !== "";
+}
+
+/** @param {HTMLInputElement[]} inputs @returns {Problem} */
+function valuesOf(inputs) {
+  return Object.fromEntries(inputs.filter(isSet).map(({ name, value }) => [name, value]));
+}
+
+/** The problem that the visible fields state. */
 export function readForm() {
-  const said = controls().filter((input) => {
-    if (input.closest("[hidden]")) return false;
-    if (input instanceof HTMLSelectElement) return input.selectedIndex > 0;
-    return input.type === "checkbox" ? input.checked : input.value.trim() !== "";
-  });
-  return Object.fromEntries(said.map(({ name, value }) => [name, value]));
+  return valuesOf(controls().filter((input) => !input.closest("[hidden]")));
+}
+
+/** The hidden fields too, such as a table while the candidates are a range. */
+export function readAllFields() {
+  return valuesOf(controls());
 }
 
 /** @param {Problem} problem */
@@ -40,19 +51,19 @@ export function fillForm(problem) {
     if (input.type === "checkbox") input.checked = value !== "";
     else input.value = value;
     if (input instanceof HTMLSelectElement && input.selectedIndex < 0) input.selectedIndex = 0;
-    if (value !== "") input.closest("details")?.setAttribute("open", "");
+    if (isSet(input)) input.closest("details")?.setAttribute("open", "");
   }
   arrangeForm();
 }
 
 /** Explains a mistake beside its field, and clears any other.
  * @param {string | null} name @param {string} message */
-export function blame(name, message = "") {
+export function showFieldError(name, message = "") {
   const shown = controls().filter((input) => !input.closest("[hidden]"));
-  const culprit = name && (shown.find((input) => input.name === name) ?? control("source"));
+  const invalid = name && (shown.find((input) => input.name === name) ?? control("source"));
   for (const input of controls()) {
-    input.ariaInvalid = input === culprit ? "true" : null;
-    find(`#${input.name}-mistake`).textContent = input === culprit ? message : "";
+    input.ariaInvalid = input === invalid ? "true" : null;
+    find(`#${input.name}-mistake`).textContent = input === invalid ? message : "";
   }
-  if (culprit) culprit.closest("details")?.setAttribute("open", "");
+  if (invalid) invalid.closest("details")?.setAttribute("open", "");
 }

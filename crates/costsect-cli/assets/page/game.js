@@ -1,24 +1,39 @@
 // The game's controls.
 
 import { money } from "./amounts.js";
-import { advice, commentary, filler } from "./commentary.js";
+import { advice, commentary, finding, longestRemark, roundLine } from "./commentary.js";
 import { data } from "./data.js";
-import { enable, find, findInput, inTurn, isRepeat, onPress } from "./dom.js";
-import { randomSecret } from "./facts.js";
-import { Match } from "./match.js";
-import { finding, roundLine } from "./rounds.js";
-import { savedMatch, saveMatch } from "./saved.js";
+import { actionQueue, enable, find, findInput, isRepeat, onPress } from "./dom.js";
+import { chooseOpponent, Match, newMatch, savedMatch, saveMatch } from "./match.js";
+import { hasTextLabels, numeral } from "./names.js";
 import { showTiles } from "./tiles.js";
-import { objection, readGuess } from "./typing.js";
-import { numeral } from "./words.js";
+import { readGuess, whyNotAllowed } from "./typing.js";
 
-/** The most rounds that the plan plays for one press. A plan can be endlessly deep. */
-const LONGEST_SKIP = 400;
+/** The most rounds that the plan plays for one press. A plan's depth has no useful bound. */
+const MAX_SKIPPED_ROUNDS = 400;
 
-export function startGame() {
+/** @param {string} storageKey Identifies the problem. */
+export function startGame(storageKey) {
   const [typed, remark] = [findInput("#guess"), find("#commentary")];
-  const queue = inTurn(find("#game"));
+  const enqueue = actionQueue(find("#game"));
   let match = new Match(null);
+  /** The hint on show. Its name may fit other candidates too. @type {Position | undefined} */
+  let hinted;
+
+  /** Queues an action, which leaves the game as it was if a request fails halfway.
+   * @param {() => Promise<unknown>} action */
+  function queue(action) {
+    enqueue(async () => {
+      const [before, rounds] = [match, [...match.rounds]];
+      try {
+        await action();
+      } catch (error) {
+        match = before;
+        match.rounds = rounds;
+        throw error;
+      }
+    });
+  }
 
   /** @param {Fork} [hint] */
   async function show(hint) {
@@ -34,7 +49,9 @@ export function startGame() {
     enable("#undo", match.rounds.length > 0);
     enable("#skip", !match.isOver && match.field === undefined);
     typed.ariaInvalid = null;
-    saveMatch(match);
+    findInput(`[value=${match.secret === null ? "adversary" : "secret"}]`).checked = true;
+    hinted = hint?.probe;
+    saveMatch(storageKey, match);
   }
 
   /** @param {string} cause */
@@ -47,28 +64,39 @@ export function startGame() {
   /** @param {Position} probe */
   async function play(probe) {
     if (match.isOver) return;
-    if (!(await match.play(probe))) return refuse(objection(probe, match));
-    if (typed.value === numeral(probe)) typed.value = "";
+    if (!(await match.play(probe))) return refuse(whyNotAllowed(probe, match));
     await show();
+    if (typed.value === numeral(probe)) typed.value = "";
   }
 
-  /** @param {string} text */
+  /** Text that is not played goes back into the field. @param {string} text */
   async function playTyped(text) {
     if (match.isOver) return;
-    const reading = await readGuess(text, match);
-    if ("probe" in reading) await play(reading.probe);
-    else refuse(reading.problem);
-    if (typed.ariaInvalid && typed.value === "") {
-      typed.value = text;
-      typed.select();
+    const roundsBefore = match.rounds.length;
+    let isPlayed = false;
+    try {
+      const guess =
+        hinted !== undefined && text === numeral(hinted)
+          ? { probe: hinted }
+          : await readGuess(text, match);
+      if ("probe" in guess) await play(guess.probe);
+      else refuse(guess.problem);
+      isPlayed = match.rounds.length > roundsBefore;
+      remark.scrollIntoView({ block: "nearest" });
+    } finally {
+      if (isPlayed && typed.value === text) typed.value = "";
+      if (!isPlayed && typed.value === "") {
+        typed.value = text;
+        typed.select();
+      }
     }
-    remark.scrollIntoView({ block: "nearest" });
   }
 
-  async function restart() {
-    match = new Match(findInput("[value=adversary]").checked ? null : await randomSecret());
-    typed.value = "";
+  /** @param {boolean} isAdversary */
+  async function restart(isAdversary) {
+    match = await newMatch(isAdversary);
     await show();
+    typed.value = "";
   }
 
   async function giveHint() {
@@ -78,7 +106,7 @@ export function startGame() {
   }
 
   async function skipOpening() {
-    for (let round = 0; round < LONGEST_SKIP && match.field === undefined; round++) {
+    for (let round = 0; round < MAX_SKIPPED_ROUNDS && match.field === undefined; round++) {
       const hint = await match.hint();
       if (hint === undefined) break;
       await match.play(hint.probe);
@@ -94,23 +122,22 @@ export function startGame() {
     typed.value = "";
     queue(() => playTyped(text));
   });
-  find("#opponent").addEventListener("change", () => queue(restart));
-  onPress("#restart", () => queue(restart));
+  find("#opponent").addEventListener("change", () => {
+    const isAdversary = findInput("[value=adversary]").checked;
+    chooseOpponent(isAdversary);
+    queue(() => restart(isAdversary));
+  });
+  onPress("#restart", () => queue(() => restart(match.secret === null)));
   onPress("#hint", () => queue(giveHint));
   onPress("#skip", () => queue(skipOpening));
-  onPress("#undo", () => queue(async () => match.rounds.pop() && show()));
+  onPress("#undo", (event) => isRepeat(event) || queue(async () => match.rounds.pop() && show()));
 
-  typed.inputMode = { none: "numeric", digits: "numeric", numbers: "decimal", text: "" }[
-    data.naming
-  ];
-  typed.size = Math.max(data.naming === "text" ? 18 : 8, numeral(data.whole.to).length);
+  if (!hasTextLabels()) typed.inputMode = data.naming === "numbers" ? "decimal" : "numeric";
+  typed.size = Math.max(hasTextLabels() ? 18 : 8, numeral(data.whole.to).length);
   find("#skip").hidden = match.field !== undefined;
-  find("#remark").dataset.filler = filler();
+  find("#remark").dataset.filler = longestRemark();
   queue(async () => {
-    const saved = await savedMatch();
-    if (saved === undefined) return restart();
-    match = saved;
-    findInput(`[value=${match.secret === null ? "adversary" : "secret"}]`).checked = true;
+    match = (await savedMatch(storageKey)) ?? (await newMatch());
     await show();
   });
 }

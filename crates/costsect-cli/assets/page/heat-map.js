@@ -1,9 +1,9 @@
 // Draws a table of sub-ranges. Shades differ in lightness, and figures are written where they fit.
 
 import { brief, roughly, writerFor } from "./amounts.js";
-import { entry, stretchOf } from "./board.js";
+import { entry, spanOf } from "./board.js";
 import { clamp, svg } from "./dom.js";
-import { abridged, shortener } from "./words.js";
+import { abridged, shortener } from "./names.js";
 
 const SHADES = 16;
 const MAP_TOP = 36;
@@ -13,7 +13,7 @@ export class HeatMap {
   /** @param {Table} table @param {number} width */
   constructor(table, width) {
     const count = table.positions.length;
-    const short = shortener(stretchOf(table, { first: 0, last: count - 1 }));
+    const short = shortener(spanOf(table, { first: 0, last: count - 1 }));
     this.table = table;
     this.names = table.positions.map((at) => (short(at).length <= 7 ? short(at) : abridged(at)));
     this.left = 14 + 7 * Math.max(3, ...this.names.map((name) => name.length));

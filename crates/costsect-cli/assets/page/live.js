@@ -1,16 +1,18 @@
 // Starts the page that `costsect serve` shows, and keeps it in step with the form and the address.
 
 import { data } from "./data.js";
-import { find, inTurn, onPress, Unanswered } from "./dom.js";
-import { consult } from "./facts.js";
-import { arrangeForm, blame, fillForm, readForm } from "./form.js";
-import { startFigures, startLesson } from "./lesson.js";
-import { abandon, askServer, setStatus } from "./server.js";
+import { actionQueue, find, onPress, RequestFailed, retryFailedActions } from "./dom.js";
+import { request } from "./facts.js";
+import { arrangeForm, fillForm, readAllFields, readForm, showFieldError } from "./form.js";
+import { startFigures, startPage } from "./page.js";
+import { abortRequests, askServer, setStatus } from "./server.js";
 
 /** @typedef {import("./server.js").Problem} Problem */
 
 /** Long enough to pass over the keys of a quick typist. */
 const TYPING_PAUSE_MS = 40;
+/** The server takes no address beyond 2 MiB. */
+const MAX_QUERY_CHARS = 1_000_000;
 
 /** The problem that the form last stated. @type {Problem} */
 let wanted = {};
@@ -26,70 +28,76 @@ function queryOf(problem) {
   return `?${new URLSearchParams(problem)}`;
 }
 
-/** The answer comes first, and then the parts that take longer.
- * @param {Problem} problem @param {() => void} onSolved */
-async function showProblem(problem, onSolved) {
-  const lesson = await askServer(problem, { ask: "lesson" });
-  abandon();
-  onSolved();
-  blame(null);
+/** The answer comes first, and then the parts that take longer. @param {Problem} problem */
+async function showProblem(problem) {
+  const reply = await askServer(problem, { ask: "page" });
+  abortRequests();
+  showFieldError(null);
   // The server's templates have escaped whatever the user wrote.
-  find("#lesson").innerHTML = lesson.html;
-  find("#lesson").classList.remove("stale");
+  find("#solution").innerHTML = reply.html;
+  find("#solution").classList.remove("stale");
   document.title = find("h1").textContent ?? "";
-  startLesson(lesson, (question) => askServer(problem, question));
-  if (data.firstProbe !== null) inTurn(find("#figures"))(showSlowParts);
+  startPage(reply, queryOf(problem), (question) => askServer(problem, question));
+  if (data.firstProbe !== null) actionQueue(find("#figures"))(showSlowParts);
 }
 
 async function showSlowParts() {
-  const scores = await consult({ ask: "scores" });
+  const scores = await request({ ask: "scores" });
   find("#scores").innerHTML = scores?.html ?? "";
-  const more = await consult({ ask: "figures" });
+  const more = await request({ ask: "figures" });
   find("#figures").innerHTML = more?.html ?? "";
   if (more) startFigures(more.figures);
   if (window.scrollY === 0) document.getElementById(location.hash.slice(1))?.scrollIntoView();
 }
 
-async function solveForm(onSolved = () => {}) {
+async function solveForm() {
+  clearTimeout(typingTimer);
   const earlier = wanted;
-  abandon((problem) => problem === earlier);
+  abortRequests((problem) => problem === earlier);
   wanted = readForm();
   setStatus(null);
-  find("#lesson").classList.add("stale");
-  await showProblem(wanted, onSolved).catch((error) => {
-    if (!(error instanceof Unanswered)) throw error;
-    if (error.message) blame(error.field, error.message);
+  find("#solution").classList.add("stale");
+  await showProblem(wanted).catch((error) => {
+    if (!(error instanceof RequestFailed)) throw error;
+    if (error.message) showFieldError(error.field, error.message);
   });
 }
 
-function solveAddress() {
-  const stated = Object.fromEntries(new URLSearchParams(location.search));
-  fillForm(location.search ? stated : JSON.parse(find("#first-problem").textContent ?? ""));
+/** Records the form in the history, whether or not it can be solved. The entry's state has every
+ * field, and its address those that state the problem. @param {boolean} isNewEntry */
+function recordForm(isNewEntry, hash = "") {
+  const fields = readForm();
+  if (queryOf(fields).length > MAX_QUERY_CHARS) delete fields.table;
+  const address = queryOf(fields) + hash;
+  try {
+    history[isNewEntry ? "pushState" : "replaceState"](readAllFields(), "", address);
+  } catch {
+    // Browsers limit how often the history may change. The pause after typing records it again.
+  }
+  shownQuery = location.search;
+}
+
+function restoreForm() {
+  const stated = location.search
+    ? Object.fromEntries(new URLSearchParams(location.search))
+    : JSON.parse(find("#first-problem").textContent ?? "");
+  fillForm(history.state ?? stated);
   editedField = null;
-  return solveForm(() => {
-    history.replaceState(null, "", queryOf(wanted) + location.hash);
-    shownQuery = location.search;
-  });
-}
-
-/** @param {EventTarget | null} field */
-function solveEdit(field) {
-  clearTimeout(typingTimer);
-  solveForm(() => {
-    const address = queryOf(wanted);
-    if (address === location.search) return;
-    if (field !== null && field === editedField) history.replaceState(null, "", address);
-    else history.pushState(null, "", address);
-    editedField = field;
-    shownQuery = location.search;
-  });
 }
 
 find("#problem").addEventListener("input", ({ target }) => {
+  const isTyped = !(target instanceof HTMLSelectElement);
   arrangeForm();
+  recordForm(target !== editedField);
+  editedField = isTyped ? target : null;
   clearTimeout(typingTimer);
-  if (target instanceof HTMLSelectElement) solveEdit(null);
-  else typingTimer = window.setTimeout(() => solveEdit(target), TYPING_PAUSE_MS);
+  typingTimer = window.setTimeout(
+    () => {
+      recordForm(false);
+      solveForm();
+    },
+    isTyped ? TYPING_PAUSE_MS : 0,
+  );
 });
 find("#problem").addEventListener("focusout", () => {
   editedField = null;
@@ -97,15 +105,22 @@ find("#problem").addEventListener("focusout", () => {
 find("#problem").addEventListener("submit", (event) => {
   event.preventDefault();
   editedField = null;
-  solveEdit(null);
+  solveForm();
 });
 window.addEventListener("popstate", () => {
-  if (location.search !== shownQuery) solveAddress();
-  shownQuery = location.search;
+  if (history.state !== null || location.search !== shownQuery) restoreForm();
+  recordForm(false, location.hash);
+  if (queryOf(readForm()) !== queryOf(wanted)) solveForm();
 });
 onPress("#stop", () => {
-  abandon();
+  abortRequests();
   setStatus("stopped", "Stopped.");
 });
-onPress("#retry", () => solveEdit(null));
-solveAddress();
+onPress("#retry", () => {
+  setStatus(null);
+  if (find("#solution").classList.contains("stale")) solveForm();
+  else retryFailedActions();
+});
+restoreForm();
+recordForm(false, location.hash);
+solveForm();

@@ -1,12 +1,12 @@
-// One game: the rounds so far, and who answers them.
+// One game: its rounds and its opponent, which the tab keeps across a reload.
 
 import { excess, sum } from "./amounts.js";
 import { data } from "./data.js";
-import { plannedFork, takesAnyProbe, triedFork } from "./facts.js";
+import { plannedFork, randomSecret, takesAnyProbe, triedFork } from "./facts.js";
 import { answerFor, countOf, holds, leftBy, probesIn } from "./forks.js";
 
 /** Up to this many candidates, each has a tile from the start. */
-const MOST_TILES = 200n;
+const MAX_TILES = 200n;
 /** In a larger game, each has one once no more than this many are left. */
 const LATE_TILES = 100n;
 
@@ -33,10 +33,10 @@ export class Match {
 
   /** The candidates that have tiles, once they are few enough. They then keep their places. */
   get field() {
-    const stretches = [data.game.start, ...this.rounds.map((round) => round.left)];
-    return stretches.find(
-      (stretch, index) =>
-        countOf(stretch) <= (index === 0 ? MOST_TILES : LATE_TILES) && takesAnyProbe(stretch),
+    const spans = [data.game.start, ...this.rounds.map((round) => round.left)];
+    return spans.find(
+      (span, index) =>
+        countOf(span) <= (index === 0 ? MAX_TILES : LATE_TILES) && takesAnyProbe(span),
     );
   }
 
@@ -64,4 +64,53 @@ export class Match {
     this.rounds.push({ probe, verdict, price, left, isLast, planned: planned.probe, loss });
     return true;
   }
+}
+
+/** What the tab remembers. Storage may be full or forbidden, and the game goes on without it.
+ * @param {string} key */
+function load(key) {
+  try {
+    return JSON.parse(sessionStorage.getItem(key) ?? "null");
+  } catch {
+    return null;
+  }
+}
+
+/** @param {string} key @param {unknown} value */
+function store(key, value) {
+  try {
+    sessionStorage.setItem(key, JSON.stringify(value));
+  } catch {
+    // See `load`.
+  }
+}
+
+/** The opponent that was last chosen, for whichever problem. */
+let prefersAdversary = load("adversary") === true;
+
+/** @param {boolean} isAdversary */
+export function chooseOpponent(isAdversary) {
+  prefersAdversary = isAdversary;
+  store("adversary", isAdversary);
+}
+
+export async function newMatch(isAdversary = prefersAdversary) {
+  return new Match(isAdversary ? null : await randomSecret());
+}
+
+/** @param {string} key Identifies the problem. @param {Match} match */
+export function saveMatch(key, { secret, rounds }) {
+  store(key, { secret, probes: rounds.map((round) => round.probe) });
+}
+
+/** The game that was under way on a problem, if it can be played again. @param {string} key */
+export async function savedMatch(key) {
+  /** @type {{secret: Position | null, probes: Position[]} | null} */
+  const saved = load(key);
+  if (saved === null || saved.probes.length === 0) return undefined;
+  const match = new Match(saved.secret);
+  for (const probe of saved.probes) {
+    if (!(await match.play(probe))) return undefined;
+  }
+  return match;
 }

@@ -1,9 +1,9 @@
 // Starts the file that `costsect report` writes.
 
 import { find } from "./dom.js";
-import { startFigures, startLesson } from "./lesson.js";
+import { startFigures, startPage } from "./page.js";
 
 /** @type {Reply} */
-const held = JSON.parse(find("#data").textContent ?? "");
-startLesson(held);
-startFigures(held.figures);
+const embedded = JSON.parse(find("#data").textContent ?? "");
+startPage(embedded, location.pathname);
+startFigures(embedded.figures);

@@ -1,6 +1,6 @@
 // Asks `costsect serve`, and shows the progress of whatever is slow.
 
-import { find, Unanswered } from "./dom.js";
+import { find, RequestFailed, retryFailedActions } from "./dom.js";
 
 /** @typedef {Record<string, string>} Problem The fields of the form. */
 /** @typedef {{task: string, fraction: number | null}} Progress */
@@ -12,7 +12,9 @@ const QUIET_MS = 300;
 const TOO_LARGE = 413;
 
 /** The questions that await an answer. @type {Map<AbortController, Problem>} */
-const awaited = new Map();
+const pending = new Map();
+/** Whether the last request found no server. */
+let isOffline = false;
 
 /** @param {"working" | "stopped" | null} state */
 export function setStatus(state, words = "") {
@@ -28,9 +30,9 @@ function showProgress({ task, fraction }, elapsed) {
   else find("#status progress").setAttribute("value", `${fraction}`);
 }
 
-/** Hangs up, which makes the server end the work. @param {(problem: Problem) => boolean} test */
-export function abandon(test = () => true) {
-  for (const [controller, problem] of awaited) {
+/** Disconnects, which makes the server end the work. @param {(problem: Problem) => boolean} test */
+export function abortRequests(test = () => true) {
+  for (const [controller, problem] of pending) {
     if (test(problem)) controller.abort();
   }
 }
@@ -44,10 +46,10 @@ async function* messagesIn(response) {
     return;
   }
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  let unended = "";
+  let partial = "";
   for (let part = await reader.read(); !part.done; part = await reader.read()) {
-    const lines = (unended + part.value).split("\n");
-    unended = lines.pop() ?? "";
+    const lines = (partial + part.value).split("\n");
+    partial = lines.pop() ?? "";
     yield* lines.map((line) => JSON.parse(line));
   }
 }
@@ -66,18 +68,24 @@ async function exchange(problem, question, signal) {
   return last;
 }
 
-/** Throws `Unanswered` if there is no reply, having said why unless a field is to blame.
+/** Throws `RequestFailed` if there is no reply, and shows why unless a field caused it.
  * @param {Problem} problem @param {Question} question */
 export async function askServer(problem, question) {
   const controller = new AbortController();
-  awaited.set(controller, problem);
+  pending.set(controller, problem);
   /** @type {Message} */
   const { reply, refusal } = await exchange(problem, question, controller.signal).catch(() => ({}));
-  awaited.delete(controller);
-  if (awaited.size === 0 && find("#status").className === "working") setStatus(null);
-  if (controller.signal.aborted) throw new Unanswered();
+  pending.delete(controller);
+  if (pending.size === 0 && find("#status").className === "working") setStatus(null);
+  if (controller.signal.aborted) throw new RequestFailed();
+  if (isOffline && (reply || refusal)) {
+    isOffline = false;
+    setStatus(null);
+    retryFailedActions();
+  }
   if (reply) return reply;
+  isOffline = refusal === undefined;
   const message = refusal?.message ?? "The server does not answer. Is costsect serve running?";
   if (!refusal?.field) setStatus("stopped", message);
-  throw new Unanswered(message, refusal?.field ?? null);
+  throw new RequestFailed(message, refusal?.field ?? null);
 }

@@ -1,11 +1,61 @@
-// The table's controls: choosing a cell, and filling the table in the order that it is solved.
+// The table of sub-ranges: choosing and explaining a cell, and filling it in solving order.
 
-import { boardFor } from "./board.js";
-import { explainCell, sidesOf } from "./cell.js";
+import { money } from "./amounts.js";
+import { boardFor, cellOf, entry, forkOnBoard, spanOf } from "./board.js";
+import { costBreakdown } from "./cost-charts.js";
 import { data } from "./data.js";
-import { clamp, enable, find, onPress, onWidth, svg } from "./dom.js";
+import { clamp, enable, find, html, onPress, onWidth, svg } from "./dom.js";
 import { facts } from "./facts.js";
+import { leftBy } from "./forks.js";
 import { HeatMap } from "./heat-map.js";
+import { capitalised, mention, numeral, spanText } from "./names.js";
+
+/** The cells that the plan's probe leaves. Under a cap, a failure leads to another table.
+ * @param {Board} board @param {Cell} cell */
+function sidesOf(board, cell) {
+  const fork = forkOnBoard(facts, spanOf(board, cell));
+  const misses = fork?.answers.filter(({ verdict }) => verdict !== "hit") ?? [];
+  const sides = fork ? misses.map(({ verdict }) => leftBy(fork, verdict)) : [];
+  return sides.filter(({ failures }) => !failures).map((side) => cellOf(board, side));
+}
+
+/** @param {Board} board @param {Cell} cell @param {Position} chosen @param {Amount[]} costs */
+function trialList({ positions }, { first }, chosen, costs) {
+  const trials = costs.map((cost, offset) => {
+    const probe = positions[first + offset];
+    return html(
+      "li",
+      { class: probe === chosen ? "chosen" : "" },
+      html("small", {}, `${probe === chosen ? "★ " : ""}${data.noun} ${numeral(probe)}`),
+      html("b", {}, money(cost)),
+    );
+  });
+  const lead = data.isOptimal
+    ? `Try every ${data.noun}, and keep the cheapest:`
+    : `Every ${data.noun}, and the plan’s:`;
+  return [html("p", {}, lead), html("ul", { class: "trials" }, ...trials)];
+}
+
+/** @param {Table} table @param {Board | undefined} board @param {Cell} cell */
+function explainCell(table, board, cell) {
+  const cost = entry(table.costs, cell);
+  const claim = html(
+    "p",
+    {},
+    html("strong", {}, `${spanText(spanOf(table, cell))} costs ${money(cost)} ${data.measure}.`),
+  );
+  if (board === undefined) return [claim];
+  const fork = forkOnBoard(facts, spanOf(board, cell));
+  if (fork === undefined) return [claim, html("p", {}, `A lone candidate needs no ${data.noun}.`)];
+  const frames = data.maxFailures === null ? "frames mark its sides" : "frame marks a pass";
+  const lead = `${capitalised(data.noun)} ${mention(fork.probe)}. The dashed ${frames}.`;
+  return [
+    claim,
+    ...(board.trials ? trialList(board, cell, fork.probe, entry(board.trials, cell)) : []),
+    html("p", {}, fork.answers.length > 1 ? lead : "It still has to be named, and paid for:"),
+    costBreakdown(fork),
+  ];
+}
 
 /** @type {Record<string, [number, number] | undefined>} */
 const TABLE_KEYS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };

@@ -4,8 +4,7 @@ import { money, moneyWithin } from "./amounts.js";
 import { find, html, isRepeat } from "./dom.js";
 import { facts, isLive, learnPrices } from "./facts.js";
 import { countOf, holds, positionsIn, probesIn } from "./forks.js";
-import { distinguished, wordsOf } from "./labels.js";
-import { labelOf, mention, numeral, shortener } from "./words.js";
+import { distinguished, labelOf, mention, numeral, shortener, wordsOf } from "./names.js";
 
 /** @typedef {import("./match.js").Match} Match */
 
@@ -19,8 +18,8 @@ export function distinctPrices({ hit, ...misses }) {
 }
 
 /** A label whose lines break between its words. @param {string} label */
-function breakable(label) {
-  return html("bdi", {}, ...wordsOf(label).flatMap((word) => [word, html("wbr", {})]));
+export function breakable(label, look = "") {
+  return html("bdi", { class: look }, ...wordsOf(label).flatMap((word) => [word, html("wbr", {})]));
 }
 
 /** All the candidates once they are few, and until then some that the page can answer.

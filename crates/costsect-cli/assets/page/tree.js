@@ -1,31 +1,162 @@
-// The tree's controls. It shows the few levels that fit, from whichever box is selected.
+// The tree. It shows the few levels that fit, from whichever box is selected.
 
-import { money, sum } from "./amounts.js";
-import { drawBranches } from "./branches.js";
-import { bough, twigsOf } from "./cards.js";
+import { grouped, money, moneyWithin, sum } from "./amounts.js";
+import { wholeLabel } from "./commentary.js";
 import { data } from "./data.js";
-import { enable, find, findInput, html, inTurn, onPress, onWidth } from "./dom.js";
-import { consult, knownFork } from "./facts.js";
-import { wholeLabel } from "./rounds.js";
-import { briefMention, capitalised, numeral, span } from "./words.js";
+import {
+  actionQueue,
+  enable,
+  find,
+  findInput,
+  html,
+  isRepeat,
+  onPress,
+  onWidth,
+  svg,
+} from "./dom.js";
+import { isLive, knownFork, request } from "./facts.js";
+import { answerFor, countOf, leftBy } from "./forks.js";
+import {
+  briefMention,
+  capitalised,
+  distinguished,
+  hasTextLabels,
+  labelOf,
+  mention,
+  numeral,
+  spanText,
+} from "./names.js";
+import { breakable, distinctPrices } from "./tiles.js";
 
 const PHONE_WIDTH = 600;
-const MOST_LEVELS = 6;
+const MAX_LEVELS = 6;
 /** How many probes a server is asked for, below the selected box. */
 const PROBES_ON_SHOW = 31;
-/** How far one press follows the thick line. A plan can be endlessly deep. */
-const LONGEST_FOLLOW = 200;
+/** How far one press follows the thick line. A plan's depth has no useful bound. */
+const MAX_FOLLOWED_STEPS = 200;
 
-/** The probes and answers that lead to a twig. @param {Twig} twig */
-function stepsTo(twig) {
+/** @typedef {(position: Position) => HTMLElement} CardNamer */
+
+/** The nodes that a node's probe leads to, as far as the page knows.
+ * @param {TreeNode} parent @returns {TreeNode[]} */
+function childrenOf(parent) {
+  const fork = parent.rest === undefined ? undefined : knownFork(parent.left);
+  if (fork === undefined) return [];
+  const worst = parent.isCostliest ? answerFor(fork, data.costliest) : undefined;
+  return fork.answers
+    .filter(({ verdict }) => verdict !== "hit")
+    .map((answer) => ({
+      left: leftBy(fork, answer.verdict),
+      rest: answer.rest,
+      isCostliest: answer === worst,
+      from: { parent, probe: fork.probe, answer },
+    }));
+}
+
+/** Names the boxes of the top levels, without what their labels share.
+ * @param {TreeNode} top @param {number} levels @returns {CardNamer} */
+function cardNamer(top, levels) {
+  /** @type {(node: TreeNode, levels: number) => Position[]} */
+  const shown = (node, levels) => [
+    knownFork(node.left)?.probe ?? node.left.from,
+    ...(levels > 0 ? childrenOf(node) : []).flatMap((child) => shown(child, levels - 1)),
+  ];
+  const positions = shown(top, levels).filter(labelOf);
+  const labels = distinguished(positions.map((position) => labelOf(position) ?? ""));
+  return (position) => {
+    const name = labels[positions.indexOf(position)] ?? numeral(position);
+    return breakable(name, name.length > 12 ? "name long" : "name");
+  };
+}
+
+/** @param {Fork} fork */
+function priceTag({ answers }) {
+  const byVerdict = Object.fromEntries(answers.map(({ verdict, price }) => [verdict, price]));
+  const [one, other] = distinctPrices(byVerdict).map((price) => moneyWithin(price, 26));
+  return other === undefined ? `pay ${one}` : `pay ${one} on fail, ${other} on pass`;
+}
+
+/** @param {TreeNode} node @param {CardNamer} cardName */
+function card({ left, rest }, cardName) {
+  if (rest === undefined) {
+    return html("div", { class: "card found", title: mention(left.from) }, cardName(left.from));
+  }
+  const [fork, outlook] = [knownFork(left), `${money(rest)} ${data.measure} for ${spanText(left)}`];
+  if (fork === undefined) {
+    return html(
+      isLive() ? "button" : "div",
+      { class: "card beyond", title: outlook },
+      `${grouped(`${countOf(left)}`)} left`,
+      html("small", {}, `${moneyWithin(rest, 26)} to finish`),
+    );
+  }
+  const title = `${mention(fork.probe)}: ${outlook}`;
+  const price = html("small", {}, priceTag(fork));
+  return html("button", { class: "card", title }, cardName(fork.probe), price);
+}
+
+/** A node, with `levels` below it.
+ * @param {TreeNode} node @param {number} levels @param {(node: TreeNode) => void} select
+ * @param {CardNamer} cardName @returns {HTMLElement} */
+function subtree(node, levels, select, cardName) {
+  const [box, below, verdict] = [card(node, cardName), childrenOf(node), node.from?.answer.verdict];
+  if (box.tagName === "BUTTON") {
+    box.addEventListener("click", (event) => isRepeat(event) || select(node));
+  }
+  if (levels === 0 && below.length > 0) {
+    box.dataset.badge = countOf(node.left) < 100_000 ? `+${countOf(node.left)}` : "+";
+  }
+  const sides =
+    levels === 0 ? [] : below.map((side) => subtree(side, levels - 1, select, cardName));
+  const lean = verdict === "lower" || verdict === "fail" ? "below" : "above";
+  return html(
+    "li",
+    { class: `${lean} ${node.isCostliest ? "costliest" : ""}` },
+    html("div", { class: "head" }, verdict ? html("span", { class: "answer" }, verdict) : "", box),
+    sides.length > 0 ? html("ul", {}, ...sides) : "",
+  );
+}
+
+function drawEdges() {
+  const origin = find("#tree-canvas").getBoundingClientRect();
+  const isOutline = find("#tree-view").classList.contains("outline");
+  /** @param {Element} item */
+  const headOf = (item) => {
+    const { x, y, width, height } = item.children[0].getBoundingClientRect();
+    return new DOMRect(x - origin.x, y - origin.y, width, height);
+  };
+  /** @param {DOMRect} parent @param {DOMRect} child */
+  const edge = (parent, child) => {
+    if (isOutline)
+      return `M${parent.x + 8} ${parent.y + parent.height / 2}V${child.y + child.height / 2}H${child.x + 8}`;
+    const [from, to] = [parent.x + parent.width / 2, child.x + child.width / 2];
+    const bend = (parent.bottom + child.y) / 2;
+    return `M${from} ${parent.bottom}C${from} ${bend} ${to} ${bend} ${to} ${child.y}v30`;
+  };
+
+  const edges = { plain: "", costliest: "" };
+  for (const item of document.querySelectorAll("#root li li")) {
+    const parent = item.parentElement?.closest("li") ?? item;
+    edges[item.classList.contains("costliest") ? "costliest" : "plain"] += edge(
+      headOf(parent),
+      headOf(item),
+    );
+  }
+  find("#edges").replaceChildren(
+    ...Object.entries(edges).map(([look, d]) => svg("path", { class: look, d })),
+  );
+}
+
+/** The probes and answers that lead to a node. @param {TreeNode} node */
+function stepsTo(node) {
   const steps = [];
-  for (let step = twig.from; step; step = step.parent.from) steps.push(step);
+  for (let step = node.from; step; step = step.parent.from) steps.push(step);
   return steps.reverse();
 }
 
-/** @param {Twig} twig @param {(twig: Twig) => void} select */
-function showTrail(twig, select) {
-  const steps = stepsTo(twig);
+/** @param {TreeNode} node @param {(node: TreeNode) => void} select */
+function showTrail(node, select) {
+  const steps = stepsTo(node);
   const lines = steps.map(({ parent, probe, answer }) => {
     const button = html("button", {}, `${capitalised(data.noun)} ${briefMention(probe)}`);
     button.addEventListener("click", () => select(parent));
@@ -38,66 +169,88 @@ function showTrail(twig, select) {
 
   const paid = money(sum(steps.map(({ answer }) => answer.price)));
   const way = steps.length > 0 ? `The way to the top box costs ${paid}. ` : "";
-  const rest = `Finishing ${span(twig.left)} costs ${money(twig.rest ?? "0")} ${data.measure}`;
-  const probe = knownFork(twig.left)?.probe;
+  const rest = `Finishing ${spanText(node.left)} costs ${money(node.rest ?? "0")} ${data.measure}`;
+  const probe = knownFork(node.left)?.probe;
   const next = probe ? [`, and starts with ${numeral(probe)}.`, wholeLabel(probe)] : ["."];
-  find("#whereabouts").replaceChildren(way, rest, ...next);
+  find("#tree-summary").replaceChildren(way, rest, ...next);
+}
+
+/** @param {HTMLElement} element */
+function overflows({ scrollWidth, clientWidth, scrollHeight, clientHeight }) {
+  return scrollWidth > clientWidth || scrollHeight > clientHeight;
 }
 
 export function startTree() {
-  const [grove, outline, queue] = [find("#grove"), findInput("#outline"), inTurn(find("#tree"))];
-  /** @type {Twig} */
+  const [view, outline, queue] = [
+    find("#tree-view"),
+    findInput("#outline"),
+    actionQueue(find("#tree")),
+  ];
+  /** @type {TreeNode} */
   const root = { left: data.whole, rest: data.cost, isCostliest: true };
   let selected = root;
 
+  /** Returns how many levels fit below the top box. */
   function draw() {
-    const hadFocus = grove.contains(document.activeElement);
-    grove.classList.toggle("outline", outline.checked);
-    for (let levels = MOST_LEVELS; levels > 0; levels--) {
-      find("#root").replaceChildren(bough(selected, levels, select));
-      if (grove.scrollWidth <= grove.clientWidth && grove.scrollHeight <= grove.clientHeight) break;
-    }
+    const hadFocus = view.contains(document.activeElement);
+    view.classList.toggle("outline", outline.checked);
+    let levels = MAX_LEVELS + 1;
+    do {
+      levels--;
+      find("#root").replaceChildren(subtree(selected, levels, select, cardNamer(selected, levels)));
+    } while (levels > 1 && overflows(view));
     if (hadFocus) find("#root .card").focus({ preventScroll: true });
-    drawBranches();
+    drawEdges();
+    return levels;
   }
 
-  /** @param {Twig} twig */
-  async function moveTo(twig) {
-    await consult({ ask: "subtree", within: twig.left, most: PROBES_ON_SHOW });
-    const wasInTrail = find("#trail").contains(document.activeElement);
-    selected = twig;
+  /** Long names fit better side by side with their prices, one box to a line. */
+  async function start() {
+    await moveTo(root);
+    if (outline.checked || !hasTextLabels()) return;
+    const levelsAsTree = draw();
+    outline.checked = true;
+    outline.checked = draw() > levelsAsTree;
     draw();
-    showTrail(twig, select);
-    if (wasInTrail) find("#root .card").focus();
-    for (const button of ["#up", "#top"]) enable(button, twig !== root);
   }
 
-  /** @param {Twig} twig */
-  function select(twig) {
+  /** @param {TreeNode} node */
+  async function moveTo(node) {
+    await request({ ask: "subtree", within: node.left, most: PROBES_ON_SHOW });
+    const wasInTrail = find("#trail").contains(document.activeElement);
+    selected = node;
+    draw();
+    showTrail(node, select);
+    if (wasInTrail) find("#root .card").focus();
+    for (const button of ["#up", "#top"]) enable(button, node !== root);
+  }
+
+  /** @param {TreeNode} node */
+  function select(node) {
     queue(async () => {
-      await moveTo(twig);
+      await moveTo(node);
       find("#root .card").scrollIntoView({ block: "nearest" });
     });
   }
 
   async function followCostliest() {
-    let twig = selected.isCostliest ? selected : root;
-    for (let step = 0; step < LONGEST_FOLLOW; step++) {
-      const next = twigsOf(twig).find((side) => side.isCostliest && side.rest !== undefined);
+    let node = selected.isCostliest ? selected : root;
+    for (let step = 0; step < MAX_FOLLOWED_STEPS; step++) {
+      const next = childrenOf(node).find((side) => side.isCostliest && side.rest !== undefined);
       if (next && !knownFork(next.left)) {
-        await consult({ ask: "subtree", within: next.left, most: 1 });
+        await request({ ask: "subtree", within: next.left, most: 1 });
       }
       if (next === undefined || !knownFork(next.left)) break;
-      twig = next;
+      node = next;
     }
-    await moveTo(twig);
+    await moveTo(node);
   }
 
   onPress("#up", () => queue(() => moveTo(selected.from?.parent ?? root)));
   onPress("#top", () => queue(() => moveTo(root)));
   onPress("#follow", () => queue(followCostliest));
   outline.addEventListener("change", draw);
-  outline.checked = grove.clientWidth < PHONE_WIDTH;
-  onWidth(grove, draw);
-  queue(() => moveTo(root));
+  outline.checked = view.clientWidth < PHONE_WIDTH;
+  onWidth(view, draw);
+  queue(start);
 }

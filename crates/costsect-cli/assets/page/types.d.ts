@@ -7,15 +7,15 @@ type Position = string;
 type Amount = string;
 type Verdict = "lower" | "hit" | "higher" | "fail" | "pass";
 /** Candidates, with both ends included. Under a cap, `failures` counts those that led here. */
-type Stretch = { from: Position; to: Position; failures?: number };
-/** A stretch of a table, as indices into its positions. */
+type Span = { from: Position; to: Position; failures?: number };
+/** A span of a table, as indices into its positions. */
 type Cell = { first: number; last: number };
 
 /** `rest` is the cost of finishing, and is absent if the search is over. */
 type Answer = { verdict: Verdict; price: Amount; rest?: Amount; chance: number };
-type Fork = Stretch & { probe: Position; cost: Amount; answers: Answer[] };
+type Fork = Span & { probe: Position; cost: Amount; answers: Answer[] };
 type Prices = Partial<Record<Verdict, Amount>>;
-type Bill = { secret: Position; plan: Amount; midpoint: Amount };
+type SecretCost = { secret: Position; plan: Amount; baseline: Amount };
 
 /** Each triangle is indexed by `[first][last - first]`. */
 type Table = { positions: Position[]; costs: Amount[][] };
@@ -37,41 +37,44 @@ type Facts = {
 };
 
 type Data = {
-  whole: Stretch;
+  whole: Span;
   cost: Amount;
   firstProbe: Position | null;
   /** "guess" or "probe". */
   noun: string;
   /** "at worst" or "on average". */
   measure: string;
+  /** What the plan is compared with. */
+  baseline: string;
   isPassFail: boolean;
   isOnAverage: boolean;
   isOptimal: boolean;
   isTime: boolean;
   maxFailures: number | null;
-  /** What the labels are like. Digits and numbers take the place of the positions. */
-  naming: "none" | "digits" | "numbers" | "text";
+  /** What the labels are like. Digits and numbers take the place of the positions.
+   * Mixed labels are text, and some numbers that could be taken for positions. */
+  naming: "none" | "digits" | "numbers" | "text" | "mixed";
   /** The costliest secret, where the costliest answers do not lead to it. */
   costliest: Position | null;
   /** Where a game starts, and where a file hides its random secret. */
-  game: { start: Stretch; hiding: Stretch };
+  game: { start: Span; secretRange: Span };
 };
 
 type Figures = {
   firstProbes: Fork[];
-  bills: Bill[];
+  secretCosts: SecretCost[];
   /** Stands in for a board in the heat map, where none covers the whole problem. */
   sampled: Table | null;
 };
 
 /** What the server can be asked. `src/render/picture/page/question.rs` answers. */
 type Question =
-  | { ask: "lesson" | "scores" | "figures" | "secret" }
-  | { ask: "subtree"; within: Stretch; most: number }
-  | { ask: "trial"; within: Stretch; probe: Position }
+  | { ask: "page" | "scores" | "figures" | "secret" }
+  | { ask: "subtree"; within: Span; most: number }
+  | { ask: "trial"; within: Span; probe: Position }
   | { ask: "prices"; positions: Position[] }
-  | { ask: "labels"; within: Stretch; text: string }
-  | { ask: "bill"; secret: Position | null };
+  | { ask: "labels"; within: Span; text: string }
+  | { ask: "secretCost"; secret: Position | null };
 /** Each question fills the fields that it is about. */
 type Reply = {
   facts: Facts;
@@ -89,22 +92,22 @@ type Round = {
   probe: Position;
   verdict: Verdict;
   price: Amount;
-  left: Stretch;
+  left: Span;
   isLast: boolean;
   planned: Position;
   loss: Amount | null;
 };
 
-/** A point of the tree. `rest` is absent where the search is over. */
-type Twig = {
-  left: Stretch;
+/** A node of the tree. `rest` is absent where the search is over. */
+type TreeNode = {
+  left: Span;
   rest?: Amount;
   isCostliest: boolean;
-  from?: { parent: Twig; probe: Position; answer: Answer };
+  from?: { parent: TreeNode; probe: Position; answer: Answer };
 };
 
 /** The figures of a chart. Each series has an amount for each position. */
-type Series = { name: string; look: "plan" | "midpoint"; amounts: Amount[] };
+type Series = { name: string; look: "plan" | "baseline"; amounts: Amount[] };
 type Plot = {
   title: string;
   positions: Position[];

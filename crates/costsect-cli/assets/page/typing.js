@@ -1,13 +1,21 @@
-// Finds the candidate that some typing names, or says why it names none.
+// Finds the candidate that typed text names, or says why it names none.
 
 import { data } from "./data.js";
-import { consult, facts, isLive } from "./facts.js";
+import { facts, isLive, request } from "./facts.js";
 import { holds, isOnLastFailure, positionsIn, probesIn } from "./forks.js";
-import { briefLabel } from "./labels.js";
-import { briefMention, hasNumberLabels, numeral, shortener, span } from "./words.js";
+import {
+  briefLabel,
+  briefMention,
+  hasNumberLabels,
+  hasTextLabels,
+  numeral,
+  rowName,
+  shortener,
+  spanText,
+} from "./names.js";
 
 /** @typedef {import("./match.js").Match} Match */
-/** @typedef {{probe: Position} | {problem: string}} Reading */
+/** @typedef {{probe: Position} | {problem: string}} ParsedGuess */
 
 /** Reads `07`, `1,000` and `2.5e6`. @param {string} text */
 function wholeNumber(text) {
@@ -36,14 +44,16 @@ function labelled(match, test) {
 /** @param {string} text @param {Match} match @returns {Promise<Position[]>} */
 async function named(text, match) {
   const [number, lower] = [wholeNumber(text), text.toLowerCase()];
-  if (data.naming !== "none") await consult({ ask: "labels", within: match.left, text });
+  if (data.naming !== "none") await request({ ask: "labels", within: match.left, text });
   const byPosition = byLastDigits(text, match) ?? number;
   const byPart = () =>
     labelled(match, (label) => label.toLowerCase().includes(lower.replaceAll("…", "")));
   const isPosition = byPosition && (data.naming === "none" || holds(data.whole, byPosition));
+  const row = wholeNumber(lower.match(/^row\s*(.+)/)?.[1] ?? "");
   const readings = [
     labelled(match, (label) => label === text),
     labelled(match, (label) => label.toLowerCase() === lower),
+    row !== undefined && holds(data.whole, row) ? [row] : [],
     hasNumberLabels()
       ? labelled(match, (label) => number !== undefined && wholeNumber(label) === number)
       : isPosition
@@ -54,8 +64,8 @@ async function named(text, match) {
 }
 
 /** Why a candidate cannot be probed now. @param {Position} probe @param {Match} match */
-export function objection(probe, { left }) {
-  const choose = `Choose a ${data.noun} from ${span(probesIn(left))}.`;
+export function whyNotAllowed(probe, { left }) {
+  const choose = `Choose a ${data.noun} from ${spanText(probesIn(left))}.`;
   const name = briefMention(probe.slice(0, 20));
   if (!holds(data.game.start, probe)) return `${name} is outside the range. ${choose}`;
   if (!holds(left, probe)) return `${name} is already ruled out. ${choose}`;
@@ -66,17 +76,22 @@ export function objection(probe, { left }) {
   return `With so many left, this file holds only the plan’s ${data.noun}. The command above plays any.`;
 }
 
-/** @param {string} typed @param {Match} match @returns {Promise<Reading>} */
+/** @param {string} typed @param {Match} match @returns {Promise<ParsedGuess>} */
 export async function readGuess(typed, match) {
   const text = typed.trim();
-  const open = span(probesIn(match.left));
-  const orName = data.naming === "text" ? ", or part of a name" : "";
+  const open = spanText(probesIn(match.left));
+  const orName = hasTextLabels() ? ", or part of a name" : "";
   if (text === "") return { problem: `Nothing is typed yet. Type a number from ${open}${orName}.` };
   const found = await named(text, match);
   if (found.length === 1) return { probe: found[0] };
   const quoted = `“\u2068${briefLabel(text)}\u2069”`;
   if (found.length > 1) {
-    const examples = found.slice(0, 2).map(briefMention).join(" and ");
+    const [one, other] = found;
+    if (facts.labels[one] === facts.labels[other]) {
+      const rows = `“${rowName(one)}” or “${rowName(other)}”`;
+      return { problem: `${quoted} fits several rows of one name. Type a row, such as ${rows}.` };
+    }
+    const examples = `${briefMention(one)} and ${briefMention(other)}`;
     return { problem: `${quoted} fits several names, such as ${examples}. Type more of it.` };
   }
   const here = isLive() || match.field?.from === data.whole.from ? "" : " in this file";

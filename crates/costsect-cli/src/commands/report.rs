@@ -7,7 +7,7 @@ use costsect_search::journal::{Access, JournalFile};
 use crate::args::plan::PlanArgs;
 use crate::args::typed;
 use crate::error::{CliError, Result};
-use crate::render::picture::page::{Lesson, Statement};
+use crate::render::picture::page::{self, PageModel, ProblemSource};
 use crate::render::picture::{self, Destination};
 use crate::terminal::{self, progress};
 
@@ -49,7 +49,7 @@ pub fn run(args: Args) -> Result<()> {
             return Err(refusal(&"it is the journal"));
         }
         Some(journal) => search_page(journal)?,
-        None => lesson_page(&args.planning)?,
+        None => plan_page(&args.planning)?,
     };
     destination.write(html.as_bytes()).map_err(|error| match error.kind() {
         io::ErrorKind::BrokenPipe => error.into(),
@@ -57,17 +57,18 @@ pub fn run(args: Args) -> Result<()> {
     })
 }
 
-fn lesson_page(planning: &PlanArgs) -> Result<String> {
+fn plan_page(planning: &PlanArgs) -> Result<String> {
     let typed = typed::arguments::<Args>();
-    let statement = Statement {
+    let source = ProblemSource {
         formulas: planning.problem.formulas.formulas(),
         is_table: planning.problem.costs_file().is_some(),
         warnings: Vec::new(),
         arguments: Some(typed::line(typed.iter().filter(|flag| flag.name != "output"))),
     };
     let planned = planning.plan()?;
-    let file = progress::during("Making the page", || Lesson::new(planned, statement)?.to_file())?;
-    if let Some(command) = file.remedy {
+    let file =
+        progress::during("Making the page", || page::to_file(&PageModel::new(planned, source)?))?;
+    if let Some(command) = file.serve_command {
         terminal::note(format_args!(
             "one file cannot hold every game of this size. To play any, run: {command}"
         ));

@@ -10,8 +10,8 @@ use crate::error::{CliError, Result};
 use crate::serve::{Form, Limits, Server, worker};
 use crate::terminal;
 
-const USUAL_PORT: u16 = 8375;
-const USUAL_MEMORY: u64 = 1_000_000_000;
+const DEFAULT_PORT: u16 = 8375;
+const DEFAULT_MEMORY: u64 = 1_000_000_000;
 
 /// Show the page in a browser, with a form to change the problem and a live solver
 #[derive(Debug, clap::Args)]
@@ -42,7 +42,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let bytes = args.planning.memory.unwrap_or(USUAL_MEMORY);
+    let bytes = args.planning.memory.unwrap_or(DEFAULT_MEMORY);
     if args.worker {
         return Ok(worker::run(bytes)?);
     }
@@ -63,7 +63,7 @@ fn listen(port: Option<u16>) -> Result<TcpListener> {
                 "cannot listen on port {port}: {error}. Give --port another, or 0 for any free one"
             ))
         }),
-        None => bind(USUAL_PORT)
+        None => bind(DEFAULT_PORT)
             .or_else(|_| bind(0))
             .map_err(|error| CliError::unfinished(format!("cannot listen on any port: {error}"))),
     }

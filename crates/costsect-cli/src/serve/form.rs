@@ -15,10 +15,10 @@ use serde::{Deserialize, Serialize};
 use super::message::Refusal;
 use crate::error::{CliError, Result};
 use crate::planning::Planned;
-use crate::render::picture::page::{Lesson, Statement};
+use crate::render::picture::page::{PageModel, ProblemSource};
 
 /// A table has to fit in the address.
-const MOST_TABLE_BYTES: usize = 300_000;
+const MAX_TABLE_BYTES: usize = 300_000;
 /// The fields that a message of the command line can name, as `--cost`.
 const FLAGS: [&str; 8] =
     ["cost", "pass-cost", "fail-cost", "weight", "cumulative", "max-failures", "method", "exact"];
@@ -52,7 +52,7 @@ impl Form {
 
     /// Takes out a table that is too large for the form. The server keeps it instead.
     pub(super) fn keep_large_table(&mut self) -> Option<String> {
-        self.get("table").filter(|table| table.len() > MOST_TABLE_BYTES)?;
+        self.get("table").filter(|table| table.len() > MAX_TABLE_BYTES)?;
         self.set("source", "kept");
         self.0.remove("table")
     }
@@ -85,17 +85,17 @@ impl Form {
     }
 
     /// `on_priced` is called between the reading and the solving.
-    pub(super) fn solve(self, solver: Solver, on_priced: impl Fn()) -> Checked<Lesson> {
+    pub(super) fn solve(self, solver: Solver, on_priced: impl Fn()) -> Checked<PageModel> {
         let methods = Vec::from_iter(Method::ALL.iter().map(|&method| (method.name(), method)));
         let solver = solver.method(self.chosen("method", &methods)?);
         let solver = solver.exact(self.get("exact").is_some());
-        let (ProblemInput { problem, labels, unit }, statement) = self.state()?;
+        let (ProblemInput { problem, labels, unit }, source) = self.state()?;
         on_priced();
         let plan = solver.solve(&problem).map_err(|error| self.attribute(error.into()))?;
-        Lesson::new(Planned { plan, labels, unit }, statement).map_err(|it| self.attribute(it))
+        PageModel::new(Planned { plan, labels, unit }, source).map_err(|it| self.attribute(it))
     }
 
-    fn state(&self) -> Checked<(ProblemInput, Statement)> {
+    fn state(&self) -> Checked<(ProblemInput, ProblemSource)> {
         let formulas = Formulas {
             cost: self.parsed("cost")?,
             pass_cost: self.parsed("pass-cost")?,
@@ -130,7 +130,7 @@ impl Form {
         .map_err(|error| self.attribute(error.into()))?;
         let warnings =
             warnings.iter().map(ToString::to_string).chain(rounding_note(input.unit)).collect();
-        Ok((input, Statement { formulas, is_table, warnings, arguments: None }))
+        Ok((input, ProblemSource { formulas, is_table, warnings, arguments: None }))
     }
 
     fn candidates(&self, formulas: &Formulas, warnings: &mut Vec<Message>) -> Checked<Candidates> {
@@ -143,7 +143,7 @@ impl Form {
             }
             .map(Candidates::Range),
             (_, None) => Err(blame("table", "paste a table, with a row for each candidate")),
-            ("table", Some(text)) if text.len() > MOST_TABLE_BYTES => Err(blame(
+            ("table", Some(text)) if text.len() > MAX_TABLE_BYTES => Err(blame(
                 "table",
                 "the address holds at most 300 kB of a table: start the server with --costs FILE",
             )),

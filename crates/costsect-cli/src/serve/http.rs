@@ -8,11 +8,11 @@ use std::net::{Shutdown, TcpStream};
 use std::time::{Duration, Instant};
 
 /// The address holds the problem, with its table, and a browser's can be this long.
-const MOST_HEAD_BYTES: u64 = 2 << 20;
-const MOST_BODY_BYTES: u64 = 1 << 20;
-const MOST_HEADERS: usize = 64;
+const MAX_HEAD_BYTES: u64 = 2 << 20;
+const MAX_BODY_BYTES: u64 = 1 << 20;
+const MAX_HEADERS: usize = 64;
 /// How long a request may take to arrive, and a part of a response to be taken.
-const PATIENCE: Duration = Duration::from_secs(10);
+const TIMEOUT: Duration = Duration::from_secs(10);
 
 const FIXED_HEADERS: &str = "\
 Connection: close\r\n\
@@ -42,7 +42,7 @@ pub struct Request {
 /// A status, and the reason for it.
 pub struct Refused(pub Status, pub String);
 
-/// A connection that fails once its time is up, however slowly the bytes trickle in.
+/// A connection that fails once its time is up, however slowly the bytes arrive.
 struct Timed<'a> {
     stream: &'a TcpStream,
     deadline: Instant,
@@ -50,7 +50,7 @@ struct Timed<'a> {
 
 impl Timed<'_> {
     fn new(stream: &TcpStream) -> Timed<'_> {
-        Timed { stream, deadline: Instant::now() + PATIENCE }
+        Timed { stream, deadline: Instant::now() + TIMEOUT }
     }
 }
 
@@ -68,7 +68,7 @@ impl Request {
             let why = "This is too large to send: start costsect serve with --costs FILE instead.";
             Ok(Err(Refused(Status::TooLarge, why.into())))
         };
-        let mut reader = BufReader::new(Timed::new(stream)).take(MOST_HEAD_BYTES);
+        let mut reader = BufReader::new(Timed::new(stream)).take(MAX_HEAD_BYTES);
         let mut head = Vec::new();
         while !(head.ends_with(b"\n\r\n") || head.ends_with(b"\n\n")) {
             match reader.read_until(b'\n', &mut head)? {
@@ -78,11 +78,11 @@ impl Request {
             }
         }
         let Some(mut request) = Request::parse(&head) else {
-            return Ok(Err(Refused::bad("This is no HTTP request.")));
+            return Ok(Err(Refused::bad("Invalid HTTP request.")));
         };
         let length = request.headers("content-length").next().map_or(Ok(0), str::parse::<u64>);
         match length {
-            Ok(length @ ..=MOST_BODY_BYTES) => reader.set_limit(length),
+            Ok(length @ ..=MAX_BODY_BYTES) => reader.set_limit(length),
             _ => return too_large(),
         }
         reader.read_to_end(&mut request.body)?;
@@ -90,7 +90,7 @@ impl Request {
     }
 
     fn parse(head: &[u8]) -> Option<Request> {
-        let mut headers = [httparse::EMPTY_HEADER; MOST_HEADERS];
+        let mut headers = [httparse::EMPTY_HEADER; MAX_HEADERS];
         let mut parsed = httparse::Request::new(&mut headers);
         parsed.parse(head).ok().filter(httparse::Status::is_complete)?;
         let owned = |header: &httparse::Header| {
@@ -133,7 +133,7 @@ pub fn begin(mut stream: &TcpStream, status: Status, kind: &str) -> io::Result<(
         Status::NotFound => "404 Not Found",
         Status::TooLarge => "413 Content Too Large",
     };
-    stream.set_write_timeout(Some(PATIENCE))?;
+    stream.set_write_timeout(Some(TIMEOUT))?;
     stream.set_nodelay(true)?;
     let head =
         format!("HTTP/1.1 {status}\r\nContent-Type: {kind}; charset=utf-8\r\n{FIXED_HEADERS}\r\n");

@@ -13,7 +13,7 @@ pub enum Message {
 #[derive(Clone, Serialize)]
 pub struct Refusal {
     pub message: String,
-    /// The field of the form that is to blame, if one is.
+    /// The field of the form that caused it, if any.
     pub field: Option<&'static str>,
 }
 

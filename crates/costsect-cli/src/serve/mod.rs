@@ -8,7 +8,6 @@ mod form;
 mod http;
 mod message;
 mod pool;
-mod shell;
 pub mod worker;
 
 use std::io::{self, Write};
@@ -16,30 +15,41 @@ use std::net::{TcpListener, TcpStream};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::thread;
 
+use askama::Template;
+use costsect::Method;
 use serde::Deserialize;
 
 pub use form::Form;
 pub use pool::Limits;
 
 use crate::error::{CliError, Result};
+use crate::render::picture::html;
+use crate::render::picture::page::{assets, script_json};
 use http::{Refused, Request, Status};
 use pool::Pool;
 
 /// A browser keeps six open. More than this are closed unread.
-const MOST_CONNECTIONS: usize = 48;
+const MAX_CONNECTIONS: usize = 48;
 
 pub struct Server {
     listener: TcpListener,
-    /// What the `Host` of a request may be. Any other name may have been pointed here by a stranger.
+    /// The allowed `Host` headers. Refusing the others prevents DNS rebinding.
     hosts: [String; 2],
-    /// The document, with the form.
-    shell: String,
+    document: String,
     pool: Pool,
+}
+
+/// The form, and the script that fetches the rest.
+#[derive(Template)]
+#[template(path = "page/live.html")]
+struct Document {
+    first_problem: String,
+    has_kept_table: bool,
 }
 
 /// The body of a request to `/ask`.
 #[derive(Deserialize)]
-struct Inquiry {
+struct AskRequest {
     problem: Form,
     question: serde_json::Value,
 }
@@ -55,7 +65,10 @@ impl Server {
         Ok(Server {
             listener,
             hosts: ["127.0.0.1", "localhost"].map(|name| format!("{name}{port}")),
-            shell: shell::html(&first, kept_table.is_some())?,
+            document: html(&Document {
+                first_problem: script_json(&first),
+                has_kept_table: kept_table.is_some(),
+            })?,
             pool: Pool::start(limits, kept_table).map_err(|error| {
                 CliError::unfinished(format!("cannot start the solver's processes: {error}"))
             })?,
@@ -71,11 +84,11 @@ impl Server {
         let open = &AtomicUsize::new(0);
         thread::scope(|scope| {
             for stream in self.listener.incoming().flatten() {
-                if open.load(Relaxed) < MOST_CONNECTIONS {
+                if open.load(Relaxed) < MAX_CONNECTIONS {
                     open.fetch_add(1, Relaxed);
                     scope.spawn(move || {
-                        // A browser that hangs up needs no telling.
-                        let _ = self.converse(&stream);
+                        // Ignore client disconnects.
+                        let _ = self.handle(&stream);
                         open.fetch_sub(1, Relaxed);
                     });
                 }
@@ -83,13 +96,13 @@ impl Server {
         });
     }
 
-    fn converse(&self, mut stream: &TcpStream) -> io::Result<()> {
+    fn handle(&self, mut stream: &TcpStream) -> io::Result<()> {
         match Request::read(stream)?.and_then(|request| self.route(&request)) {
             Ok(None) => {
                 http::begin(stream, Status::Ok, "text/html")?;
-                stream.write_all(self.shell.as_bytes())
+                stream.write_all(self.document.as_bytes())
             }
-            Ok(Some(Inquiry { problem, question })) => {
+            Ok(Some(AskRequest { problem, question })) => {
                 http::begin(stream, Status::Ok, "application/x-ndjson")?;
                 self.pool.ask(&problem, &question, &mut stream)
             }
@@ -98,7 +111,7 @@ impl Server {
     }
 
     /// What a request asks, or nothing if it is for the document.
-    fn route(&self, request: &Request) -> std::result::Result<Option<Inquiry>, Refused> {
+    fn route(&self, request: &Request) -> std::result::Result<Option<AskRequest>, Refused> {
         let is_ours = |host: &str| self.hosts.iter().any(|ours| ours.eq_ignore_ascii_case(host));
         let is_our_origin = |origin: &str| origin.strip_prefix("http://").is_some_and(is_ours);
         let host: Vec<&str> = request.headers("host").collect();
@@ -108,14 +121,14 @@ impl Server {
             let why = format!("This server answers only its own page, at {}", self.address());
             return Err(Refused(Status::Forbidden, why));
         }
-        // Another site's page cannot send this type without asking leave, which is never given.
+        // Another site's page cannot send this type without a CORS preflight, which is refused.
         let is_json = request.headers("content-type").any(|it| it.starts_with("application/json"));
         match (request.method.as_str(), request.path.as_str()) {
             ("GET", "/") => Ok(None),
             ("POST", "/ask") if !is_json => Err(Refused::bad("A question must be sent as JSON.")),
             ("POST", "/ask") => serde_json::from_slice(&request.body)
                 .map(Some)
-                .map_err(|error| Refused::bad(format!("This is no question: {error}."))),
+                .map_err(|error| Refused::bad(format!("Invalid question: {error}."))),
             _ => Err(Refused(Status::NotFound, format!("The page is at {}", self.address()))),
         }
     }

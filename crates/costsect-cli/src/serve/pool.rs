@@ -1,4 +1,4 @@
-//! The server's side of its workers: who takes a question, and when to give up on it.
+//! The server's side of its workers: assigns questions, and enforces the limits.
 
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Write};
@@ -18,8 +18,8 @@ use crate::render::search::words::duration;
 
 /// A page asks for its game, its tree and its charts side by side.
 const WORKERS: usize = 4;
-/// How often the page hears of progress. Writing to it is also how a hang-up is noticed.
-const PULSE: Duration = Duration::from_millis(100);
+/// How often progress is sent. A failed write also detects a disconnect.
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 
 /// What one request may take.
 #[derive(Clone, Copy)]
@@ -33,7 +33,7 @@ pub struct Pool {
     limits: Limits,
     /// The table that the server was started with, if it is too large for the form.
     kept_table: Option<String>,
-    /// The one that has rested longest comes first.
+    /// Least recently used first.
     idle: Mutex<VecDeque<Worker>>,
     has_idle: Condvar,
 }
@@ -47,8 +47,8 @@ struct Worker {
 }
 
 /// Why a question got no outcome from its worker.
-enum Cut {
-    HungUp(io::Error),
+enum Failure {
+    Disconnected(io::Error),
     TooSlow,
     Died,
 }
@@ -74,22 +74,23 @@ impl Pool {
             page.write_all(Message::working("Waiting for a turn").to_line().as_bytes())?;
         };
         let outcome = self.relay(&mut worker, problem, question, started, page);
-        let last_line = outcome.or_else(|cut| self.replace(&mut worker, cut));
+        let last_line = outcome.or_else(|failure| self.replace(&mut worker, failure));
         self.idle.lock().unwrap_or_else(PoisonError::into_inner).push_back(worker);
         self.has_idle.notify_one();
         page.write_all(last_line?.as_bytes())
     }
 
-    /// An idle worker, and if it can be, one that has solved this problem already.
+    /// An idle worker, preferably one that has solved this problem already.
     fn take(&self, problem: &Form) -> Option<Worker> {
         let idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner);
-        let waited = self.has_idle.wait_timeout_while(idle, PULSE, |idle| idle.is_empty());
+        let waited =
+            self.has_idle.wait_timeout_while(idle, PROGRESS_INTERVAL, |idle| idle.is_empty());
         let (mut idle, _) = waited.unwrap_or_else(PoisonError::into_inner);
         let place = idle.iter().position(|worker| worker.problem.as_ref() == Some(problem));
         idle.remove(place.unwrap_or(0))
     }
 
-    /// Passes on the worker's progress, and gives its last line.
+    /// Passes on the worker's progress, and returns its last line.
     fn relay(
         &self,
         worker: &mut Worker,
@@ -97,51 +98,51 @@ impl Pool {
         question: &Value,
         started: Instant,
         page: &mut impl Write,
-    ) -> Result<String, Cut> {
+    ) -> Result<String, Failure> {
         let is_new = worker.problem.replace(problem.clone()).as_ref() != Some(problem);
-        let news = is_new.then(|| problem.with_kept_table(self.kept_table.as_deref()));
-        let order = json!({ "problem": news, "question": question }).to_string() + "\n";
-        worker.input.write_all(order.as_bytes()).map_err(|_| Cut::Died)?;
+        let new_problem = is_new.then(|| problem.with_kept_table(self.kept_table.as_deref()));
+        let request = json!({ "problem": new_problem, "question": question }).to_string() + "\n";
+        worker.input.write_all(request.as_bytes()).map_err(|_| Failure::Died)?;
 
-        let (mut progress, mut told) = (Message::working("Working").to_line(), Instant::now());
+        let (mut progress, mut last_sent) = (Message::working("Working").to_line(), Instant::now());
         while started.elapsed() < self.limits.time {
-            match worker.lines.recv_timeout(PULSE.saturating_sub(told.elapsed())) {
+            match worker.lines.recv_timeout(PROGRESS_INTERVAL.saturating_sub(last_sent.elapsed())) {
                 Ok(line) if Message::is_progress(&line) => progress = line,
                 Ok(line) => return Ok(line),
                 Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => return Err(Cut::Died),
+                Err(RecvTimeoutError::Disconnected) => return Err(Failure::Died),
             }
-            if told.elapsed() >= PULSE {
-                page.write_all(progress.as_bytes()).map_err(Cut::HungUp)?;
-                told = Instant::now();
+            if last_sent.elapsed() >= PROGRESS_INTERVAL {
+                page.write_all(progress.as_bytes()).map_err(Failure::Disconnected)?;
+                last_sent = Instant::now();
             }
         }
-        Err(Cut::TooSlow)
+        Err(Failure::TooSlow)
     }
 
-    /// Ends a worker, puts a fresh one in its place, and gives the line that tells the page why.
-    fn replace(&self, worker: &mut Worker, cut: Cut) -> io::Result<String> {
+    /// Kills and restarts a worker. Returns the line that tells the page why.
+    fn replace(&self, worker: &mut Worker, failure: Failure) -> io::Result<String> {
         let _ = worker.process.kill();
         let signal = worker.process.wait().ok().and_then(|status| status.signal());
         // If none can be started now, the next question finds this one dead and tries again.
         let restarted = Worker::start(&self.program, self.limits).map(|fresh| *worker = fresh);
-        let why = match (cut, restarted) {
-            (Cut::HungUp(error), _) => return Err(error),
+        let why = match (failure, restarted) {
+            (Failure::Disconnected(error), _) => return Err(error),
             (_, Err(error)) => {
                 format!("The solver cannot be started: {error}. Restart the server.")
             }
-            (Cut::TooSlow, _) => format!(
+            (Failure::TooSlow, _) => format!(
                 "This takes more than {}: use fewer candidates, or start the server with a longer \
                  --time-limit.",
                 duration(self.limits.time.as_secs_f64())
             ),
             // Rust aborts when it is refused memory.
-            (Cut::Died, _) if signal == Some(signal_hook::consts::SIGABRT) => format!(
+            (Failure::Died, _) if signal == Some(signal_hook::consts::SIGABRT) => format!(
                 "This takes more than {} MB: use fewer candidates, or start the server with more \
                  --memory.",
                 self.limits.bytes / 1_000_000
             ),
-            (Cut::Died, _) => "The solver ended without an answer.".into(),
+            (Failure::Died, _) => "The solver ended without an answer.".into(),
         };
         Ok(Message::refusal(why).to_line())
     }

@@ -1,4 +1,4 @@
-//! A worker's own side: it reads orders from standard input, and keeps the last plan that it made.
+//! A worker process: reads requests from standard input, and caches its last plan.
 
 use std::io::{self, Write};
 use std::ops::ControlFlow;
@@ -13,10 +13,10 @@ use serde_json::Value;
 
 use super::form::Form;
 use super::message::{Message, Refusal};
-use crate::render::picture::page::{Lesson, Question};
+use crate::render::picture::page::{self, PageModel, Question};
 
 #[derive(Deserialize)]
-struct Order {
+struct WorkerRequest {
     /// Absent if it is the same as before.
     problem: Option<Form>,
     question: Value,
@@ -24,65 +24,65 @@ struct Order {
 
 /// Works in at most `bytes` of memory, for as long as the server lives.
 pub fn run(bytes: u64) -> io::Result<()> {
-    lower(Resource::Data, bytes)?;
-    lower(Resource::Core, 0)?;
-    let (sender, orders) = mpsc::channel();
+    lower_limit(Resource::Data, bytes)?;
+    lower_limit(Resource::Core, 0)?;
+    let (sender, requests) = mpsc::channel();
     thread::spawn(move || {
         let _ = io::stdin().lines().map_while(Result::ok).try_for_each(|line| sender.send(line));
-        // The server is gone, and so nobody waits for the work under way.
+        // The server has exited, so abandon the current work.
         process::exit(0);
     });
 
-    let mut lesson = None;
-    for line in orders {
-        let Order { problem, question } = serde_json::from_str(&line)?;
+    let mut model = None;
+    for line in requests {
+        let WorkerRequest { problem, question } = serde_json::from_str(&line)?;
         drop(line);
         if let Some(problem) = problem {
-            // The old plan makes room for the new.
-            drop(lesson.take());
-            lesson = Some(solve(problem, bytes));
+            // Free the old plan before solving, to stay within the memory limit.
+            drop(model.take());
+            model = Some(solve(problem, bytes));
         }
-        tell(&match lesson.as_ref().ok_or(io::ErrorKind::InvalidInput)? {
-            Ok(lesson) => answer(lesson, question),
+        send(&match model.as_ref().ok_or(io::ErrorKind::InvalidInput)? {
+            Ok(model) => answer(model, question),
             Err(refusal) => Message::Refusal(refusal.clone()),
         });
     }
     Ok(())
 }
 
-fn lower(resource: Resource, limit: u64) -> io::Result<()> {
+fn lower_limit(resource: Resource, limit: u64) -> io::Result<()> {
     let limit = Some(getrlimit(resource).current.map_or(limit, |current| current.min(limit)));
     Ok(setrlimit(resource, Rlimit { current: limit, maximum: limit })?)
 }
 
-fn solve(problem: Form, bytes: u64) -> Result<Lesson, Refusal> {
-    tell(&Message::working("Working out the prices"));
+fn solve(problem: Form, bytes: u64) -> Result<PageModel, Refusal> {
+    send(&Message::working("Working out the prices"));
     let percent = AtomicU32::new(0);
     let solver = Solver::new().memory_limit(bytes).watch(move |done| {
         let now = (100.0 * done.fraction()) as u32;
         if percent.swap(now, Relaxed) != now {
-            tell(&Message::Progress { task: "Solving", fraction: Some(done.fraction()) });
+            send(&Message::Progress { task: "Solving", fraction: Some(done.fraction()) });
         }
         ControlFlow::Continue(())
     });
-    problem.solve(solver, || tell(&Message::working("Solving")))
+    problem.solve(solver, || send(&Message::working("Solving")))
 }
 
-fn answer(lesson: &Lesson, question: Value) -> Message {
+fn answer(model: &PageModel, question: Value) -> Message {
     match serde_json::from_value(question) {
         Ok(question) => {
-            tell(&Message::working(match question {
-                Question::Scores => "Comparing with midpoint search",
+            send(&Message::working(match question {
+                Question::Scores => "Comparing with the baseline",
                 Question::Figures => "Drawing the charts",
                 _ => "Asking the plan",
             }));
-            lesson.reply(&question).map_or_else(Message::refusal, Message::Reply)
+            page::reply(model, &question).map_or_else(Message::refusal, Message::Reply)
         }
-        Err(error) => Message::refusal(format!("This is no question: {error}.")),
+        Err(error) => Message::refusal(format!("Invalid question: {error}.")),
     }
 }
 
-fn tell(message: &Message) {
+fn send(message: &Message) {
     // If the server is gone, the end of standard input ends this process.
     let _ = io::stdout().write_all(message.to_line().as_bytes());
 }

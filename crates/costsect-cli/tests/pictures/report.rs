@@ -29,7 +29,7 @@ fn the_page_holds_what_the_other_commands_print() {
         }
         for secret in 1..=12 {
             let replay = ask(&format!("replay --secret {secret}"));
-            assert_same(&data["figures"]["bills"][secret - 1]["plan"], &replay["paid"]);
+            assert_same(&data["figures"]["secretCosts"][secret - 1]["plan"], &replay["paid"]);
         }
         let count = |list: &Value| list.as_array().unwrap().len();
         assert_eq!(count(&data["facts"]["forks"]), count(&ask("tree")["nodes"]));

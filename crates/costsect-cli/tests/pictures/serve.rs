@@ -45,8 +45,8 @@ impl Server {
         serde_json::from_str(response.lines().last().unwrap()).unwrap()
     }
 
-    fn lesson(&self, problem: Value) -> Value {
-        self.ask(problem, json!({ "ask": "lesson" }))
+    fn page(&self, problem: Value) -> Value {
+        self.ask(problem, json!({ "ask": "page" }))
     }
 
     fn first_problem(&self) -> Value {
@@ -117,14 +117,14 @@ fn a_request_that_never_ends_is_dropped() {
 #[test]
 fn a_request_cannot_name_a_file() {
     let problem = json!({ "source": "table", "costs": "Cargo.toml" });
-    assert_eq!(Server::start("").lesson(problem)["refusal"]["field"], "table");
+    assert_eq!(Server::start("").page(problem)["refusal"]["field"], "table");
 }
 
 #[test]
 fn the_form_starts_with_the_problem_of_the_command_line() {
     for problem in crate::KINDS {
         let server = Server::start(problem);
-        let html = server.lesson(server.first_problem())["reply"]["html"].clone();
+        let html = server.page(server.first_problem())["reply"]["html"].clone();
         let tree = run(&format!("tree {problem}"));
         assert!(html.as_str().unwrap().contains(tree.text().lines().next().unwrap()), "{problem}");
     }
@@ -139,7 +139,7 @@ fn a_table_comes_through_the_form_whatever_its_layout_and_size() {
                      --feedback pass-fail --fail-cost 2m --method midpoint";
         let server = Server::with_input(flags, &table);
         assert_eq!(server.first_problem()["source"], source);
-        let reply = &server.lesson(server.first_problem())["reply"];
+        let reply = &server.page(server.first_problem())["reply"];
         let tree = crate::run_with(&format!("tree --depth 0 {flags}"), &table);
         let headline = tree.text().lines().next().unwrap();
         assert!(reply["html"].as_str().unwrap().replace(',', "").contains(headline), "{reply}");
@@ -164,7 +164,7 @@ fn a_mistake_is_laid_to_its_field() {
         ("table", json!({ "source": "table", "table": "label,cost\na,1\nb,much" })),
     ] {
         problem.as_object_mut().unwrap().entry("range").or_insert("10".into());
-        let outcome = server.lesson(problem);
+        let outcome = server.page(problem);
         assert_eq!(outcome["refusal"]["field"], field, "{outcome}");
     }
 }
@@ -177,7 +177,7 @@ fn a_question_that_makes_no_sense_is_refused() {
         json!({ "ask": "subtree", "within": { "from": "9", "to": "2" }, "most": 1 }),
         json!({ "ask": "trial", "within": { "from": "1", "to": "5" }, "probe": "9" }),
         json!({ "ask": "prices", "positions": ["11"] }),
-        json!({ "ask": "bill", "secret": "11" }),
+        json!({ "ask": "secretCost", "secret": "11" }),
     ] {
         let outcome = server.ask(json!({ "range": "10" }), question);
         let message = outcome["refusal"]["message"].as_str().unwrap_or_else(|| panic!("{outcome}"));
@@ -197,7 +197,7 @@ fn a_random_secret_has_some_weight() {
 
 #[test]
 fn work_ends_at_the_time_limit() {
-    let outcome = Server::start("--time-limit 0.2s").lesson(endless());
+    let outcome = Server::start("--time-limit 0.2s").page(endless());
     assert!(outcome["refusal"]["message"].as_str().unwrap().contains("--time-limit"), "{outcome}");
 }
 
@@ -205,9 +205,9 @@ fn work_ends_at_the_time_limit() {
 #[cfg(target_os = "linux")]
 fn work_ends_at_the_memory_limit_and_the_server_goes_on() {
     let server = Server::start("--memory 30MB --time-limit 1h");
-    let outcome = server.lesson(json!({ "range": "4000000", "cost": "x%7" }));
+    let outcome = server.page(json!({ "range": "4000000", "cost": "x%7" }));
     assert!(outcome["refusal"]["message"].as_str().unwrap().contains("--memory"), "{outcome}");
-    assert_eq!(server.lesson(json!({ "range": "10" }))["reply"]["data"]["cost"], "16");
+    assert_eq!(server.page(json!({ "range": "10" }))["reply"]["data"]["cost"], "16");
 }
 
 #[test]
@@ -215,8 +215,7 @@ fn abandoned_work_frees_its_worker() {
     let server = Server::start("--time-limit 1h");
     // More than there are workers.
     for _ in 0..6 {
-        let lines =
-            BufReader::new(server.send(&post(endless(), json!({ "ask": "lesson" })))).lines();
+        let lines = BufReader::new(server.send(&post(endless(), json!({ "ask": "page" })))).lines();
         assert!(lines.map(Result::unwrap).any(|line| line.contains("Working out the prices")));
     }
 }

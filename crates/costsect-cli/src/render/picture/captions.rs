@@ -10,7 +10,7 @@ use crate::planning::Planned;
 use crate::render::Words;
 
 /// The most characters of a label that a picture shows.
-const LONGEST_LABEL: usize = 120;
+const MAX_LABEL_CHARS: usize = 120;
 
 /// Names the parts of a plan in plain text, which each format then escapes.
 #[derive(Clone, Copy)]
@@ -43,7 +43,7 @@ impl<'a> Captions<'a> {
 
     pub fn label(self, position: u64) -> Option<String> {
         let label = self.planned.labels.get(position).filter(|label| !label.trim().is_empty())?;
-        Some(label::shortened(label, LONGEST_LABEL))
+        Some(label::shortened(label, MAX_LABEL_CHARS))
     }
 
     /// A candidate's label, or else its position.

@@ -9,7 +9,7 @@ use super::point::Point;
 use crate::error::Result;
 
 /// Up to here, a plan that is made for the average is walked to find its costliest secret.
-const MOST_WALKED: u64 = 100_000;
+const MAX_WALKED: u64 = 100_000;
 
 pub struct CostliestPath {
     /// The candidates that are left where the path ends, or is no longer followed.
@@ -58,5 +58,5 @@ impl CostliestPath {
 
 fn is_walked(plan: &Plan) -> bool {
     let problem = plan.problem();
-    problem.objective() != Objective::Worst && problem.candidate_count() <= MOST_WALKED
+    problem.objective() != Objective::Worst && problem.candidate_count() <= MAX_WALKED
 }

@@ -1,4 +1,4 @@
-//! Writes a file whole or not at all.
+//! Writes a file atomically.
 
 use std::fs;
 use std::io::{self, Write};
@@ -14,7 +14,7 @@ pub enum Destination {
 }
 
 impl Destination {
-    /// Fails now if writing is bound to fail, so that no long work is done in vain.
+    /// Checks that the path can be written, before any slow work.
     pub fn new(path: &Path) -> io::Result<Destination> {
         if ["-", "/dev/stdout", "/dev/fd/1"].map(Path::new).contains(&path) {
             return Ok(Destination::Stdout);
@@ -33,7 +33,7 @@ impl Destination {
             Err(error) if error.kind() == io::ErrorKind::NotFound => std::path::absolute(path)?,
             Err(error) => return Err(error),
         };
-        draft_of(&file)?;
+        temporary_beside(&file)?;
         Ok(Destination::File(file))
     }
 
@@ -48,7 +48,7 @@ impl Destination {
             }
             Destination::Stream(path) => fs::write(path, bytes),
             Destination::File(path) => {
-                let mut draft = draft_of(path)?;
+                let mut draft = temporary_beside(path)?;
                 if let Ok(old) = fs::metadata(path) {
                     draft.as_file().set_permissions(old.permissions())?;
                 }
@@ -62,7 +62,7 @@ impl Destination {
 }
 
 /// A file beside `path` that is removed unless it is kept, with the permissions of any new file.
-fn draft_of(path: &Path) -> io::Result<NamedTempFile> {
+fn temporary_beside(path: &Path) -> io::Result<NamedTempFile> {
     let folder = path.parent().unwrap_or(path);
     tempfile::Builder::new()
         .prefix(".costsect")

@@ -9,7 +9,6 @@ mod payments;
 mod point;
 mod rough;
 pub mod search;
-mod sides;
 pub mod tree;
 mod wire;
 

@@ -2,23 +2,23 @@
 
 use costsect::{Choice, Outcome, Plan, Verdict};
 
-use super::wire::Stretch;
+use super::wire::Span;
 use crate::error::Result;
 
 #[derive(Clone)]
 pub struct Point {
     pub plan: Plan,
-    pub stretch: Stretch,
+    pub span: Span,
 }
 
 impl Point {
     pub fn start(plan: &Plan) -> Point {
-        Point::at(plan, Stretch::new(plan.problem().candidates(), 0))
+        Point::at(plan, Span::new(plan.problem().candidates(), 0))
     }
 
-    pub fn at(plan: &Plan, stretch: Stretch) -> Point {
-        let plan = (0..stretch.failures).fold(plan.clone(), |plan, _| plan.after(Verdict::Fail));
-        Point { plan, stretch }
+    pub fn at(plan: &Plan, span: Span) -> Point {
+        let plan = (0..span.failures).fold(plan.clone(), |plan, _| plan.after(Verdict::Fail));
+        Point { plan, span }
     }
 
     pub fn after(&self, outcome: &Outcome) -> Point {
@@ -26,17 +26,17 @@ impl Point {
         let failed = u32::from(is_capped && outcome.verdict() == Verdict::Fail);
         Point {
             plan: self.plan.after(outcome.verdict()),
-            stretch: Stretch::new(outcome.candidates(), self.stretch.failures + failed),
+            span: Span::new(outcome.candidates(), self.span.failures + failed),
         }
     }
 
     pub fn choice(&self, probe: u64) -> Result<Choice> {
-        Ok(self.plan.choice(self.stretch.candidates(), probe)?)
+        Ok(self.plan.choice(self.span.candidates(), probe)?)
     }
 
     /// The plan's own choice, unless the search is over.
     pub fn planned(&self) -> Result<Option<Choice>> {
-        self.plan.probe_in(self.stretch.candidates())?.map(|probe| self.choice(probe)).transpose()
+        self.plan.probe_in(self.span.candidates())?.map(|probe| self.choice(probe)).transpose()
     }
 
     /// The adversary's answers to the plan, from here on.

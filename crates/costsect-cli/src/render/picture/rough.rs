@@ -6,7 +6,7 @@ use super::payments::Payments;
 use crate::error::Result;
 
 /// Up to here, a plan that keeps no costs is walked anew for each of a picture's.
-const MOST_WALKED: u64 = 10_000;
+const MAX_WALKED: u64 = 10_000;
 /// Halving takes at most 60 probes.
 const LONG_PATH: usize = 100;
 const VERY_LONG_PATH: usize = 250;
@@ -15,37 +15,39 @@ const MIDPOINT_EFFORT: u64 = 25_000;
 const GREEDY_EFFORT: u64 = 5_000_000;
 const CAPPED_EFFORT: u64 = 500_000;
 
-/// How a plan comes by the cost of a range, from the quickest way to the slowest.
+/// How a plan gets the cost of a range, from the fastest way to the slowest.
 #[derive(Clone, Copy)]
-pub enum Pace {
-    LooksUp,
-    WorksOut,
-    Samples,
-    /// It samples too, but each path of the sample is long.
-    Plods,
-    /// Each is very long.
-    Crawls,
+pub enum CostSource {
+    Lookup,
+    Computed,
+    Sampled,
+    /// From a sample whose paths are long.
+    SampledDeep,
+    /// From a sample whose paths are very long.
+    SampledVeryDeep,
 }
 
-impl Pace {
-    pub fn of(plan: &Plan) -> Pace {
+impl CostSource {
+    pub fn of(plan: &Plan) -> CostSource {
         match plan.problem().candidate_count() {
-            _ if plan.cost().is_estimate() && is_deeper(plan, VERY_LONG_PATH) => Pace::Crawls,
-            _ if plan.cost().is_estimate() && is_deeper(plan, LONG_PATH) => Pace::Plods,
-            _ if plan.cost().is_estimate() => Pace::Samples,
-            ..=1_000_000 if !plan.cost().is_upper_bound() => Pace::LooksUp,
-            _ => Pace::WorksOut,
+            _ if plan.cost().is_estimate() && is_deeper(plan, VERY_LONG_PATH) => {
+                CostSource::SampledVeryDeep
+            }
+            _ if plan.cost().is_estimate() && is_deeper(plan, LONG_PATH) => CostSource::SampledDeep,
+            _ if plan.cost().is_estimate() => CostSource::Sampled,
+            ..=1_000_000 if !plan.cost().is_upper_bound() => CostSource::Lookup,
+            _ => CostSource::Computed,
         }
     }
 
-    /// The most probes of a large tree that are costed unasked.
+    /// The most probes of a large tree that are costed by default.
     pub fn most_probes(self) -> u64 {
         match self {
-            Pace::LooksUp => 1000,
-            Pace::WorksOut => 255,
-            Pace::Samples => 31,
-            Pace::Plods => 7,
-            Pace::Crawls => 3,
+            CostSource::Lookup => 1000,
+            CostSource::Computed => 255,
+            CostSource::Sampled => 31,
+            CostSource::SampledDeep => 7,
+            CostSource::SampledVeryDeep => 3,
         }
     }
 }
@@ -60,9 +62,9 @@ fn is_deeper(plan: &Plan, probes: usize) -> bool {
 }
 
 /// The same probes, with costs from small samples where exact ones are slow or not to be had.
-pub fn quick_to_ask(plan: &Plan) -> Result<Plan> {
+pub fn with_fast_costs(plan: &Plan) -> Result<Plan> {
     let is_rough = plan.cost().is_estimate() || plan.cost().is_upper_bound();
-    let is_long = plan.problem().candidate_count() > MOST_WALKED;
+    let is_long = plan.problem().candidate_count() > MAX_WALKED;
     let is_capped = plan.problem().max_failures().is_some();
     let effort = match plan.method() {
         Method::Midpoint if is_long => MIDPOINT_EFFORT,
@@ -89,7 +91,7 @@ mod tests {
     fn under_a_cap_the_quick_plan_bounds_the_true_cost() {
         let problem = Problem::builder(1..=50_000).feedback(Feedback::PassFail).max_failures(3);
         let plan = Solver::new().method(Method::Greedy).solve(&problem.build().unwrap()).unwrap();
-        let quick = quick_to_ask(&plan).unwrap();
+        let quick = with_fast_costs(&plan).unwrap();
         assert!(quick.cost().is_upper_bound() && quick.cost() >= plan.cost());
         for secret in [1, 777, 50_000] {
             assert_eq!(probes(&quick, secret), probes(&plan, secret));
@@ -111,7 +113,7 @@ mod tests {
                     .objective(objective);
                 let plan = Solver::new().method(method).solve(&problem.build().unwrap()).unwrap();
                 assert!(plan.cost().is_estimate());
-                let quick = quick_to_ask(&plan).unwrap();
+                let quick = with_fast_costs(&plan).unwrap();
                 for secret in [1, last / 7, last / 2, last] {
                     assert_eq!(probes(&quick, secret), probes(&plan, secret), "{plan:?}");
                 }

@@ -27,7 +27,7 @@ impl TryFrom<String> for Position {
 
 /// The candidates that are left at some point of a search.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Stretch {
+pub struct Span {
     pub from: Position,
     pub to: Position,
     /// Counted only under a cap, where they change the plan.
@@ -39,9 +39,9 @@ fn is_zero(count: &u32) -> bool {
     *count == 0
 }
 
-impl Stretch {
-    pub fn new(candidates: RangeInclusive<u64>, failures: u32) -> Stretch {
-        Stretch { from: Position(*candidates.start()), to: Position(*candidates.end()), failures }
+impl Span {
+    pub fn new(candidates: RangeInclusive<u64>, failures: u32) -> Span {
+        Span { from: Position(*candidates.start()), to: Position(*candidates.end()), failures }
     }
 
     pub fn candidates(self) -> RangeInclusive<u64> {
@@ -63,11 +63,11 @@ impl Amount {
     }
 }
 
-/// A probe in a stretch, and each way that it can turn out.
+/// A probe in a span, and each way that it can turn out.
 #[derive(Serialize)]
 pub struct Fork {
     #[serde(flatten)]
-    pub stretch: Stretch,
+    pub span: Span,
     pub probe: Position,
     cost: Amount,
     answers: Vec<Answer>,
@@ -84,7 +84,7 @@ struct Answer {
 }
 
 impl Fork {
-    pub fn new(unit: Unit, stretch: Stretch, choice: &Choice) -> Fork {
+    pub fn new(unit: Unit, span: Span, choice: &Choice) -> Fork {
         let answer = |outcome: &Outcome| Answer {
             verdict: outcome.verdict().to_string(),
             price: Amount::new(unit, outcome.price()),
@@ -92,7 +92,7 @@ impl Fork {
             chance: outcome.probability() as f32,
         };
         Fork {
-            stretch,
+            span,
             probe: Position(choice.probe()),
             cost: Amount::new(unit, choice.cost()),
             answers: choice.outcomes().iter().map(answer).collect(),

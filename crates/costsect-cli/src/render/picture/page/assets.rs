@@ -11,35 +11,25 @@ pub const FORM_STYLE: &str = joined!["form.css"];
 pub const SEARCH_STYLE: &str = joined!["page.css", "search.css"];
 
 /// Each module comes after those that it imports.
-const LESSON: &str = joined![
+const SHARED: &str = joined![
     "data.js",
     "dom.js",
     "amounts.js",
     "forks.js",
     "board.js",
     "facts.js",
-    "labels.js",
-    "words.js",
-    "working.js",
+    "names.js",
     "match.js",
-    "saved.js",
     "typing.js",
     "commentary.js",
-    "rounds.js",
     "tiles.js",
     "game.js",
-    "branches.js",
-    "cards.js",
     "tree.js",
-    "axes.js",
-    "marks.js",
     "chart.js",
-    "first-probes.js",
-    "bills.js",
+    "cost-charts.js",
     "heat-map.js",
-    "cell.js",
     "table.js",
-    "lesson.js",
+    "page.js",
 ];
 
 pub fn file_script() -> String {
@@ -52,6 +42,14 @@ pub fn live_script() -> String {
 
 /// All the modules as one. They then share a scope, and so need no imports.
 fn script(last: &str) -> String {
-    let lines = [LESSON, last].into_iter().flat_map(|modules| modules.split_inclusive('\n'));
-    lines.filter(|line| !line.starts_with("import ")).collect()
+    let mut script = String::new();
+    let mut is_import = false;
+    for line in [SHARED, last].into_iter().flat_map(|modules| modules.split_inclusive('\n')) {
+        is_import |= line.starts_with("import ");
+        if !is_import {
+            script.push_str(line);
+        }
+        is_import &= !line.trim_end().ends_with(';');
+    }
+    script
 }

@@ -1,21 +1,23 @@
 //! What the page's script is told about the problem as a whole.
 
+use costsect::Problem;
 use costsect_input::Labels;
 use serde::Serialize;
 
 use super::game::Game;
 use crate::planning::Planned;
 use crate::render::Words;
-use crate::render::picture::wire::{Amount, Position, Stretch};
+use crate::render::picture::wire::{Amount, Position, Span};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Data {
-    whole: Stretch,
+    whole: Span,
     cost: Amount,
     first_probe: Option<Position>,
     noun: &'static str,
     measure: &'static str,
+    baseline: &'static str,
     is_pass_fail: bool,
     is_on_average: bool,
     is_optimal: bool,
@@ -35,6 +37,8 @@ enum Naming {
     Digits,
     Numbers,
     Text,
+    /// Text, and some whole numbers that could be taken for rows.
+    Mixed,
 }
 
 impl Data {
@@ -46,6 +50,7 @@ impl Data {
             first_probe: plan.first_probe().map(Position),
             noun: words.probe(),
             measure: words.objective(),
+            baseline: baseline_name(plan.problem()),
             is_pass_fail: words.is_pass_fail(),
             is_on_average: words.is_average(),
             is_optimal: planned.is_optimal(),
@@ -58,6 +63,11 @@ impl Data {
     }
 }
 
+/// What the plan is compared with. Under a cap on failures, the probes cannot be the midpoints.
+pub fn baseline_name(problem: &Problem) -> &'static str {
+    if problem.max_failures().is_some() { "the egg-dropping plan" } else { "midpoint search" }
+}
+
 fn naming(labels: &Labels) -> Naming {
     let kind = |label: &str| match label {
         "" => Naming::None,
@@ -68,5 +78,12 @@ fn naming(labels: &Labels) -> Naming {
         }
         _ => Naming::Text,
     };
-    labels.iter().map(kind).max().unwrap_or(Naming::None)
+    let count = labels.iter().len();
+    let is_another_row = |(row, label): (usize, &str)| {
+        label.trim().parse().is_ok_and(|number| number != row && (1..=count).contains(&number))
+    };
+    match labels.iter().map(kind).max().unwrap_or(Naming::None) {
+        Naming::Text if (1..).zip(labels.iter()).any(is_another_row) => Naming::Mixed,
+        naming => naming,
+    }
 }

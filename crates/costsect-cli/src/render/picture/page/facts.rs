@@ -10,10 +10,10 @@ use crate::error::Result;
 use crate::planning::Planned;
 use crate::render::picture::label;
 use crate::render::picture::point::Point;
-use crate::render::picture::wire::{Amount, Fork, Position, Stretch};
+use crate::render::picture::wire::{Amount, Fork, Position, Span};
 
-/// Past this many characters, a label is no name that anyone would copy.
-const LONGEST_LABEL: usize = 1000;
+/// Longer labels lose their middle.
+const MAX_LABEL_CHARS: usize = 1000;
 
 #[derive(Serialize)]
 pub struct Facts<'a> {
@@ -22,11 +22,11 @@ pub struct Facts<'a> {
     labels: BTreeMap<Position, String>,
     /// What each probe costs, by its verdict.
     prices: BTreeMap<Position, BTreeMap<String, Amount>>,
-    /// The plan's own.
+    /// The plan's own choices.
     forks: Vec<Fork>,
     boards: Vec<Board>,
     #[serde(skip)]
-    known_forks: BTreeMap<Stretch, Choice>,
+    known_forks: BTreeMap<Span, Choice>,
 }
 
 impl<'a> Facts<'a> {
@@ -41,12 +41,13 @@ impl<'a> Facts<'a> {
 
     pub fn add_label(&mut self, position: u64) {
         let label = self.planned.labels.get(position).filter(|label| !label.trim().is_empty());
-        self.labels
-            .extend(label.map(|text| (Position(position), label::shortened(text, LONGEST_LABEL))));
+        self.labels.extend(
+            label.map(|text| (Position(position), label::shortened(text, MAX_LABEL_CHARS))),
+        );
     }
 
-    /// The labels of a stretch's ends, and of its last probe.
-    pub fn add_ends(&mut self, Stretch { from, to, .. }: Stretch) {
+    /// The labels of a span's ends, and of its last probe.
+    pub fn add_ends(&mut self, Span { from, to, .. }: Span) {
         for position in [from.0, to.0.saturating_sub(1).max(from.0), to.0] {
             self.add_label(position);
         }
@@ -69,30 +70,28 @@ impl<'a> Facts<'a> {
         Ok(())
     }
 
-    /// A fork for the page, which learns the labels that it takes to describe it.
-    pub fn describe(&mut self, stretch: Stretch, choice: &Choice) -> Fork {
+    /// Converts a choice, and adds the labels that the page needs to describe it.
+    pub fn describe(&mut self, span: Span, choice: &Choice) -> Fork {
         for outcome in choice.outcomes() {
-            self.add_ends(Stretch::new(outcome.candidates(), 0));
+            self.add_ends(Span::new(outcome.candidates(), 0));
         }
-        Fork::new(self.planned.unit, stretch, choice)
+        Fork::new(self.planned.unit, span, choice)
     }
 
-    /// Adds the plan's choice in a stretch.
-    pub fn add_fork(&mut self, stretch: Stretch, choice: &Choice) {
-        if self.known_forks.insert(stretch, choice.clone()).is_none() {
-            let fork = self.describe(stretch, choice);
+    /// Adds the plan's choice in a span.
+    pub fn add_fork(&mut self, span: Span, choice: &Choice) {
+        if self.known_forks.insert(span, choice.clone()).is_none() {
+            let fork = self.describe(span, choice);
             self.forks.push(fork);
         }
     }
 
     /// The plan's choice at a point. One that is here already is not costed again.
     pub fn planned_at(&self, point: &Point) -> Result<Option<Choice>> {
-        self.known_forks
-            .get(&point.stretch)
-            .map_or_else(|| point.planned(), |it| Ok(Some(it.clone())))
+        self.known_forks.get(&point.span).map_or_else(|| point.planned(), |it| Ok(Some(it.clone())))
     }
 
-    /// Adds the `most` probes that lie nearest below a point. Tells whether those are all.
+    /// Adds the `most` probes that lie nearest below a point. Returns whether those are all.
     pub fn add_subtree(&mut self, top: Point, most: usize) -> Result<bool> {
         let mut pending = VecDeque::from([top]);
         for _ in 0..most {
@@ -100,14 +99,14 @@ impl<'a> Facts<'a> {
             let Some(choice) = self.planned_at(&point)? else { continue };
             let open = choice.outcomes().iter().filter(|outcome| !outcome.ends_search());
             pending.extend(open.map(|outcome| point.after(outcome)));
-            self.add_fork(point.stretch, &choice);
+            self.add_fork(point.span, &choice);
         }
         Ok(pending.is_empty())
     }
 
-    /// Adds every way to play a stretch by `plan`, which covers at least that.
-    pub fn add_boards(&mut self, plan: &Plan, stretch: Stretch) -> Result<()> {
-        self.boards.extend(Board::all(plan, stretch, self.planned.unit)?);
-        stretch.candidates().try_for_each(|probe| self.add_prices(probe))
+    /// Adds every way to play a span by `plan`, which covers at least that.
+    pub fn add_boards(&mut self, plan: &Plan, span: Span) -> Result<()> {
+        self.boards.extend(Board::all(plan, span, self.planned.unit)?);
+        span.candidates().try_for_each(|probe| self.add_prices(probe))
     }
 }

@@ -2,9 +2,9 @@
 //!
 //! Everything is solved here. The page's script looks figures up, adds them and draws them.
 
-mod allowance;
 pub mod assets;
 mod board;
+mod budget;
 mod data;
 mod facts;
 mod figures;
@@ -12,31 +12,31 @@ mod file;
 mod game;
 mod question;
 mod scores;
-mod statement;
-mod table;
+mod source;
 
 use askama::Template;
 use costsect::{Error, Feedback, Plan};
 
 pub use super::wire::script_json;
-pub use question::Question;
-pub use statement::Statement;
+pub use file::to_file;
+pub use question::{Question, reply};
+pub use source::ProblemSource;
 
 use super::captions::Captions;
 use super::costliest::CostliestPath;
 use super::html;
-use super::rough::quick_to_ask;
+use super::rough::with_fast_costs;
 use crate::error::Result;
 use crate::planning::{Planned, midpoint_plan};
 use costsect_input::group_digits;
 use game::Game;
 
-/// A plan, ready to be explained.
-pub struct Lesson {
+/// A plan, with all that the page needs to explain it.
+pub struct PageModel {
     planned: Planned,
-    /// Asked about everything below the root.
+    /// The same probes with costs that are fast to get, for everything below the root.
     quick: Plan,
-    statement: Statement,
+    source: ProblemSource,
     /// The costliest secret, where the costliest answers do not lead to it.
     costliest: Option<u64>,
 }
@@ -51,23 +51,23 @@ struct Limits {
 
 /// The page's body. A server sends the scores and the figures later.
 #[derive(Template)]
-#[template(path = "page/lesson.html")]
+#[template(path = "page/body.html")]
 struct Body<'a> {
-    lesson: &'a Lesson,
+    model: &'a PageModel,
     captions: Captions<'a>,
     limits: Limits,
     scores: Option<&'a str>,
     figures: Option<&'a str>,
 }
 
-impl Lesson {
-    pub fn new(planned: Planned, statement: Statement) -> Result<Lesson> {
-        let quick = quick_to_ask(&planned.plan)?;
-        Ok(Lesson { costliest: CostliestPath::secret(&quick)?, planned, quick, statement })
+impl PageModel {
+    pub fn new(planned: Planned, source: ProblemSource) -> Result<PageModel> {
+        let quick = with_fast_costs(&planned.plan)?;
+        Ok(PageModel { costliest: CostliestPath::secret(&quick)?, planned, quick, source })
     }
 
-    /// Midpoint search, unless a cap on failures makes it too deep to follow.
-    fn halving(&self) -> Result<Option<Plan>> {
+    /// The plan that ignores prices, unless a cap on failures makes it too deep to follow.
+    fn baseline(&self) -> Result<Option<Plan>> {
         match midpoint_plan(self.quick.problem()) {
             Err(Error::TooDeep { .. }) => Ok(None),
             plan => Ok(Some(plan?)),
@@ -79,7 +79,7 @@ impl Lesson {
     }
 
     fn body(&self, limits: Limits, scores: Option<&str>, figures: Option<&str>) -> Result<String> {
-        html(&Body { lesson: self, captions: self.captions(), limits, scores, figures })
+        html(&Body { model: self, captions: self.captions(), limits, scores, figures })
     }
 
     fn count(&self, count: usize) -> String {
@@ -88,6 +88,10 @@ impl Lesson {
 
     fn candidates(&self) -> String {
         self.captions().number(self.quick.problem().candidate_count())
+    }
+
+    fn baseline_name(&self) -> &'static str {
+        data::baseline_name(self.quick.problem())
     }
 
     fn pays_hit(&self) -> bool {

@@ -1,24 +1,24 @@
-//! The plan beside midpoint search, at the top of the page.
+//! The plan beside the baseline, at the top of the page.
 
 use askama::Template;
 use costsect::{Cost, Error, Evaluation, Plan};
 
-use super::Lesson;
+use super::PageModel;
 use crate::error::Result;
 use crate::render::margin::Margin;
 use crate::render::picture::captions::Captions;
 
 /// Up to this many candidates, both plans are walked to every secret.
-const MOST_WALKED: u64 = 100_000;
+const MAX_WALKED: u64 = 100_000;
 
 /// One way to measure a plan.
 struct Score {
     name: &'static str,
-    /// The plan's, and then midpoint search's.
+    /// The plan's, and then the baseline's.
     bars: [Bar; 2],
     margin: Margin,
-    /// The flag to use where midpoint search is cheaper, and the same in the form's words.
-    remedy: [&'static str; 2],
+    /// The flag to use where the baseline is cheaper, and the same in the form's words.
+    advice: [&'static str; 2],
 }
 
 struct Bar {
@@ -32,23 +32,25 @@ struct Bar {
 struct Panels {
     scores: Vec<Score>,
     probes: &'static str,
+    baseline: &'static str,
     is_live: bool,
 }
 
-pub fn html(lesson: &Lesson, halving: Option<&Plan>) -> Result<String> {
-    let captions = lesson.captions();
+pub fn html(model: &PageModel, baseline: Option<&Plan>) -> Result<String> {
+    let captions = model.captions();
     super::html(&Panels {
-        scores: halving.map_or(Ok(Vec::new()), |it| scores(&lesson.planned.plan, it, captions))?,
+        scores: baseline.map_or(Ok(Vec::new()), |it| scores(&model.planned.plan, it, captions))?,
         probes: captions.words().probes(),
-        is_live: lesson.statement.arguments.is_none(),
+        baseline: model.baseline_name(),
+        is_live: model.source.arguments.is_none(),
     })
 }
 
 /// The worst case and the average, unless the plan is too deep to measure.
-fn scores(plan: &Plan, halving: &Plan, captions: Captions) -> Result<Vec<Score>> {
-    let is_small = plan.problem().candidate_count() <= MOST_WALKED;
+fn scores(plan: &Plan, baseline: &Plan, captions: Captions) -> Result<Vec<Score>> {
+    let is_small = plan.problem().candidate_count() <= MAX_WALKED;
     let measure = if is_small { Plan::evaluate } else { Plan::estimate };
-    let both = match rayon::join(|| measure(plan), || measure(halving)) {
+    let both = match rayon::join(|| measure(plan), || measure(baseline)) {
         (Err(Error::TooDeep { .. }), _) | (_, Err(Error::TooDeep { .. })) => return Ok(Vec::new()),
         (ours, theirs) => [ours?, theirs?],
     };
@@ -63,7 +65,7 @@ fn scores(plan: &Plan, halving: &Plan, captions: Captions) -> Result<Vec<Score>>
         name,
         bars: costs.map(bar),
         margin: Margin { plan, midpoint },
-        remedy: if is_aim { ["--method midpoint", "the method “midpoint”"] } else { objective },
+        advice: if is_aim { ["--method midpoint", "the method “midpoint”"] } else { objective },
     };
     Ok(vec![
         score(

@@ -16,14 +16,14 @@ pub use extent::Extent;
 use walk::{Kind, Node, Walk};
 
 use super::costliest::CostliestPath;
-use super::rough::quick_to_ask;
+use super::rough::with_fast_costs;
 use crate::error::Result;
 use crate::planning::Planned;
 
 /// The part of a plan that is shown.
 pub struct Tree<'a> {
     planned: &'a Planned,
-    /// Asked about everything below the root.
+    /// The same probes with costs that are fast to get, for everything below the root.
     quick: Plan,
     /// The most probes in a row.
     depth: usize,
@@ -32,7 +32,7 @@ pub struct Tree<'a> {
 impl<'a> Tree<'a> {
     /// The plan to the depth that was asked for, or else to one that suits the format.
     pub fn new(planned: &'a Planned, extent: Extent, depth: Option<usize>) -> Result<Tree<'a>> {
-        let (quick, depth) = (quick_to_ask(&planned.plan)?, extent.depth(&planned.plan, depth)?);
+        let (quick, depth) = (with_fast_costs(&planned.plan)?, extent.depth(&planned.plan, depth)?);
         Ok(Tree { planned, quick, depth })
     }
 

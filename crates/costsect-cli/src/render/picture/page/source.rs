@@ -1,9 +1,9 @@
-//! A problem as the user put it, from which the page tells its rule.
+//! A problem as the user wrote it, from which the page states its rule.
 
 use costsect_input::{Formula, Formulas};
 
 #[derive(Default)]
-pub struct Statement {
+pub struct ProblemSource {
     pub formulas: Formulas,
     pub is_table: bool,
     /// What the user may not have meant.
@@ -20,7 +20,7 @@ pub struct Clause {
     pub formula: Option<String>,
 }
 
-impl Statement {
+impl ProblemSource {
     pub fn prices(&self) -> Vec<Clause> {
         let Formulas { cost, pass_cost, fail_cost, .. } = &self.formulas;
         let clause = |outcome, own: &Option<Formula>| {
@@ -37,7 +37,7 @@ impl Statement {
         self.formulas.weight.clone().map(String::from)
     }
 
-    /// The whole command line that puts the same problem to another command.
+    /// The whole command line that runs another command on the same problem.
     pub fn command(&self, name: &str) -> Option<String> {
         Some(format!("costsect {name} {}", self.arguments.as_ref()?))
     }
