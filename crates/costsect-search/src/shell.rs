@@ -3,6 +3,8 @@
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 
+use crate::workspace::PrepareError;
+
 #[derive(Clone, Default)]
 pub struct Script(Vec<u8>);
 
@@ -51,8 +53,11 @@ impl Script {
     }
 }
 
+/// The uploads that a host lacks for a candidate, and the script that then checks it out there.
+pub type Shipment = Result<(Vec<Upload>, Script), PrepareError>;
+
 /// Data for another machine, with the script that takes it in from standard input.
-pub struct Parcel {
+pub struct Upload {
     pub script: Script,
     pub data: Box<dyn std::io::Read + Send>,
     /// What the machine has once the script has succeeded.

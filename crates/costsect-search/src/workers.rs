@@ -12,7 +12,7 @@ use crate::git::{self, Checkout, Commits};
 use crate::hint::RunnerHint;
 use crate::outcome::RunningProbe;
 use crate::runner::local::{self, Local};
-use crate::runner::slurm::{self, Slurm};
+use crate::runner::slurm::{self, Queue, Slurm};
 use crate::runner::ssh::{self, Host, Payload, Ssh};
 use crate::runner::{Backend, JobRecord, JobRecords, JobResult, Pool, Rules, Runner};
 use crate::statement::rules::Place;
@@ -69,18 +69,21 @@ pub fn open(context: Context<'_>) -> Result<(Box<dyn Runner>, Vec<JobResult>)> {
     let mut workspaces = workspaces.collect::<Result<Vec<_>>>()?.into_iter();
     // Only now is a borrowed checkout sure to have the user's files again.
     let payload = if count < places.len() { context.payload()? } else { Arc::default() };
+    let queue = Arc::<Queue>::default();
     for (slot, place) in places.iter().enumerate() {
         let mut workspace = || workspaces.next().expect("they were counted");
         let backend: Box<dyn Backend> = match place {
             Place::Local => Box::new(Local::new(workspace(), directory)),
-            Place::Slurm => Box::new(Slurm::new(workspace(), directory, journal, slot)),
+            Place::Slurm => {
+                Box::new(Slurm::new(workspace(), directory, journal, slot, queue.clone()))
+            }
             Place::Ssh { .. } => {
                 Box::new(Ssh::new(context.host(&mut hosts, place)?, payload.clone()))
             }
         };
         pool.add(place.clone(), backend);
     }
-    // What earlier runs left here, or on hosts that are no longer used, is tidied up too.
+    // What earlier runs left here, or on hosts that are no longer used, is cleaned up too.
     workspaces.for_each(|workspace| pool.add_spare(Box::new(Local::new(workspace, directory))));
     context.add_used_hosts(&mut pool, hosts)?;
     adopted.into_iter().for_each(|record| pool.adopt(record));
@@ -145,11 +148,18 @@ impl Context<'_> {
         let (adopted, others): (Vec<JobRecord>, Vec<JobRecord>) =
             remote.into_iter().partition(can_adopt);
         let mut jobs = Vec::new();
+        let queue = Arc::<Queue>::default();
         for record in others {
             let backend: Box<dyn Backend> = match record.place() {
                 Place::Slurm => {
                     let nowhere = Box::new(Fixed::new(self.directory, &[]));
-                    Box::new(Slurm::new(nowhere, self.directory, self.journal, record.slot))
+                    Box::new(Slurm::new(
+                        nowhere,
+                        self.directory,
+                        self.journal,
+                        record.slot,
+                        queue.clone(),
+                    ))
                 }
                 place => Box::new(Ssh::new(self.host(hosts, &place)?, Arc::default())),
             };

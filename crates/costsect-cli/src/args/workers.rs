@@ -7,8 +7,22 @@ use costsect_search::statement::rules::{Host, Placement};
 
 use crate::error::{CliError, Result};
 
-/// Each of these would give a job that cannot be followed, or more than one.
-const UNFOLLOWABLE: &[&str] = &["-a", "--array", "-M", "--clusters", "-W", "--wait", "--wrap"];
+const ONE_JOB: &str = "each probe must be exactly one job on the default cluster";
+/// The options of `sbatch` that are refused: the letter if there is one, the name, and why.
+const REFUSED: &[(Option<char>, &str, &str)] = &[
+    (Some('a'), "array", ONE_JOB),
+    (Some('M'), "clusters", ONE_JOB),
+    (Some('W'), "wait", ONE_JOB),
+    (Some('h'), "help", ONE_JOB),
+    (Some('V'), "version", ONE_JOB),
+    (None, "usage", ONE_JOB),
+    (None, "test-only", ONE_JOB),
+    (None, "wrap", ONE_JOB),
+    (None, "uid", "each probe must be a job of your own"),
+    (None, "signal", "a test that Slurm signals would seem to fail"),
+];
+/// The letters that take no value, so that another may follow in the same word.
+const SWITCHES: [char; 5] = ['H', 'O', 'Q', 's', 'v'];
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Several probes at once")]
@@ -132,14 +146,7 @@ fn parse_words(text: &str) -> std::result::Result<Words, &'static str> {
 
 fn parse_sbatch_words(text: &str) -> std::result::Result<Words, String> {
     let words = parse_words(text)?;
-    let has = |flag: &&&str| {
-        let is_short = flag.len() == 2;
-        let mut rests = words.0.iter().filter_map(|word| word.strip_prefix(**flag));
-        rests.any(|rest| is_short || rest.is_empty() || rest.starts_with('='))
-    };
-    if let Some(flag) = UNFOLLOWABLE.iter().find(has) {
-        return Err(format!("each probe is one job on the default cluster, so drop {flag}"));
-    }
+    words.0.iter().try_for_each(|word| check_sbatch_word(word))?;
     // `sbatch` would take a word that follows no flag for the script.
     let before = std::iter::once("").chain(words.0.iter().map(String::as_str));
     let takes_value = |word: &str| word.starts_with('-') && !word.contains('=');
@@ -153,5 +160,36 @@ fn parse_sbatch_words(text: &str) -> std::result::Result<Words, String> {
             Err(format!("`{word}` follows no flag: give options only, as in '-p short'"))
         }
         None => Ok(words),
+    }
+}
+
+/// `sbatch` takes any unambiguous start of a long option, and several letters in one word.
+fn check_sbatch_word(word: &str) -> std::result::Result<(), String> {
+    if word == ":" {
+        return Err(format!("{ONE_JOB}, so drop the colon and what follows it"));
+    }
+    let flag = word.split('=').next().unwrap_or(word);
+    let is_meant = |letter: Option<char>, name: &str| match flag.strip_prefix("--") {
+        Some(start) => name.starts_with(start),
+        None => {
+            let letters = flag.strip_prefix('-').unwrap_or_default().trim_start_matches(SWITCHES);
+            letter.is_some_and(|letter| letters.starts_with(letter))
+        }
+    };
+    match REFUSED.iter().find(|(letter, name, _)| is_meant(*letter, name)) {
+        Some((_, _, why)) => Err(format!("{why}, so drop {flag}")),
+        None => Ok(()),
+    }
+}
+
+#[test]
+fn sbatch_options_are_refused_however_they_are_spelled() {
+    for line in
+        ["--cluster=a", "--clusters a", "-Ma", "-vM a", "--arr=1-2", "-HW", "--test", "-H : -n2"]
+    {
+        assert!(parse_sbatch_words(line).is_err(), "{line}");
+    }
+    for line in ["--cluster-constraint=a", "--wait-all-nodes=1", "-pMain", "-Hp all", "-w a -t 5"] {
+        assert!(parse_sbatch_words(line).is_ok(), "{line}");
     }
 }

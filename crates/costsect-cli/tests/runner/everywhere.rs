@@ -1,11 +1,11 @@
-//! What must work the same on every engine.
+//! What must work the same on every backend.
 
 use rustix::process::Signal;
 
 use crate::outcome::eventually;
 use crate::site::{HOLD, Site, on};
 
-on!(all, jobs_have_slots_and_worktrees_of_their_own);
+on!(all_shells, jobs_have_slots_and_worktrees_of_their_own);
 fn jobs_have_slots_and_worktrees_of_their_own(site: Site) {
     let hashes = site.history(30);
     // No probe ends before three have started.
@@ -16,7 +16,7 @@ fn jobs_have_slots_and_worktrees_of_their_own(site: Site) {
         [ $(git rev-parse HEAD BISECT_HEAD | uniq) = $COSTSECT_PROBE ] || exit 200
         [ $(cat n) -lt 19 ]"#,
     );
-    site.search(&format!("git --good {} -j 3 ENGINE -- ./test", hashes[0]))
+    site.search(&format!("git --good {} -j 3 BACKEND -- ./test", hashes[0]))
         .assert_found(&*hashes[19]);
     assert_eq!(site.sh("sort -u ../places | cut -d ' ' -f 1"), "0\n1\n2");
     assert_eq!(site.sh("cut -d ' ' -f 2 ../places | sort -u | wc -l"), "3");
@@ -29,30 +29,30 @@ fn a_probe_that_can_teach_nothing_is_cancelled(site: Site) {
     let test =
         format!("if [ $1 = 1 ]; then {HOLD}; fi; until [ -s $SANDBOX/held ]; do sleep 0.05; done");
     site.script("test", &test);
-    let run = site.search("run --good 0 --bad 3 -j 2 --no-check-ends ENGINE -- ./test {}");
+    let run = site.search("run --good 0 --bad 3 -j 2 --no-check-ends BACKEND -- ./test {}");
     assert_eq!(run.assert_found(3).probed(), [2]);
     assert_eq!(run.result()["cancelled"][0]["candidate"], 1);
     assert!(!site.is_alive("../held"));
     site.assert_nothing_is_left();
 }
 
-on!(all, a_cancelled_probe_is_ended_beyond_its_process_group);
+on!(all_shells, a_cancelled_probe_is_ended_beyond_its_process_group);
 fn a_cancelled_probe_is_ended_beyond_its_process_group(site: Site) {
     site.script("hold", &format!("trap '' TERM; {HOLD}"));
     let test = "[ $1 != 1 ] || timeout 600 ./hold; until [ -s $SANDBOX/held ]; do sleep 0.05; done";
     site.script("test", test);
     let flags = "-j 2 --no-check-ends --kill-after 0.2s --copy hold";
-    site.search(&format!("run --good 0 --bad 3 {flags} ENGINE -- ./test {{}}")).assert_found(3);
+    site.search(&format!("run --good 0 --bad 3 {flags} BACKEND -- ./test {{}}")).assert_found(3);
     eventually(|| !site.is_alive("../held"));
 }
 
-on!(all, labels_and_arguments_stay_text);
+on!(all_shells, labels_and_arguments_stay_text);
 fn labels_and_arguments_stay_text(site: Site) {
     let label = r#"$(touch x) `y`; 'a' "b" \ * ! é %j"#;
     site.write("list", format!("first\n{label}\n"));
     let test = r#"[ "$1" != first ] || exit 0; printf '%s|' "$@" "$COSTSECT_PROBE" > $SANDBOX/seen; exit 1"#;
     site.script("test", test);
-    site.search("run --list list ENGINE -- ./test {} '' 'a  $b\r\n~'").assert_found(label);
+    site.search("run --list list BACKEND -- ./test {} '' 'a  $b\r\n~'").assert_found(label);
     assert_eq!(site.read("../seen"), format!("{label}||a  $b\r\n~|{label}|"));
 }
 
@@ -62,43 +62,43 @@ fn the_prefix_is_in_a_file(site: Site) {
     let test =
         r#"cp "$COSTSECT_PREFIX" "$SANDBOX/$COSTSECT_PROBE"; ! grep -qx d "$COSTSECT_PREFIX""#;
     site.script("test", test);
-    site.search("run --costs tests.csv --cumulative ENGINE -- ./test").assert_found("d");
+    site.search("run --costs tests.csv --cumulative BACKEND -- ./test").assert_found("d");
     assert_eq!(site.read("../d"), "a\nb 'c'\nd\n");
     site.assert_nothing_is_left();
 }
 
-on!(all, an_engines_own_statuses_are_still_the_tests);
-fn an_engines_own_statuses_are_still_the_tests(site: Site) {
+on!(all_shells, a_backends_own_statuses_are_still_the_tests);
+fn a_backends_own_statuses_are_still_the_tests(site: Site) {
     site.script("test", "case $1 in 0) ;; 1) exit 255;; *) kill -KILL $$;; esac");
-    let run = site.search("run --good 0 --bad 4 ENGINE -- ./test {}");
+    let run = site.search("run --good 0 --bad 4 BACKEND -- ./test {}");
     run.assert_status(1).assert_says(&["--bad-status 137"]);
     let run = site.search("resume ../j --json --bad-status 137,255");
     run.assert_found(1);
     assert_eq!(site.recorded()[1]["status"], 255);
 }
 
-on!(all, a_command_that_cannot_start_gives_no_verdict);
+on!(all_shells, a_command_that_cannot_start_gives_no_verdict);
 fn a_command_that_cannot_start_gives_no_verdict(site: Site) {
-    let run = site.search("run --good 0 --bad 4 ENGINE -- ./missing");
+    let run = site.search("run --good 0 --bad 4 BACKEND -- ./missing");
     assert!(run.assert_status(1).assert_says(&["cannot run ./missing"]).probes().is_empty());
 }
 
-on!(all, output_is_logged_and_shown);
+on!(all_shells, output_is_logged_and_shown);
 fn output_is_logged_and_shown(site: Site) {
     site.script("test", "seq 50000; echo err > /dev/stderr; printf out; exit 1");
     let flags = "--no-check-ends --setup 'echo built {}' --show-output";
-    let run = site.search(&format!("run --good 0 --bad 2 {flags} ENGINE -- ./test"));
+    let run = site.search(&format!("run --good 0 --bad 2 {flags} BACKEND -- ./test"));
     let output = format!("built {{}}\n{}\nerr\nout", site.sh("seq 50000"));
     assert!(run.assert_found(1).stderr.contains(&output));
     assert!(site.read("../j.logs/001.log").ends_with(&output));
 }
 
-on!(all, a_time_out_ends_the_group_and_spares_the_setup);
+on!(all_shells, a_time_out_ends_the_group_and_spares_the_setup);
 fn a_time_out_ends_the_group_and_spares_the_setup(site: Site) {
     site.script("test", "trap '' TERM; sleep 600 & echo $! > $SANDBOX/child; wait");
     let flags =
         "--timeout 0.5s --kill-after 0.2s --on-timeout bad --setup 'sleep 1' --no-check-ends";
-    let run = site.search(&format!("run --good 0 --bad 2 {flags} ENGINE -- ./test"));
+    let run = site.search(&format!("run --good 0 --bad 2 {flags} BACKEND -- ./test"));
     run.assert_found(1);
     assert_eq!(site.recorded()[0]["timed_out"], true);
     eventually(|| site.read("../child").is_empty() || !site.is_alive("../child"));
@@ -107,14 +107,14 @@ fn a_time_out_ends_the_group_and_spares_the_setup(site: Site) {
 on!(all, a_failed_setup_is_a_skip);
 fn a_failed_setup_is_a_skip(site: Site) {
     site.script("build", "[ $COSTSECT_PROBE != 1 ] || exit 2");
-    let run = site.search("run --good 0 --bad 2 --setup ./build ENGINE -- test {} -lt 2");
+    let run = site.search("run --good 0 --bad 2 --setup ./build BACKEND -- test {} -lt 2");
     run.assert_status(3).assert_says(&["the setup exited with status 2"]);
 }
 
-on!(all, ctrl_c_ends_the_probe_and_a_second_one_ends_it_at_once);
+on!(all_shells, ctrl_c_ends_the_probe_and_a_second_one_ends_it_at_once);
 fn ctrl_c_ends_the_probe_and_a_second_one_ends_it_at_once(site: Site) {
     site.script("test", &format!("trap 'touch $SANDBOX/asked' TERM; {HOLD}"));
-    let search = site.start_until_held("run --good 0 --bad 4 --kill-after 1d ENGINE -- ./test");
+    let search = site.start_until_held("run --good 0 --bad 4 --kill-after 1d BACKEND -- ./test");
     search.signal(Signal::INT);
     eventually(|| site.path("../asked").exists());
     assert!(site.is_alive("../held"));
@@ -124,10 +124,10 @@ fn ctrl_c_ends_the_probe_and_a_second_one_ends_it_at_once(site: Site) {
     site.assert_nothing_is_left();
 }
 
-on!(all, resuming_with_another_test_ends_what_a_killed_search_left);
+on!(all_shells, resuming_with_another_test_ends_what_a_killed_search_left);
 fn resuming_with_another_test_ends_what_a_killed_search_left(site: Site) {
     site.script("test", HOLD);
-    site.start_until_held("run --good 0 --bad 4 ENGINE -- ./test").end_with(Signal::KILL);
+    site.start_until_held("run --good 0 --bad 4 BACKEND -- ./test").end_with(Signal::KILL);
     assert!(site.is_alive("../held"));
     site.script(
         "next",
@@ -141,7 +141,7 @@ on!(all, status_shows_what_runs_and_reset_ends_it);
 fn status_shows_what_runs_and_reset_ends_it(site: Site) {
     let hashes = site.history(4);
     site.script("test", HOLD);
-    let search = site.start_until_held(&format!("git --good {} ENGINE -- ./test", hashes[0]));
+    let search = site.start_until_held(&format!("git --good {} BACKEND -- ./test", hashes[0]));
     let running = || site.search("status --journal ../j --json").json()["running"].clone();
     assert_eq!(running()[0]["candidate"], *hashes[2]);
     assert!(site.search("status --journal ../j").text().contains("Running"));
@@ -153,11 +153,11 @@ fn status_shows_what_runs_and_reset_ends_it(site: Site) {
     site.assert_nothing_is_left();
 }
 
-on!(all, a_measurement_comes_from_standard_output);
+on!(all_shells, a_measurement_comes_from_standard_output);
 fn a_measurement_comes_from_standard_output(site: Site) {
     site.script("test", "seq 30000; echo took ${1}50ms; echo 7 >&2");
     let run =
-        site.search("run --good 1 --bad 2 --metric output --max-probes 2 ENGINE -- ./test {}");
+        site.search("run --good 1 --bad 2 --metric output --max-probes 2 BACKEND -- ./test {}");
     assert_eq!(run.probes().len(), 2, "{}", run.stderr);
     for probe in run.probes() {
         assert_eq!(probe["value"], if probe["candidate"] == 1 { 0.15 } else { 0.25 });
@@ -165,10 +165,10 @@ fn a_measurement_comes_from_standard_output(site: Site) {
     assert!(site.read("../j.logs/001.log").contains("50ms"));
 }
 
-on!(all, a_time_is_the_tests_alone);
+on!(all_shells, a_time_is_the_tests_alone);
 fn a_time_is_the_tests_alone(site: Site) {
     let flags = "--metric time --max-probes 1 --setup 'sleep 0.3'";
-    let run = site.search(&format!("run --good 1 --bad 2 {flags} ENGINE -- sleep 0.1"));
+    let run = site.search(&format!("run --good 1 --bad 2 {flags} BACKEND -- sleep 0.1"));
     run.assert_status(3);
     let probe = &site.recorded()[0];
     assert!(
@@ -185,7 +185,7 @@ fn the_setup_runs_once_for_each_move(site: Site) {
     site.script("build", "echo setup $COSTSECT_PROBE >> $SANDBOX/runs; echo built >> n");
     site.script("test", "echo test $COSTSECT_PROBE >> $SANDBOX/runs; [ $(grep -c built n) = 1 ] || exit 200; [ $(head -n 1 n) = 0 ]");
     let flags = "--flaky --cost 1 --setup-cost 100 --max-probes 6 --setup ./build";
-    let run = site.search(&format!("git --good {} {flags} ENGINE -- ./test", hashes[0]));
+    let run = site.search(&format!("git --good {} {flags} BACKEND -- ./test", hashes[0]));
     let (mut expected, mut last) = (String::new(), None);
     for probe in run.probes() {
         let commit = probe["candidate"].as_str().unwrap().to_owned();

@@ -6,10 +6,10 @@ use std::time::Duration;
 use rustix::process::Signal;
 
 use crate::outcome::eventually;
-use crate::site::{Engine, HOLD, Site, on};
+use crate::site::{Backend, HOLD, Site, on};
 
 fn here() -> Site {
-    Site::new(Engine::Local)
+    Site::new(Backend::Local)
 }
 
 #[test]
@@ -21,7 +21,7 @@ fn time_spent_suspended_does_not_count() {
         site.script("test", &format!("{HOLD}; seq 100000"));
         let flags = format!("--timeout {limit}s --on-timeout bad --no-check-ends");
         let search =
-            site.start_until_held(&format!("run --good 0 --bad 2 {flags} ENGINE -- ./test"));
+            site.start_until_held(&format!("run --good 0 --bad 2 {flags} BACKEND -- ./test"));
         search.signal(Signal::STOP);
         site.release();
         thread::sleep(Duration::from_millis(limit * 1000 + 200));
@@ -34,7 +34,7 @@ fn a_test_is_timed_again_after_a_suspension() {
     let site = here();
     site.script("test", &format!("echo >> ../runs; if mkdir once; then {HOLD}; fi"));
     let flags = "--metric time --max-probes 1";
-    let search = site.start_until_held(&format!("run --good 0 --bad 2 {flags} ENGINE -- ./test"));
+    let search = site.start_until_held(&format!("run --good 0 --bad 2 {flags} BACKEND -- ./test"));
     search.signal(Signal::STOP);
     site.release();
     eventually(|| !site.is_running_a_test_of(search.pid()));
@@ -47,7 +47,7 @@ fn a_test_is_timed_again_after_a_suspension() {
 fn a_probe_that_finished_before_ctrl_c_counts() {
     let site = here();
     site.script("test", &format!("{HOLD}; exit 1"));
-    let search = site.start_until_held("run --good 0 --bad 8 ENGINE -- ./test");
+    let search = site.start_until_held("run --good 0 --bad 8 BACKEND -- ./test");
     search.signal(Signal::STOP);
     site.release();
     eventually(|| !site.is_running_a_test_of(search.pid()));
@@ -65,7 +65,7 @@ on!([local, shell, sshd], a_daemon_can_write_after_the_search);
 fn a_daemon_can_write_after_the_search(site: Site) {
     site.script("daemon", &format!("{HOLD}; seq 100000 && seq 100000 >&2 && touch $SANDBOX/alive"));
     site.script("test", "./daemon & until [ -s $SANDBOX/held ]; do sleep 0.05; done; exit 1");
-    site.search("run --good 0 --bad 2 --no-check-ends --copy daemon ENGINE -- ./test")
+    site.search("run --good 0 --bad 2 --no-check-ends --copy daemon BACKEND -- ./test")
         .assert_found(1);
     site.release();
     eventually(|| site.path("../alive").exists());
@@ -89,7 +89,7 @@ fn orphans_are_found_outside_their_group_and_without_their_environment() {
         let site = here();
         site.script("hold", &format!("trap '' TERM; {HOLD}"));
         site.script("test", &format!("{wrapper} ./hold; exit 1"));
-        site.start_until_held("run --good 0 --bad 4 ENGINE -- ./test").end_with(Signal::KILL);
+        site.start_until_held("run --good 0 --bad 4 BACKEND -- ./test").end_with(Signal::KILL);
         site.search("resume ../j --json --kill-after 0.1s -- test {} -lt 2").assert_found(2);
         eventually(|| !site.is_alive("../held"));
     }
@@ -99,7 +99,7 @@ fn orphans_are_found_outside_their_group_and_without_their_environment() {
 fn a_process_that_has_taken_an_orphans_number_is_left_alone() {
     let site = here();
     site.script("test", HOLD);
-    site.start_until_held("run --good 0 --bad 4 ENGINE -- ./test").end_with(Signal::KILL);
+    site.start_until_held("run --good 0 --bad 4 BACKEND -- ./test").end_with(Signal::KILL);
     // To the next search, this is a job from long ago, whose number another process now has.
     let mut note: serde_json::Value =
         serde_json::from_str(&site.read("../j.logs/0-0.running")).unwrap();
@@ -124,7 +124,7 @@ fn what_is_no_measurement_has_its_cause_named() {
     let search = |rest: &str| {
         let site = here();
         site.script("test", &format!("if mkdir once; then echo 1; else {rest}; fi"));
-        site.search("run --good 0 --bad 99 --metric output --max-probes 2 ENGINE -- ./test")
+        site.search("run --good 0 --bad 99 --metric output --max-probes 2 BACKEND -- ./test")
     };
     for (rest, cause) in [
         ("echo done; echo 3 >&2", "standard output has no number"),
@@ -134,14 +134,14 @@ fn what_is_no_measurement_has_its_cause_named() {
         let probes = search(rest).assert_says(&[cause]).probes();
         assert_eq!(probes.iter().filter(|probe| probe["value"].is_number()).count(), 1);
     }
-    let run = here().search("run --good 0 --bad 99 --metric-regex 'x(.)' ENGINE -- echo 1");
+    let run = here().search("run --good 0 --bad 99 --metric-regex 'x(.)' BACKEND -- echo 1");
     assert!(run.assert_status(1).assert_says(&["matches --metric-regex"]).probes().is_empty());
 }
 
 #[test]
 fn a_setup_has_a_time_out_of_its_own() {
     let flags = "--setup 'sleep 600' --setup-timeout 50ms --no-check-ends";
-    let run = here().search(&format!("run --good 0 --bad 2 {flags} ENGINE -- true"));
+    let run = here().search(&format!("run --good 0 --bad 2 {flags} BACKEND -- true"));
     run.assert_status(3).assert_says(&["the setup timed out"]);
 }
 

@@ -1,6 +1,6 @@
 //! Running probes: here, over ssh and on Slurm.
 //!
-//! The tests that need a real sshd or Slurm are ignored, and `.ci/engines` runs them.
+//! The tests that need a real sshd, Slurm, BusyBox, ksh93 or strace are ignored, and `.ci/engines` runs them.
 
 #![allow(dead_code, reason = "the sandbox is shared with the tests of searches")]
 
@@ -16,6 +16,7 @@ mod remote;
 mod repository;
 #[path = "../bisect/sandbox.rs"]
 mod sandbox;
+mod shells;
 mod site;
 mod slurm;
 mod statuses;

@@ -1,4 +1,4 @@
-//! A sandbox whose searches run on a given engine.
+//! A sandbox whose searches run on a given backend.
 
 use std::fs::File;
 use std::ops::Deref;
@@ -13,33 +13,47 @@ use crate::sandbox::Sandbox;
 use crate::support::{self, Run};
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Engine {
+pub enum Backend {
     Local,
     /// A stand-in for ssh, which runs the line here. The host `down` refuses.
     Shell,
+    /// The same stand-in, for a host that has BusyBox's shell and utilities, and no `ps`.
+    BusyBox,
+    /// For one whose `sh` is ksh93, as on Solaris.
+    Ksh,
+    /// For one whose `sh` is bash, with no `setsid` and no `%N` in `date`, as on macOS.
+    Bsd,
     Sshd,
+    /// The stand-in of `slurm_stand_in.sh`.
+    Queue,
     Slurm,
 }
 
-/// Makes a module with a test for each of these engines, from a function that takes a [`Site`].
+/// Makes a module with a test for each of these backends, from a function that takes a [`Site`].
 macro_rules! on {
-    ([$($engine:ident),+], $test:ident) => {
+    ([$($backend:ident),+], $test:ident) => {
         mod $test {
-            $(crate::site::on!($engine, $test);)+
+            $(crate::site::on!($backend, $test);)+
         }
     };
     (all, $test:ident) => { crate::site::on!([local, shell, sshd, slurm], $test); };
+    (wrapped, $test:ident) => { crate::site::on!([shell, busybox, ksh, bsd, slurm], $test); };
+    (all_shells, $test:ident) => { crate::site::on!([local, shell, busybox, ksh, bsd, sshd, slurm], $test); };
     (remote, $test:ident) => { crate::site::on!([shell, sshd, slurm], $test); };
     (hosts, $test:ident) => { crate::site::on!([shell, sshd], $test); };
     (local, $test:ident) => { crate::site::on!(local = Local, $test); };
     (shell, $test:ident) => { crate::site::on!(shell = Shell, $test); };
+    (busybox, $test:ident) => { crate::site::on!(#[ignore = "needs BusyBox"] busybox = BusyBox, $test); };
+    (ksh, $test:ident) => { crate::site::on!(#[ignore = "needs ksh93"] ksh = Ksh, $test); };
+    (bsd, $test:ident) => { crate::site::on!(#[ignore = "needs Linux's layout"] bsd = Bsd, $test); };
+    (queue, $test:ident) => { crate::site::on!(queue = Queue, $test); };
     (sshd, $test:ident) => { crate::site::on!(#[ignore = "needs sshd"] sshd = Sshd, $test); };
     (slurm, $test:ident) => { crate::site::on!(#[ignore = "needs Slurm"] slurm = Slurm, $test); };
-    ($(#[$ignore:meta])? $name:ident = $engine:ident, $test:ident) => {
+    ($(#[$ignore:meta])? $name:ident = $backend:ident, $test:ident) => {
         #[test]
         $(#[$ignore])?
         fn $name() {
-            super::$test(crate::site::Site::new(crate::site::Engine::$engine));
+            super::$test(crate::site::Site::new(crate::site::Backend::$backend));
         }
     };
 }
@@ -51,11 +65,13 @@ pub const HOLD: &str =
 
 const STAND_IN: &str = r#"
 while [ "$1" = -o ]; do shift 2; done
+case $1 in -*) exit 255;; esac
+[ ! -d "$SANDBOX/host-bin" ] || PATH=$SANDBOX/host-bin
 [ "$1" != down ] || { echo "ssh: connect to host down: Connection refused" >&2; exit 255; }
 echo "Welcome, 42"; cd /; sh -c "$2""#;
 
 pub struct Site {
-    pub engine: Engine,
+    pub backend: Backend,
     sandbox: Sandbox,
 }
 
@@ -68,15 +84,32 @@ impl Deref for Site {
 }
 
 impl Site {
-    pub fn new(engine: Engine) -> Site {
-        let site = Site { engine, sandbox: Sandbox::new() };
-        if engine == Engine::Sshd {
+    pub fn new(backend: Backend) -> Site {
+        let site = Site { backend, sandbox: Sandbox::new() };
+        if backend == Backend::Sshd {
             let config = std::env::var("COSTSECT_TEST_SSH_CONFIG").expect("run .ci/engines");
             let variables = "SetEnv SANDBOX=$SANDBOX XDG_CACHE_HOME=$XDG_CACHE_HOME";
             site.script("../ssh", &format!(r#"exec ssh -F {config} -o "{variables}" "$@""#));
         } else {
             site.script("../ssh", STAND_IN);
         }
+        let host_programs = match backend {
+            Backend::BusyBox => {
+                "busybox --install -s .; ln -s $(command -v git) .; ln -sf $(command -v timeout) .; rm ps"
+            }
+            Backend::Ksh => "cp -s /usr/bin/* .; ln -sf ksh93 sh",
+            Backend::Bsd => {
+                r#"cp -s /usr/bin/* .; ln -sf bash sh; rm setsid date
+                echo 'exec /usr/bin/date $(echo "$@" | sed s/%N/N/)' > date; chmod +x date"#
+            }
+            Backend::Queue => {
+                site.script("../bin/sbatch", include_str!("slurm_stand_in.sh"));
+                site.sh("cd ../bin; ln -s sbatch squeue; ln -s sbatch scancel");
+                return site;
+            }
+            Backend::Local | Backend::Shell | Backend::Sshd | Backend::Slurm => return site,
+        };
+        site.sh(&format!("mkdir ../host-bin; cd ../host-bin; {host_programs}"));
         site
     }
 
@@ -90,7 +123,7 @@ impl Site {
         format!("--ssh-command {}", self.path("../ssh").display())
     }
 
-    /// Runs `costsect` with `ENGINE` in the line replaced by the engine's flags, and a journal.
+    /// Runs `costsect` with `BACKEND` in the line replaced by the backend's flags, and a journal.
     #[track_caller]
     pub fn search(&self, line: &str) -> Run {
         let run = support::run(&mut self.prepare(line), "");
@@ -134,7 +167,7 @@ impl Site {
 
     /// The numbers of this site's jobs that have not ended.
     pub fn slurm_jobs(&self) -> String {
-        if self.engine != Engine::Slurm {
+        if self.backend != Backend::Slurm {
             return String::new();
         }
         let root = self.path("..").canonicalize().unwrap();
@@ -147,28 +180,30 @@ impl Site {
     }
 
     pub fn flags(&self) -> String {
-        match self.engine {
-            Engine::Local => String::new(),
-            Engine::Shell | Engine::Sshd => format!("--ssh one {}", self.ssh_command()),
-            Engine::Slurm => "--slurm".into(),
+        match self.backend {
+            Backend::Local => String::new(),
+            Backend::Shell | Backend::BusyBox | Backend::Ksh | Backend::Bsd | Backend::Sshd => {
+                format!("--ssh one {}", self.ssh_command())
+            }
+            Backend::Queue | Backend::Slurm => "--slurm".into(),
         }
     }
 
-    /// A program that can reach the engine. It finds the programs in `../bin` before any others.
+    /// A program that can reach the backend. It finds the programs in `../bin` before any others.
     pub fn program(&self, name: &str) -> Command {
         let root = self.path("..").canonicalize().unwrap();
         let mut command = self.command(name);
         let path = command.get_envs().find_map(|(name, value)| value.filter(|_| name == "PATH"));
         command.env("PATH", format!("{}/bin:{}", root.display(), path.unwrap().display()));
         command.env("SANDBOX", &root).env("XDG_CACHE_HOME", root.join("cache"));
-        if self.engine == Engine::Slurm {
+        if self.backend == Backend::Slurm {
             command.env("SLURM_CONF", std::env::var("SLURM_CONF").expect("run .ci/engines"));
         }
         command
     }
 
     fn prepare(&self, line: &str) -> Command {
-        let line = line.replace("ENGINE", &format!("{} --journal ../j --json", self.flags()));
+        let line = line.replace("BACKEND", &format!("{} --journal ../j --json", self.flags()));
         let mut command = self.program(env!("CARGO_BIN_EXE_costsect"));
         command.args(shlex::split(&line).unwrap());
         command

@@ -4,25 +4,33 @@
 //! clone would have to fetch everything for that, so from it only the probed commits go.
 
 use std::ffi::OsString;
-use std::fs;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::{self, Cursor, Read};
+use std::iter::successors;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::{env, fs};
 
 use etcetera::BaseStrategy;
 use etcetera::base_strategy::Xdg;
 
+use super::checkout::patch::{self, Patched};
 use super::checkout::scripts::Scripts;
 use super::checkout::submodules::{self, Original};
 use super::command::{Git, LOCATION_VARIABLES, lines};
 use crate::error::{Error, Result};
-use crate::shell::{Parcel, Script};
+use crate::hint::RunnerHint;
+use crate::shell::{Script, Shipment, Upload};
 use crate::statement::commits::{Checkout, Commits};
+use crate::workspace::PrepareError;
+
+const REPLACE_REFS: &str = "refs/replace/";
+/// It gives the same names in every run, so that a resumed search sends nothing twice.
+const FIXED_HASHER: BuildHasherDefault<DefaultHasher> = BuildHasherDefault::new();
 
 pub struct Shipper {
     root: Repository,
-    bad: String,
-    has_submodules: bool,
+    commits: Commits,
 }
 
 #[derive(Clone)]
@@ -32,6 +40,21 @@ struct Repository {
     original: Option<Original>,
     /// From the top of the outermost.
     path: PathBuf,
+}
+
+#[derive(Hash)]
+struct Ref {
+    name: String,
+    object: String,
+    is_commit: bool,
+}
+
+/// What to pack, by hash.
+struct Wanted {
+    /// The first is the one to check out. Each becomes a receipt.
+    commits: Vec<String>,
+    /// What refs point to.
+    objects: Vec<String>,
 }
 
 /// A file's path from the top, and whether a commit's own version is preferred.
@@ -57,46 +80,93 @@ impl Shipper {
         let (git_dir, top) = (commits.git_dir.clone(), commits.top.clone());
         let original = top.is_some().then(|| Original { git_dir: git_dir.clone(), top });
         let root = Repository { git_dir, original, path: PathBuf::new() };
-        Shipper { root, bad: commits.bad.clone(), has_submodules: !commits.contents.no_submodules }
+        Shipper { root, commits: commits.clone() }
     }
 
-    /// The parcels that a host with these `receipts` lacks, and the script that then checks
-    /// `commit` out in `$work`.
-    pub fn ship(&self, commit: &str, receipts: &[String]) -> Result<(Vec<Parcel>, Script)> {
+    /// The shipment of `candidate`, with the user's patches, for a host with these `receipts`.
+    pub fn ship(&self, candidate: &str, receipts: &[String]) -> Shipment {
+        match patch::apply(&self.commits, candidate).map_err(PrepareError::Candidate)? {
+            Patched::Commit(commit) => {
+                self.ship_commit(candidate, &commit, receipts).map_err(PrepareError::Workspace)
+            }
+            Patched::Conflict(cause) => Err(PrepareError::Skip(cause)),
+        }
+    }
+
+    fn ship_commit(
+        &self,
+        candidate: &str,
+        commit: &str,
+        receipts: &[String],
+    ) -> Result<(Vec<Upload>, Script)> {
         let mut library = Script::default();
         library.set("format", if commit.len() == 64 { "sha256" } else { "sha1" });
         library.code(include_str!("ship.sh"));
-        let parcel = |call, data, receipts| {
+        let upload = |function, arguments: &[&str], data, receipts| {
             let mut script = library.clone();
-            script.code(call);
-            Parcel { script, data, receipts }
+            script.call(function, arguments);
+            Upload { script, data, receipts }
         };
         let mut trees = vec![(self.root.clone(), commit.to_owned())];
-        if self.has_submodules {
+        if !self.commits.contents.no_submodules {
             self.root.add_submodules(commit, &mut trees)?;
         }
-        let (mut parcels, mut checkout) = (Vec::new(), library.clone());
+        let (mut uploads, mut checkout) = (Vec::new(), library.clone());
         checkout.call("begin", &trees[1..].iter().map(|(it, _)| &it.path).collect::<Vec<_>>());
         for (repository, commit) in trees {
+            let is_root = repository.path == Path::new("");
             let is_partial = repository.is_partial()?;
-            let (mut wanted, mut tags) = (vec![commit.clone()], String::new());
-            if repository.path == Path::new("") && !is_partial && !receipts.contains(&self.bad) {
-                wanted.push(self.bad.clone());
-                tags = repository.tags(&self.bad)?;
-                parcels.push(parcel("receive_tags\n", Box::new(Cursor::new(tags.clone())), vec![]));
+            let mut wanted = Wanted { commits: vec![commit.clone()], objects: Vec::new() };
+            let bisect_head = if is_root { candidate } else { &commit };
+            if bisect_head != commit {
+                wanted.commits.push(bisect_head.into());
             }
-            if let Some(pack) = repository.pack(&wanted, &tags, receipts, is_partial)? {
-                parcels.push(parcel("receive_pack\n", Box::new(pack), wanted));
+            let mut new_receipts = Vec::new();
+            if is_root && !is_partial && !receipts.contains(&self.commits.bad) {
+                let tags = repository.tags(&self.commits.bad)?;
+                wanted.commits.push(self.commits.bad.clone());
+                wanted.objects.extend(tags.iter().map(|tag| tag.object.clone()));
+                uploads.push(upload("receive_refs", &["tags"], packed_refs(&tags), Vec::new()));
             }
-            let boundary =
-                if is_partial { commit.clone() } else { repository.shallow_commits()? };
-            checkout.set("ignored", repository.ignored()?);
-            let mut arguments = vec![repository.path.into(), OsString::from(commit)];
-            arguments.extend(boundary.lines().map(OsString::from));
-            checkout.call("check_out", &arguments);
+            // A worktree shares the user's replacements. Its submodules are clones, which do not.
+            let replacements = match is_root {
+                true => repository.replacements(is_partial.then_some(&commit))?,
+                false => Vec::new(),
+            };
+            let name = format!("replacements-{:x}", FIXED_HASHER.hash_one(&replacements));
+            if !replacements.is_empty() && !receipts.contains(&name) {
+                uploads.push(upload(
+                    "receive_refs",
+                    &[&name],
+                    packed_refs(&replacements),
+                    Vec::new(),
+                ));
+                new_receipts.push(name.clone());
+                for Ref { object, is_commit, .. } in replacements {
+                    let is_shallow = is_partial && is_commit;
+                    if is_shallow { &mut wanted.commits } else { &mut wanted.objects }.push(object);
+                }
+            }
+            if let Some(pack) = repository.pack(&wanted, receipts, is_partial)? {
+                new_receipts.extend(wanted.commits);
+                uploads.push(upload("receive_pack", &[], Box::new(pack), new_receipts));
+            }
+            let shallow = if is_partial {
+                format!("{commit}\n{bisect_head}\n")
+            } else {
+                repository.own_file("shallow")?
+            };
+            checkout
+                .set("shallow", shallow)
+                .set("refs", if is_root { format!("tags {name}") } else { String::new() });
+            repository.set_checkout_rules(&mut checkout, is_root)?;
+            checkout.call(
+                "check_out",
+                &[repository.path.into(), OsString::from(&commit), bisect_head.into()],
+            );
         }
         checkout.code("finish\n");
-        Ok((parcels, checkout))
+        Ok((uploads, checkout))
     }
 }
 
@@ -111,50 +181,103 @@ impl Repository {
         Ok(self.git().ask(&["config", "--get-regexp", pattern])?.is_some())
     }
 
-    /// The patterns of ignored files that no commit holds.
-    fn ignored(&self) -> Result<String> {
-        let stated = self.git().ask(&["config", "--path", "core.excludesFile"])?.map(PathBuf::from);
-        let global = stated.or_else(|| Some(Xdg::new().ok()?.config_dir().join("git/ignore")));
-        let files = global.into_iter().chain([self.git().path_of("info/exclude")?]);
-        Ok(files.filter_map(|file| fs::read_to_string(file).ok()).collect::<Vec<_>>().join("\n"))
+    /// Sets the variables of `ship.sh` that decide which files a checkout has, and how they are
+    /// written, to what a new worktree would have here.
+    fn set_checkout_rules(&self, script: &mut Script, is_root: bool) -> Result<()> {
+        let own = |name| if is_root { self.own_file(name) } else { Ok(String::new()) };
+        let ignored = self.global_file("core.excludesFile", "ignore")?
+            + "\n"
+            + &self.own_file("info/exclude")?;
+        let is_sparse =
+            self.setting("--bool", "core.sparseCheckout")?.is_some_and(|it| it == "true");
+        let setting = |key, default: &str| {
+            Ok::<_, Error>(self.setting("--no-type", key)?.unwrap_or(default.into()))
+        };
+        script
+            .set("ignored", ignored)
+            .set("attributes", own("info/attributes")?)
+            .set("global_attributes", self.global_file("core.attributesFile", "attributes")?)
+            .set("grafts", own("info/grafts")?)
+            .set("sparse", if is_sparse { own("info/sparse-checkout")? } else { String::new() })
+            .set("autocrlf", setting("core.autocrlf", "false")?)
+            .set("eol", setting("core.eol", "native")?);
+        Ok(())
     }
 
-    fn shallow_commits(&self) -> Result<String> {
-        Ok(fs::read_to_string(self.git().path_of("shallow")?).unwrap_or_default())
+    fn setting(&self, kind: &str, key: &str) -> Result<Option<String>> {
+        self.git().ask(&["config", kind, "--get", key])
     }
 
-    /// As the lines of a `packed-refs` file.
-    fn tags(&self, tip: &str) -> Result<String> {
-        let format = "--format=%(objectname) %(refname)";
-        let tags = self.git().read(&["for-each-ref", format, "--merged", tip, "refs/tags"])?;
-        Ok(tags.lines().flat_map(|line| [line, "\n"]).collect())
+    /// The text of a file in the git folder, which is empty if there is no such file.
+    fn own_file(&self, name: &str) -> Result<String> {
+        Ok(read_lossily(&self.git().path_of(name)?))
+    }
+
+    /// The same for the file that the setting `key` names, or else `name` among git's settings.
+    fn global_file(&self, key: &str, name: &str) -> Result<String> {
+        let stated = self.setting("--path", key)?.map(PathBuf::from);
+        let path = stated.or_else(|| Some(Xdg::new().ok()?.config_dir().join("git").join(name)));
+        Ok(path.as_deref().map(read_lossily).unwrap_or_default())
+    }
+
+    fn tags(&self, tip: &str) -> Result<Vec<Ref>> {
+        self.refs(&["--merged", tip, "refs/tags"])
+    }
+
+    /// What `git replace` has recorded, if git obeys it here. With `only`, the replacements of
+    /// other commits are left out, since a partial clone would have to fetch their files.
+    fn replacements(&self, only: Option<&String>) -> Result<Vec<Ref>> {
+        /// Git follows no longer chain of replacements.
+        const MAX_DEPTH: usize = 5;
+        if env::var_os("GIT_NO_REPLACE_OBJECTS").is_some()
+            || self.setting("--bool", "core.useReplaceRefs")?.is_some_and(|it| it == "false")
+        {
+            return Ok(Vec::new());
+        }
+        let base = env::var("GIT_REPLACE_REF_BASE").unwrap_or(REPLACE_REFS.into());
+        let mut refs = self.refs(&[&base])?;
+        for Ref { name, .. } in &mut refs {
+            *name = format!("{REPLACE_REFS}{}", name.rsplit('/').next().unwrap_or_default());
+        }
+        if let Some(commit) = only {
+            let replacement =
+                |of: &String| Some(refs.iter().find(|it| it.name.ends_with(of))?.object.clone());
+            let chain: Vec<String> =
+                successors(replacement(commit), replacement).take(MAX_DEPTH).collect();
+            refs.retain(|it| !it.is_commit || chain.contains(&it.object));
+        }
+        Ok(refs)
+    }
+
+    fn refs(&self, filter: &[&str]) -> Result<Vec<Ref>> {
+        let command = ["for-each-ref", "--format=%(objectname) %(objecttype) %(refname)"];
+        let listing = self.git().read(&[&command, filter].concat())?;
+        let parse = |line: &str| {
+            let (object, rest) = line.split_once(' ')?;
+            let (kind, name) = rest.split_once(' ')?;
+            Some(Ref { name: name.into(), object: object.into(), is_commit: kind == "commit" })
+        };
+        Ok(listing.lines().filter_map(parse).collect())
     }
 
     /// `None` if the host has all that is wanted.
-    fn pack(
-        &self,
-        wanted: &[String],
-        tags: &str,
-        receipts: &[String],
-        is_partial: bool,
-    ) -> Result<Option<Pack>> {
+    fn pack(&self, wanted: &Wanted, receipts: &[String], is_partial: bool) -> Result<Option<Pack>> {
         let git = self.git();
         let receipts: Vec<&str> = receipts.iter().map(String::as_str).collect();
         let there: Vec<String> = git.resolve_all(&receipts)?.into_iter().flatten().collect();
-        let mut request = Vec::new();
-        match wanted {
-            [commit] if there.contains(commit) => return Ok(None),
-            [commit] if is_partial => {
-                // A diff fetches all the files that it lacks at once, and a pack one by one.
-                let nothing = git.read(&["hash-object", "-t", "tree", "/dev/null"])?;
-                git.run(&["diff", "--shortstat", &nothing, commit, "--"])?;
-                request.extend(there.iter().chain(wanted).map(|it| format!("--shallow {it}")));
-            }
-            [commit] if git.is_in_history(commit, &there)? => return Ok(None),
-            _ => {}
+        if let ([commit], []) = (&wanted.commits[..], &wanted.objects[..])
+            && (there.contains(commit) || !is_partial && git.is_in_history(commit, &there)?)
+        {
+            return Ok(None);
         }
-        request.extend(wanted.iter().cloned());
-        request.extend(tags.lines().filter_map(|line| line.split(' ').next()).map(String::from));
+        let mut request = Vec::new();
+        if is_partial {
+            // A diff fetches all the files that it lacks at once, and a pack one by one.
+            let nothing = git.read(&["hash-object", "-t", "tree", "/dev/null"])?;
+            git.run(&["diff", "--shortstat", &nothing, &wanted.commits[0], "--"])?;
+            request.extend(there.iter().chain(&wanted.commits).map(|it| format!("--shallow {it}")));
+        }
+        request.extend(wanted.commits.iter().chain(&wanted.objects).cloned());
         request.extend(there.iter().map(|commit| format!("^{commit}")));
 
         let mut command = Command::new("git");
@@ -170,6 +293,10 @@ impl Repository {
             "--delta-base-offset",
             "--stdout",
         ]);
+        // A graft hides a commit's real parents, which the host's git may still look for.
+        if !self.own_file("info/grafts")?.is_empty() {
+            command.arg("--keep-true-parents");
+        }
         command.stdin(lines(request)?).stdout(Stdio::piped()).stderr(Stdio::null());
         let child = command.current_dir(&self.git_dir).spawn();
         Ok(Some(Pack(
@@ -183,10 +310,10 @@ impl Repository {
             let (path, commit) = (self.path.join(&submodule.path), submodule.commit);
             let refuse = |cause: String| {
                 Error::unfinished(format!(
-                    "the submodule {} cannot be sent, since {cause}. If the test does not need \
-                     it, resume with --no-submodules",
+                    "the submodule {} cannot be sent, since {cause}",
                     path.display()
                 ))
+                .hint(RunnerHint::NoSubmodules)
             };
             let Some(git_dir) = submodule.original.as_ref().map(|it| it.git_dir.clone()) else {
                 return Err(refuse(
@@ -202,6 +329,15 @@ impl Repository {
         }
         Ok(())
     }
+}
+
+fn packed_refs(refs: &[Ref]) -> Box<dyn Read + Send> {
+    let lines: String = refs.iter().map(|it| format!("{} {}\n", it.object, it.name)).collect();
+    Box::new(Cursor::new(lines))
+}
+
+fn read_lossily(path: &Path) -> String {
+    String::from_utf8_lossy(&fs::read(path).unwrap_or_default()).into()
 }
 
 /// A pack as git writes it, which may be larger than any room for it here.

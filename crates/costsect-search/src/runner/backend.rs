@@ -75,6 +75,14 @@ pub enum Failure {
 }
 
 impl Failure {
+    pub fn to_prepare(candidate: &str, error: PrepareError) -> Failure {
+        match error {
+            PrepareError::Skip(cause) => Failure::Skip(cause),
+            PrepareError::Candidate(cause) => cause.hint(RunnerHint::Skip(candidate.into())).into(),
+            PrepareError::Workspace(cause) => cause.into(),
+        }
+    }
+
     pub fn lost(cause: impl Into<Message>) -> Failure {
         Failure::Lost(cause.into())
     }
@@ -140,13 +148,8 @@ impl LocalWorkspace {
         }
         self.launch = None;
         let candidate = &task.record.candidate;
-        let launch = self.workspace.prepare(candidate).map_err(|failure| match failure {
-            PrepareError::Skip(cause) => Failure::Skip(cause),
-            PrepareError::Candidate(cause) => {
-                cause.hint(RunnerHint::Skip(candidate.clone())).into()
-            }
-            PrepareError::Workspace(cause) => cause.into(),
-        })?;
+        let launch =
+            self.workspace.prepare(candidate).map_err(|it| Failure::to_prepare(candidate, it))?;
         Ok(self.launch.insert(launch).clone())
     }
 

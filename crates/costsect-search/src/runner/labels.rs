@@ -4,6 +4,7 @@ use costsect_input::printable;
 
 use crate::error::{Error, Result};
 use crate::hint::RunnerHint;
+use crate::workspace::has_placeholder;
 
 const SHELLS: &[&str] = &[
     "sh",
@@ -55,7 +56,7 @@ pub fn check_labels(
 /// The characters that mean something at one of the places where the command has `{}`.
 fn special_characters(command: &[String]) -> String {
     let mut special = String::new();
-    for (place, word) in command.iter().enumerate().filter(|(_, word)| word.contains("{}")) {
+    for (place, word) in command.iter().enumerate().filter(|(_, word)| has_placeholder(word)) {
         let before = &command[..place];
         let follows = |programs| before.iter().any(|word| is_one_of(programs, word));
         if follows(JOINERS) {
@@ -79,6 +80,8 @@ fn is_after_flag(before: &[String], letters: &[char]) -> bool {
 }
 
 fn special_in_line(line: &str) -> String {
+    // Literal braces take no label.
+    let line = &line.replace("{{}}", "__");
     // Quotes tell nothing in a line that nests, or that hands its words to another shell.
     let words = || line.split(|c: char| c.is_whitespace() || ";&|(".contains(c));
     let nests = ["$(", "${", "$'", "`", "<<", "#"].iter().any(|opening| line.contains(opening))
@@ -146,6 +149,7 @@ mod tests {
         for (command, label) in [
             ("./test {}", "$(touch x)"),
             ("gcc -c {}", "a;b"),
+            ("sh -c 'find -exec rm {{}} +'", "a;b"),
             ("sh test.sh {}", "a;b"),
             (r#"sh -c './test "$1"' sh {}"#, "$(touch x)"),
             ("sh -c './test {}'", "tests/a.py::b[1-2] v1.0+é"),

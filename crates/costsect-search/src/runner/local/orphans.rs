@@ -5,8 +5,8 @@
 //! job's random name in its environment, or else as the group's leader, by when it started.
 
 use std::sync::{Mutex, PoisonError};
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{fs, thread};
 
 use rustix::process::{Pid, Signal, kill_process, kill_process_group, test_kill_process_group};
 use sysinfo::{Process, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System, UpdateKind};
@@ -23,8 +23,7 @@ const CLOCK_SLACK: u64 = 2;
 /// How long a killed process may take to go, as when it waits for a disk.
 const LONGEST_DEATH: Duration = Duration::from_secs(10);
 
-/// A process that is alive.
-struct Seen {
+struct LiveProcess {
     pid: Pid,
     /// In seconds since 1970.
     start: u64,
@@ -57,7 +56,7 @@ pub fn end_orphans(records: &[JobRecord], grace: Duration, reporter: &Reporter) 
         }
         thread::sleep(POLL_INTERVAL * 2);
         orphans = find(records);
-        groups.retain(|&group| test_kill_process_group(group).is_ok());
+        retain_running(&mut groups);
     }
     Ok(())
 }
@@ -96,28 +95,69 @@ pub fn groups_of(job: &str) -> Vec<Pid> {
     groups
 }
 
-/// Jobs are cancelled many at a time, so those that ask together share one look.
-fn select(is_wanted: impl Fn(&Seen) -> bool) -> Vec<Pid> {
-    static LAST: Mutex<Option<(Instant, Vec<Seen>)>> = Mutex::new(None);
+/// Keeps the groups in which something still runs.
+///
+/// On Linux a zombie keeps its group alive until it is reaped, which in a container may be never.
+pub fn retain_running(groups: &mut Vec<Pid>) {
+    groups.retain(|&group| test_kill_process_group(group).is_ok());
+    if groups.is_empty() {
+        return;
+    }
+    let members = group_members();
+    let has_only_zombies = |group: &mut Pid| {
+        let mut own = members.iter().filter(|member| member.group == group.as_raw_pid()).peekable();
+        own.peek().is_some() && own.all(|member| member.is_zombie)
+    };
+    for group in groups.extract_if(.., has_only_zombies) {
+        // A process whose first thread has exited looks like a zombie too.
+        let _ = kill_process_group(group, Signal::KILL);
+    }
+}
+
+struct Member {
+    group: i32,
+    is_zombie: bool,
+}
+
+/// Every process, from Linux's `/proc`. Elsewhere there are none.
+fn group_members() -> Vec<Member> {
+    let read = |entry: fs::DirEntry| {
+        entry.file_name().to_str()?.parse::<u32>().ok()?;
+        // As in `12 (any name) Z 1 10`: the number, the name, the state, the parent and the group.
+        let stat = fs::read(entry.path().join("stat")).ok()?;
+        let after_name = str::from_utf8(&stat[memchr::memrchr(b')', &stat)? + 1..]).ok()?;
+        let mut fields = after_name.split_whitespace();
+        let is_zombie = fields.next()? == "Z";
+        Some(Member { group: fields.nth(1)?.parse().ok()?, is_zombie })
+    };
+    fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(read).collect()
+}
+
+/// Jobs are cancelled many at a time, so those that ask together share one listing.
+fn select(is_wanted: impl Fn(&LiveProcess) -> bool) -> Vec<Pid> {
+    static LAST: Mutex<Option<(Instant, Vec<LiveProcess>)>> = Mutex::new(None);
     let asked = Instant::now();
     let mut last = LAST.lock().unwrap_or_else(PoisonError::into_inner);
     last.take_if(|(began, _)| *began <= asked);
-    let (_, processes) = last.get_or_insert_with(|| (Instant::now(), look()));
+    let (_, processes) = last.get_or_insert_with(|| (Instant::now(), list_processes()));
     processes.iter().filter(|process| is_wanted(process)).map(|process| process.pid).collect()
 }
 
-fn look() -> Vec<Seen> {
+fn list_processes() -> Vec<LiveProcess> {
     let Ok(mut system) = System::new() else { return Vec::new() };
     let wanted = ProcessRefreshKind::nothing().without_tasks().with_environ(UpdateKind::Always);
     system.refresh_processes_specifics(ProcessesToUpdate::All, true, wanted);
-    let see = |process: &Process| {
+    let convert = |process: &Process| {
         // To the system, group 1 means every process.
         let pid = i32::try_from(process.pid().as_u32()).ok().filter(|&pid| pid > 1)?;
         let mut entries = process.environ().iter().filter_map(|entry| entry.to_str());
         let job = entries.find_map(|entry| entry.strip_prefix(MARKER)?.strip_prefix('='));
         let start = process.start_time();
-        Some(Seen { pid: Pid::from_raw(pid)?, start, job: job.map(String::from) })
+        Some(LiveProcess { pid: Pid::from_raw(pid)?, start, job: job.map(String::from) })
     };
     let processes = system.processes().values();
-    processes.filter(|process| process.status() != ProcessStatus::Zombie).filter_map(see).collect()
+    processes
+        .filter(|process| process.status() != ProcessStatus::Zombie)
+        .filter_map(convert)
+        .collect()
 }

@@ -10,8 +10,7 @@ use std::time::{Duration, Instant};
 
 use rustix::io::Errno;
 use rustix::process::{
-    Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, test_kill_process_group,
-    waitid,
+    Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid,
 };
 
 use super::orphans;
@@ -150,8 +149,12 @@ impl Process {
         signal(&groups, Signal::CONT);
         let (asked, grace) = (Instant::now(), task.record.rules.grace());
         while !groups.is_empty() && asked.elapsed() < grace && !interrupt::is_urgent() {
-            self.relay(task, POLL_INTERVAL / 4);
-            groups.retain(|&group| test_kill_process_group(group).is_ok());
+            // Ever less often, since a probe that is slow to go may take all of its grace.
+            self.relay(task, (asked.elapsed() / 4).clamp(POLL_INTERVAL / 20, POLL_INTERVAL * 5));
+            // While the child runs, so does a group, and the process table need not be read.
+            if self.exit.is_some() {
+                orphans::retain_running(&mut groups);
+            }
         }
         signal(&groups, Signal::KILL);
         // The child itself may have left its group.

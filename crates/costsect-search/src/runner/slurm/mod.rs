@@ -8,6 +8,7 @@ mod queue;
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 use std::{fs, io, thread};
 
@@ -20,7 +21,7 @@ use crate::interrupt;
 use crate::shell::Script;
 use crate::workspace::{Launch, Workspace};
 use job::Job;
-use queue::State;
+pub use queue::Queue;
 
 /// How long a cancelled job may take to go. By default Slurm kills it after 30 seconds.
 const LONGEST_DEATH: Duration = Duration::from_secs(120);
@@ -29,6 +30,7 @@ const EXTENSION: &str = "slurm";
 
 pub struct Slurm {
     workspace: LocalWorkspace,
+    queue: Arc<Queue>,
     /// It has a folder for each of the slot's jobs, until the next one starts.
     jobs: PathBuf,
     /// The last job that was seen to end.
@@ -42,10 +44,11 @@ impl Slurm {
         directory: &Path,
         journal: &Path,
         slot: usize,
+        queue: Arc<Queue>,
     ) -> Slurm {
         let jobs = log_folder(journal).join(format!("{slot}.{EXTENSION}"));
         let jobs = std::path::absolute(&jobs).unwrap_or(jobs);
-        Slurm { workspace: LocalWorkspace::new(workspace, directory), jobs, ended: None }
+        Slurm { workspace: LocalWorkspace::new(workspace, directory), queue, jobs, ended: None }
     }
 
     fn submit(&mut self, task: &Task, launch: &Launch) -> io::Result<()> {
@@ -56,8 +59,8 @@ impl Slurm {
         }
         let mut opening = Script::default();
         opening
-            .set("job", &folder)
-            .code("prepare() {\n")
+            .set("_cs_job", &folder)
+            .code("_cs_prepare() {\n")
             .call("cd", &[&launch.directory])
             .code("}\n");
         for variable in launch.removed_variables {
@@ -75,6 +78,9 @@ impl Slurm {
         let has_bash = Path::new("/bin/bash").exists();
         let mut batch = Script::new(if has_bash { "#!/bin/bash\n" } else { "#!/bin/sh\n" });
         batch.call(".", &[folder.join("script")]);
+        let this_job = queue::squeue_arguments(std::slice::from_ref(&task.record.job));
+        batch.code("[ $? = 0 ] || exit 1\nexec >").word(folder.join(job::LAST_STATE));
+        batch.code("\n").call("squeue", &this_job).code("exit 0\n");
         let arguments = task.record.rules.workers.slurm.as_deref().unwrap_or_default();
         queue::submit(&task.record.job, arguments, &folder, &batch)
     }
@@ -82,7 +88,7 @@ impl Slurm {
 
 impl Backend for Slurm {
     fn run(&mut self, task: &mut Task) -> Attempt {
-        sweep(&self.jobs, self.ended.as_deref()).map_err(lost)?;
+        remove_jobs(&self.jobs, self.ended.as_deref()).map_err(lost)?;
         let launch = self.workspace.launch(task)?;
         if task.is_cancelled() {
             return Ok(Run::default());
@@ -97,15 +103,15 @@ impl Backend for Slurm {
 
     fn adopt(&mut self, task: &mut Task) -> Attempt {
         let name = task.record.job.clone();
-        let mut job = Job::new(task, self.jobs.join(&name));
+        let mut job = Job::new(task, &self.queue, self.jobs.join(&name));
         let state = job.wait().map_err(lost)?;
         self.ended = Some(name);
         job.conclude(&state)
     }
 
     fn leave(self: Box<Self>, is_over: bool) -> Result<()> {
-        let swept = sweep(&self.jobs, self.ended.as_deref()).map_err(unswept);
-        self.workspace.leave(is_over && swept.is_ok()).and(swept)
+        let removed = remove_jobs(&self.jobs, self.ended.as_deref()).map_err(not_removed);
+        self.workspace.leave(is_over && removed.is_ok()).and(removed)
     }
 }
 
@@ -120,17 +126,16 @@ pub fn end_strays(journal: &Path, adopted: &[usize]) -> Result<()> {
     let slots: Vec<PathBuf> = entries(&log_folder(journal)).filter(is_stray).collect();
     // This much works even if the controller does not answer.
     slots.iter().flat_map(|slot| entries(slot)).for_each(|folder| job::stop_at_once(&folder));
-    slots.iter().try_for_each(|slot| sweep(slot, None)).map_err(unswept)
+    slots.iter().try_for_each(|slot| remove_jobs(slot, None)).map_err(not_removed)
 }
 
 /// Makes sure that none of a slot's `jobs` runs, and removes their folders.
-fn sweep(jobs: &Path, ended: Option<&str>) -> io::Result<()> {
+fn remove_jobs(jobs: &Path, ended: Option<&str>) -> io::Result<()> {
     for folder in entries(jobs) {
         let job = folder.file_name().unwrap_or_default().to_string_lossy();
         let began = Instant::now();
         job::stop_at_once(&folder);
-        while ended != Some(&job) && matches!(queue::state(&job)?, State::Active | State::Stuck(_))
-        {
+        while ended != Some(&job) && !queue::states(&[job.to_string()])?[0].is_over() {
             queue::cancel(&job)?;
             if began.elapsed() > LONGEST_DEATH || interrupt::is_urgent() {
                 return Err(io::Error::other(format!("the job costsect-{job} has yet to end")));
@@ -147,7 +152,7 @@ fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
-fn unswept(error: io::Error) -> Error {
+fn not_removed(error: io::Error) -> Error {
     Error::unfinished(format!("a Slurm job may still be there ({error})"))
         .hint(RunnerHint::ResumeToCleanUp)
 }

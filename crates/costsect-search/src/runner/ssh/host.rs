@@ -5,13 +5,14 @@ use std::sync::{Arc, Mutex, MutexGuard, TryLockError};
 use std::time::Instant;
 use std::{fs, io};
 
-use super::connection::{Connection, is_logged_in, reply, socket_folder};
+use super::connection::{Connection, Destination, reply, socket_folder};
 use super::payload::Payload;
 use crate::error::{Error, Result};
+use crate::hint::RunnerHint;
 use crate::runner::backend::{Failure, POLL_INTERVAL, Task};
 use crate::runner::client::when_urgent;
 use crate::runner::logs::log_folder;
-use crate::shell::{Parcel, Script};
+use crate::shell::{Script, Upload};
 use crate::statement::rules::{Place, Rules};
 
 /// A server allows 10 sessions on a connection by default, and a slot may need two.
@@ -23,12 +24,12 @@ pub struct Host {
     sockets: PathBuf,
     /// A file that names the folder of the sockets, for as long as the host has anything of ours.
     record: PathBuf,
-    stock: Mutex<Stock>,
+    inventory: Mutex<Inventory>,
 }
 
 #[derive(Default)]
-struct Stock {
-    /// The commits that the host has. It is unknown until the host has been greeted.
+struct Inventory {
+    /// The objects that the host has, once it has been asked.
     receipts: Option<Vec<String>>,
     last_failure: Option<(Instant, String)>,
 }
@@ -44,15 +45,15 @@ impl Host {
         let id: String = id.chars().filter(|&c| c.is_ascii_alphanumeric() || c == '-').collect();
         let search = format!("{id}-{}", place.host());
         let slots = rules.workers.places().iter().filter(|&other| other == place).count();
+        let destination = Destination::new(&rules.workers.ssh_command, place.name());
         let connect = |number: usize| {
-            let (ssh, name) = (&rules.workers.ssh_command, place.name());
-            let is_users = number == 0 && is_logged_in(ssh, name);
+            let is_users = number == 0 && destination.is_logged_in();
             let socket = (!is_users).then(|| sockets.join(number.to_string()));
-            Connection::new(ssh, name, socket, &search)
+            Connection::new(&destination, socket, number == 0, &search)
         };
         let connections = (0..slots.div_ceil(SLOTS_PER_CONNECTION).max(1)).map(connect).collect();
-        let (name, stock) = (place.name().into(), Mutex::default());
-        Ok(Arc::new(Host { name, connections, sockets, record, stock }))
+        let (name, inventory) = (place.name().into(), Mutex::default());
+        Ok(Arc::new(Host { name, connections, sockets, record, inventory }))
     }
 
     /// Whether an earlier run may have left something on the host.
@@ -72,54 +73,51 @@ impl Host {
         Failure::lost(format!("ssh to {} failed: {cause}", self.name))
     }
 
-    /// Sends what the host lacks for this task, and gives the script that checks the candidate out.
-    pub(super) fn supply(
+    /// Sends what the host lacks for this task, and returns the script that checks the candidate out.
+    pub(super) fn upload_for(
         &self,
         payload: &Payload,
         task: &Task,
     ) -> std::result::Result<Script, Failure> {
         let asked = Instant::now();
-        let mut stock = self.take_turn(task).ok_or_else(|| self.lost("it was not waited for"))?;
+        let mut inventory =
+            self.lock_inventory(task).ok_or_else(|| self.lost("it was not waited for"))?;
+        let Inventory { receipts: known, last_failure } = &mut *inventory;
         // The slots that waited for a host that is down need not each wait for it again.
-        if let Some((_, cause)) = stock.last_failure.as_ref().filter(|(time, _)| *time > asked) {
+        if let Some((_, cause)) = last_failure.as_ref().filter(|(time, _)| *time > asked) {
             return Err(self.lost(cause));
         }
-        let supplied = (|| {
-            let mut receipts = match stock.receipts.take() {
-                Some(receipts) => receipts,
-                None => self.greet(payload, task)?,
-            };
-            let shipment = payload.ship(&task.record.candidate, &receipts);
-            let checkout = match shipment {
-                Ok((parcels, checkout)) => {
-                    for parcel in parcels {
-                        receipts.extend(self.send(parcel, task)?);
-                    }
-                    Ok(checkout)
-                }
-                Err(error) => Err(error),
-            };
-            stock.receipts = Some(receipts);
-            io::Result::Ok(checkout)
-        })();
-        Ok(supplied.map_err(|error| {
-            stock.last_failure =
-                (!task.is_cancelled()).then(|| (Instant::now(), error.to_string()));
+        let mut fail = |error: io::Error| {
+            *last_failure = (!task.is_cancelled()).then(|| (Instant::now(), error.to_string()));
             self.lost(error)
-        })??)
+        };
+        if known.is_none() {
+            *known = Some(self.connect(payload, task).map_err(&mut fail)?);
+        }
+        let candidate = &task.record.candidate;
+        let (uploads, checkout) = payload
+            .ship(candidate, known.as_deref().unwrap_or_default())
+            .map_err(|error| Failure::to_prepare(candidate, error))?;
+        // They stay unknown if an upload fails.
+        let mut receipts = known.take().unwrap_or_default();
+        for upload in uploads {
+            receipts.extend(self.send(upload, task).map_err(&mut fail)?);
+        }
+        *known = Some(receipts);
+        Ok(checkout)
     }
 
     /// After a failure the host may have been restarted, and have lost its files.
-    pub(super) fn doubt(&self) {
-        if let Ok(mut stock) = self.stock.try_lock() {
-            stock.receipts = None;
+    pub(super) fn forget_inventory(&self) {
+        if let Ok(mut inventory) = self.inventory.try_lock() {
+            inventory.receipts = None;
         }
     }
 
-    fn take_turn(&self, task: &Task) -> Option<MutexGuard<'_, Stock>> {
+    fn lock_inventory(&self, task: &Task) -> Option<MutexGuard<'_, Inventory>> {
         while !task.is_cancelled() {
-            match self.stock.try_lock() {
-                Ok(stock) => return Some(stock),
+            match self.inventory.try_lock() {
+                Ok(inventory) => return Some(inventory),
                 Err(TryLockError::Poisoned(poisoned)) => return Some(poisoned.into_inner()),
                 Err(TryLockError::WouldBlock) => task.pause(POLL_INTERVAL / 4),
             }
@@ -127,28 +125,30 @@ impl Host {
         None
     }
 
-    fn greet(&self, payload: &Payload, task: &Task) -> io::Result<Vec<String>> {
+    /// Logs in, sends the user's files, and returns the host's receipts.
+    fn connect(&self, payload: &Payload, task: &Task) -> io::Result<Vec<String>> {
         let should_stop = || task.is_cancelled();
         self.connections
             .iter()
             .try_for_each(|connection| connection.log_in(&task.reporter, should_stop))?;
         fs::write(&self.record, self.sockets.as_os_str().as_encoded_bytes())?;
-        let said = self.connections[0].run(&Script::new("greet"), io::empty(), should_stop)?;
-        let receipts = reply(&said, "receipts")
+        let output =
+            self.connections[0].run(&Script::new("list_receipts"), io::empty(), should_stop)?;
+        let receipts = reply(&output, "receipts")
             .ok_or_else(|| io::Error::other("the host did not run a POSIX shell"))?;
-        for parcel in payload.files()? {
-            self.send(parcel, task)?;
+        for upload in payload.files()? {
+            self.send(upload, task)?;
         }
         Ok(receipts.split_whitespace().map(String::from).collect())
     }
 
-    fn send(&self, mut parcel: Parcel, task: &Task) -> io::Result<Vec<String>> {
-        if !parcel.receipts.is_empty() {
-            parcel.script.code("[ $? = 0 ] && ").call("sign", &parcel.receipts);
+    fn send(&self, mut upload: Upload, task: &Task) -> io::Result<Vec<String>> {
+        if !upload.receipts.is_empty() {
+            upload.script.code("[ $? = 0 ] && ").call("add_receipts", &upload.receipts);
         }
         self.connection(task.record.slot)
-            .run(&parcel.script, parcel.data, || task.is_cancelled())?;
-        Ok(parcel.receipts)
+            .run(&upload.script, upload.data, || task.is_cancelled())?;
+        Ok(upload.receipts)
     }
 
     /// Ends whatever still runs there, and removes the search's folder if the search is over.
@@ -159,9 +159,10 @@ impl Host {
         let script = Script::new(if is_over { "leave over" } else { "leave for-now" });
         self.connections[0].run(&script, io::empty(), when_urgent()).map_err(|error| {
             Error::unfinished(format!(
-                "cannot tidy up in ~/.cache/costsect on {}: {error}. Resume the search to try again",
+                "cannot clean up ~/.cache/costsect on {}: {error}",
                 self.name
             ))
+            .hint(RunnerHint::ResumeToCleanUp)
         })?;
         if is_over {
             let _ = fs::remove_file(&self.record);

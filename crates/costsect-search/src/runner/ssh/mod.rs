@@ -1,7 +1,7 @@
 //! Probes on other hosts, which need only a POSIX shell.
 //!
 //! A job runs there on its own, and writes to files. So when a connection drops, or the search is
-//! killed, another connection can take the job up where it is.
+//! killed, another connection can reattach to the job.
 
 mod connection;
 mod host;
@@ -23,7 +23,7 @@ use crate::interrupt;
 use crate::shell::Script;
 use connection::reply;
 
-/// How often in a row a job is taken up again, after waits of 0, 1, 2 and more seconds.
+/// How often in a row a job is reattached to, after waits of 0, 1, 2 and more seconds.
 const MAX_RECONNECTIONS: u32 = 3;
 /// A connection that lasted this long starts the count afresh.
 const STEADY: Duration = Duration::from_secs(60);
@@ -47,12 +47,12 @@ impl Ssh {
     }
 
     /// Starts the job if `program` is given, and follows it to its end.
-    fn see_through(&self, task: &mut Task, mut program: Option<Vec<u8>>) -> Attempt {
+    fn follow_to_end(&self, task: &mut Task, mut program: Option<Vec<u8>>) -> Attempt {
         let mut reconnections = 0;
         loop {
             let began = Instant::now();
             let error = match self.follow(task, program.take()) {
-                Ok((said, stdout)) => return self.read(task, &said, stdout),
+                Ok((replies, stdout)) => return self.read(task, &replies, stdout),
                 Err(error) => error,
             };
             reconnections = if began.elapsed() > STEADY { 0 } else { reconnections };
@@ -65,7 +65,7 @@ impl Ssh {
         }
     }
 
-    /// Gives what the host said, and the end of what it sent to standard output.
+    /// Returns the host's replies, and the end of what it sent to standard output.
     fn follow(&self, task: &mut Task, program: Option<Vec<u8>>) -> io::Result<(String, Vec<u8>)> {
         let connection = self.host.connection(task.record.slot);
         let kept = OUTPUT_KEPT.to_string();
@@ -99,29 +99,29 @@ impl Ssh {
         }
     }
 
-    fn read(&self, task: &Task, said: &str, mut stream: Vec<u8>) -> Attempt {
-        let Some(result) = reply(said, "result") else {
+    fn read(&self, task: &Task, replies: &str, mut stream: Vec<u8>) -> Attempt {
+        let Some(result) = reply(replies, "result") else {
             let name = task.record.place().name().to_owned();
             return Err(Failure::lost(format!("on {name}, the probe ended without a result")));
         };
-        let length = reply(said, "stdout").and_then(|length| length.parse().ok()).unwrap_or(0);
+        let length = reply(replies, "stdout").and_then(|length| length.parse().ok()).unwrap_or(0);
         wrapper::read_result(result, task, stream.split_off(stream.len().saturating_sub(length)))
     }
 }
 
 impl Backend for Ssh {
     fn run(&mut self, task: &mut Task) -> Attempt {
-        let checkout = match task.is_move.then(|| self.host.supply(&self.payload, task)).transpose()
-        {
-            _ if task.is_cancelled() => return Ok(Run::default()),
-            checkout => checkout?,
-        };
+        let checkout =
+            match task.is_move.then(|| self.host.upload_for(&self.payload, task)).transpose() {
+                _ if task.is_cancelled() => return Ok(Run::default()),
+                checkout => checkout?,
+            };
         let mut opening = self.payload.opening(&task.record.candidate, checkout.as_ref());
         if let Some(prefix) = &task.prefix {
-            opening.code("printf %s ").word(prefix).code(" >\"$job/prefix\" || exit\n");
+            opening.code("printf %s ").word(prefix).code(" >\"$_cs_job/prefix\" || exit\n");
         }
         let program = wrapper::script(task, task.setup(), &opening).as_bytes().to_vec();
-        self.see_through(task, Some(program)).inspect_err(|_| self.host.doubt())
+        self.follow_to_end(task, Some(program)).inspect_err(|_| self.host.forget_inventory())
     }
 
     fn adopt(&mut self, task: &mut Task) -> Attempt {
@@ -129,10 +129,10 @@ impl Backend for Ssh {
         connection
             .log_in(&task.reporter, interrupt::is_raised)
             .map_err(|error| self.host.lost(error))?;
-        self.see_through(task, None)
+        self.follow_to_end(task, None)
     }
 
-    /// The last slot to leave tidies up for all.
+    /// The last slot to leave cleans up for all.
     fn leave(self: Box<Self>, is_over: bool) -> Result<()> {
         Arc::into_inner(self.host).map_or(Ok(()), |host| host.leave(is_over))
     }

@@ -3,22 +3,22 @@
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::{self, Read};
-use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
 use crate::script::{commands_in, inner_commands, is_text, script_place};
-use crate::shell::{Parcel, Script};
+use crate::shell::{Script, Shipment, Upload};
 use crate::statement::rules::Rules;
+use crate::workspace::substitute;
 
 /// In a word, this stands for the folder of the slot's checkout, which only the host knows.
 pub const WORKTREE: &str = "/costsect-worktree";
 
-/// From a candidate and a host's receipts, the parcels that the host lacks, and a script that then
-/// checks the candidate out in `$work`.
-pub type Ship = Box<dyn Fn(&str, &[String]) -> Result<(Vec<Parcel>, Script)> + Send + Sync>;
+/// Makes the shipment of a candidate, for a host with these receipts.
+pub type Ship = Box<dyn Fn(&str, &[String]) -> Shipment + Send + Sync>;
 
 #[derive(Default)]
 pub struct Payload {
@@ -31,7 +31,6 @@ pub struct Payload {
 
 enum Word {
     Text(OsString),
-    InWorktree(PathBuf),
     /// The path of a file that was sent.
     File(usize),
 }
@@ -87,11 +86,7 @@ impl Payload {
             let is_sent = !is_within(&word)
                 && path.is_file()
                 && (Path::new(typed).is_relative() || script == Some(place) && is_text(&path));
-            let word = match Path::new(&word).strip_prefix(WORKTREE) {
-                Ok(within) => Word::InWorktree(within.into()),
-                Err(_) if is_sent => Word::File(self.add(&path, None)?),
-                Err(_) => Word::Text(word),
-            };
+            let word = if is_sent { Word::File(self.add(&path, None)?) } else { Word::Text(word) };
             self.words.push(word);
         }
         Ok(self)
@@ -107,8 +102,8 @@ impl Payload {
         Ok(number)
     }
 
-    pub(super) fn files(&self) -> io::Result<Vec<Parcel>> {
-        let parcel = |Sent { file, name, .. }: &Sent| {
+    pub(super) fn files(&self) -> io::Result<Vec<Upload>> {
+        let upload = |Sent { file, name, .. }: &Sent| {
             let metadata = file.metadata()?;
             let (size, mode) = (metadata.len(), format!("{:o}", metadata.mode() & 0o777 | 0o600));
             let mut script = Script::default();
@@ -117,40 +112,38 @@ impl Payload {
                 &[name.as_os_str(), size.to_string().as_ref(), mode.as_ref()],
             );
             let data = Box::new(FromStart { file: file.clone(), offset: 0 }.take(size));
-            Ok(Parcel { script, data, receipts: Vec::new() })
+            Ok(Upload { script, data, receipts: Vec::new() })
         };
-        self.files.iter().map(parcel).collect()
+        self.files.iter().map(upload).collect()
     }
 
-    pub(super) fn ship(
-        &self,
-        candidate: &str,
-        receipts: &[String],
-    ) -> Result<(Vec<Parcel>, Script)> {
+    pub(super) fn ship(&self, candidate: &str, receipts: &[String]) -> Shipment {
         self.ship.as_ref().map_or(Ok(Default::default()), |ship| ship(candidate, receipts))
     }
 
     /// The opening of a probe's script. With no `checkout`, the slot's folder stays as it is.
     pub(super) fn opening(&self, candidate: &str, checkout: Option<&Script>) -> Script {
         let mut script = Script::new(include_str!("prepare.sh"));
-        script.set("subfolder", &self.subfolder).code("prepare() {\n");
+        script.set("_cs_subfolder", &self.subfolder).code("_cs_prepare() {\n");
         if let Some(checkout) = checkout {
-            script.code("(\nset -e\nmkdir -p \"$work\"\n").append(checkout);
+            script.code("(\nset -e\nmkdir -p \"$_cs_work\"\n").append(checkout);
             for Sent { name, place, .. } in &self.files {
                 if let Some((path, is_committed)) = place {
-                    let command = if *is_committed { "place_if_untracked" } else { "place" };
+                    let command =
+                        if *is_committed { "_cs_place_if_untracked" } else { "_cs_place" };
                     script.call(command, &[name, path]);
                 }
             }
-            script.code("mkdir -p \"$work/$subfolder\"\n)\n[ $? = 0 ] || return\n");
+            script.code("mkdir -p \"$_cs_work/$_cs_subfolder\"\n)\n[ $? = 0 ] || return\n");
         }
-        script.code("cd \"$work/$subfolder\"\n}\nset --");
+        script.code("cd \"$_cs_work/$_cs_subfolder\"\n}\nset --");
         for word in &self.words {
             match word {
-                Word::Text(text) => script.code(" ").word(filled(text, candidate)),
-                Word::InWorktree(path) => script.code(" \"$work\"/").word(path),
-                Word::File(file) => script.code(" \"$files\"/").word(&self.files[*file].name),
-            };
+                Word::Text(text) => add_word(&mut script, text, candidate),
+                Word::File(file) => {
+                    script.code(" \"$_cs_files\"/").word(&self.files[*file].name);
+                }
+            }
         }
         script.code("\n");
         script
@@ -161,13 +154,19 @@ fn is_within(path: impl AsRef<Path>) -> bool {
     path.as_ref().components().all(|step| matches!(step, Component::Normal(_) | Component::CurDir))
 }
 
-/// The word with the candidate in place of each `{}`.
-fn filled(word: &OsStr, candidate: &str) -> OsString {
-    let chunks = word.as_bytes().utf8_chunks();
-    let fill = |text: &str| text.replace("{}", candidate).into_bytes();
-    OsString::from_vec(
-        chunks.flat_map(|it| [fill(it.valid()), it.invalid().into()]).flatten().collect(),
-    )
+/// Adds `word` with the candidate in place of each `{}`, and the slot's folder in place of each
+/// [`WORKTREE`].
+fn add_word(script: &mut Script, word: &OsStr, candidate: &str) {
+    script.code(" ");
+    for chunk in word.as_bytes().utf8_chunks() {
+        for (place, part) in chunk.valid().split(WORKTREE).enumerate() {
+            if place > 0 {
+                script.code("\"$_cs_work\"");
+            }
+            script.word(substitute(part, candidate));
+        }
+        script.word(OsStr::from_bytes(chunk.invalid()));
+    }
 }
 
 /// Reads a file that others are reading too.

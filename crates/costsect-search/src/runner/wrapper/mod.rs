@@ -8,8 +8,8 @@ use super::status::Ending;
 use crate::shell::Script;
 use crate::statement::rules::Metric;
 
-/// `opening` sets `job` to the job's folder, defines `prepare`, which ends in the test's folder,
-/// and makes the test's words the arguments.
+/// `opening` sets `_cs_job` to the job's folder, defines `_cs_prepare`, which ends in the test's
+/// folder, and makes the test's words the arguments.
 pub fn script(task: &Task, setup: Option<&str>, opening: &Script) -> Script {
     let rules = &task.record.rules;
     let seconds = |limit: Option<f64>| limit.map(|limit| limit.to_string()).unwrap_or_default();
@@ -18,16 +18,16 @@ pub fn script(task: &Task, setup: Option<&str>, opening: &Script) -> Script {
         script.export(variable, value);
     }
     match task.prefix {
-        Some(_) => script.code("export COSTSECT_PREFIX=\"$job/prefix\"\n"),
+        Some(_) => script.code("export COSTSECT_PREFIX=\"$_cs_job/prefix\"\n"),
         None => script.code("unset COSTSECT_PREFIX\n"),
     };
     script
-        .set("marker", marker(task))
-        .set("setup", setup.unwrap_or_default())
-        .set("setup_timeout", seconds(rules.setup.as_ref().and_then(|setup| setup.timeout)))
-        .set("timeout", seconds(rules.timeout))
-        .set("grace", rules.grace().as_millis().div_ceil(100).min(1 << 26).to_string())
-        .set("keeps_stdout", if rules.reads_output() { "yes" } else { "" })
+        .set("_cs_marker", marker(task))
+        .set("_cs_setup", setup.unwrap_or_default())
+        .set("_cs_setup_timeout", seconds(rules.setup.as_ref().and_then(|setup| setup.timeout)))
+        .set("_cs_timeout", seconds(rules.timeout))
+        .set("_cs_grace", rules.grace().as_millis().div_ceil(100).min(1 << 26).to_string())
+        .set("_cs_keeps_stdout", if rules.reads_output() { "yes" } else { "" })
         .code(include_str!("probe.sh"));
     script
 }
@@ -88,7 +88,11 @@ fn step(ending: &str, start: &str, end: &str) -> Option<Step> {
     let ending = match ending {
         "cancelled" => Ending::Cancelled,
         "timeout" => Ending::TimeOut,
-        status => Ending::Exit(status.parse().ok()?),
+        // For signal N, ksh93 gives 256 + N and yash 384 + N, where other shells give 128 + N.
+        status => match status.parse::<u16>().ok()? {
+            status @ ..256 => Ending::Exit(status as u8),
+            status => Ending::Signal((status % 128).into()),
+        },
     };
     let time = |stamp: &str| stamp.parse::<f64>().ok().filter(|time| time.is_finite());
     let end = time(end)?;
