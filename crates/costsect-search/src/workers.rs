@@ -1,7 +1,7 @@
 //! Wiring workspaces and backends into a runner.
 
 use std::collections::btree_map::{BTreeMap, Entry};
-use std::path::Path;
+use std::path::{Component, Path};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
@@ -42,8 +42,14 @@ pub struct Context<'a> {
     pub reporter: &'a Reporter,
 }
 
-/// Refuses workers that would share a checkout of the user's.
+/// Refuses workers that would share a checkout of the user's, or a report file.
 pub fn check(rules: &Rules, commits: Option<&Commits>) -> Result<()> {
+    if let Some(file) =
+        rules.report_file().filter(|file| is_shared(Path::new(file), rules, commits))
+    {
+        let text = format!("several jobs would write their reports to the same file, {file}");
+        return Err(Error::input(text).hint(RunnerHint::OwnReports));
+    }
     match commits.map(|commits| &commits.checkout) {
         Some(Checkout::Borrowed { path })
             if !rules.command.is_empty() && worktree_count(rules) > 1 =>
@@ -208,6 +214,16 @@ impl Context<'_> {
             return Ok(Box::new(Fixed::new(directory, &rules.command)));
         };
         git::checkout::open(id, directory, commits, rules, index, count, self.reporter)
+    }
+}
+
+/// Whether `path`, from the test's folder, is one file for several workers.
+fn is_shared(path: &Path, rules: &Rules, commits: Option<&Commits>) -> bool {
+    let is_within = path.is_relative() && !path.components().any(|it| it == Component::ParentDir);
+    match is_within {
+        true => commits.is_none() && worktree_count(rules) > 1,
+        // Hosts may share a file system.
+        false => rules.worker_count() > 1,
     }
 }
 

@@ -16,6 +16,9 @@ pub fn words(hint: &RunnerHint) -> String {
         RunnerHint::OwnWorktrees => {
             "drop --jobs, or search in new worktrees, without --in-place or a --worktree of yours"
         }
+        RunnerHint::OwnReports => {
+            "drop --jobs, or let the test print its report, and drop --metric-file"
+        }
         RunnerHint::DoNotSuspend => "a pager that reads --show-output can cause this",
         RunnerHint::NoSubmodules => "if the test does not need it, resume with --no-submodules",
         RunnerHint::CheckSlurmArguments => "check --slurm-args",

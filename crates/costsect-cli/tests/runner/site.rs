@@ -203,7 +203,12 @@ impl Site {
     }
 
     fn prepare(&self, line: &str) -> Command {
-        let line = line.replace("BACKEND", &format!("{} --journal ../j --json", self.flags()));
+        // These tests count and hold probes, so a plain search does not repeat any.
+        let is_plain =
+            !["--fl", "--fail", "--metric", "--confirm"].iter().any(|flag| line.contains(flag));
+        let confirm = if is_plain { "--confirm 0" } else { "" };
+        let line =
+            line.replace("BACKEND", &format!("{} {confirm} --journal ../j --json", self.flags()));
         let mut command = self.program(env!("CARGO_BIN_EXE_costsect"));
         command.args(shlex::split(&line).unwrap());
         command

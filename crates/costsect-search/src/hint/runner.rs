@@ -15,6 +15,8 @@ pub enum RunnerHint {
     FewerJobs,
     /// Run one job, or let each have a new worktree.
     OwnWorktrees,
+    /// Run one job, or let the test print its report.
+    OwnReports,
     /// Stop suspending the search, or holding up its output.
     DoNotSuspend,
     /// Leave submodules out.

@@ -18,9 +18,6 @@ use crate::{Reporter, interrupt};
 /// The longest that a cancellation or Ctrl-C goes unnoticed.
 pub const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
-/// The most bytes, from the end of standard output, in which a measurement is looked for.
-pub const OUTPUT_KEPT: usize = 4 << 20;
-
 /// Runs the probes of one slot. When a call returns a [`Run`], nothing of it is still running.
 pub trait Backend: Send {
     fn run(&mut self, task: &mut Task) -> Attempt;
@@ -52,7 +49,7 @@ pub struct Task {
 pub struct Run {
     pub setup: Option<Step>,
     pub test: Option<Step>,
-    /// The end of the test's standard output, if it holds the measurement.
+    /// The end of what holds the measurement: the test's standard output, or its report file.
     pub stdout: Vec<u8>,
     /// The name of the machine, if it is another.
     pub node: Option<String>,
@@ -116,6 +113,11 @@ impl Task {
     /// The line for `sh -c` that must run before the test.
     pub fn setup(&self) -> Option<&str> {
         self.record.rules.setup_command().filter(|_| self.is_move)
+    }
+
+    /// The most bytes in which a measurement is looked for.
+    pub fn max_report_size(&self) -> usize {
+        if self.record.rules.report_file().is_some() { 64 << 20 } else { 4 << 20 }
     }
 
     /// What both the setup and the test find in their environment, besides the prefix.

@@ -11,7 +11,6 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::ioctl_fionread;
 
-use super::backend::OUTPUT_KEPT;
 use super::logs::Log;
 use super::tail::Tail;
 
@@ -27,8 +26,9 @@ struct Pipe {
 }
 
 impl Output {
-    pub fn new() -> Output {
-        Output { pipes: Vec::new(), kept: Tail::new(OUTPUT_KEPT) }
+    /// It keeps at most `limit` bytes.
+    pub fn new(limit: usize) -> Output {
+        Output { pipes: Vec::new(), kept: Tail::new(limit) }
     }
 
     /// A new pipe to the log. If `is_kept`, [`Output::finish`] also gives what came through it.

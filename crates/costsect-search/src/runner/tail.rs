@@ -1,5 +1,9 @@
 //! The end of a stream, in bounded memory.
 
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::Path;
+
 pub struct Tail {
     bytes: Vec<u8>,
     limit: usize,
@@ -21,4 +25,15 @@ impl Tail {
     pub fn bytes(&self) -> &[u8] {
         &self.bytes[self.bytes.len().saturating_sub(self.limit)..]
     }
+}
+
+/// The last `limit` bytes of a file. There are none if there is no such file.
+pub fn of_file(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+    let mut end = Vec::new();
+    if path.exists() {
+        let mut file = File::open(path)?;
+        file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(limit as u64)))?;
+        file.take(limit as u64).read_to_end(&mut end)?;
+    }
+    Ok(end)
 }

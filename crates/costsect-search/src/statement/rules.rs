@@ -142,6 +142,11 @@ impl Rules {
         self.setup.as_ref().map(|setup| setup.command.as_str())
     }
 
+    /// The file, from the test's folder, to which the test writes its measurement.
+    pub(crate) fn report_file(&self) -> Option<&str> {
+        None
+    }
+
     pub(crate) fn reads_output(&self) -> bool {
         matches!(self.metric, Some(Metric::Output { .. }))
     }

@@ -4,12 +4,13 @@ mod orphans;
 mod process;
 
 use std::ffi::OsString;
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 pub use orphans::end_orphans;
 
 use super::backend::{Attempt, Backend, LocalWorkspace, Run, Task};
+use super::tail;
 use crate::error::{Error, Result};
 use crate::hint::RunnerHint;
 use crate::statement::rules::Metric;
@@ -67,9 +68,16 @@ fn run_steps(launch: &Launch, task: &mut Task) -> Result<Run> {
         if task.is_cancelled() {
             return Ok(Run { test: None, ..run });
         }
+        let report = rules.report_file().map(|file| launch.directory.join(file));
+        report.as_deref().map_or(Ok(()), remove_report)?;
         task.log.begin_test();
         let ended = Process::start(launch, task, rules.reads_output())?.wait(task, rules.timeout);
         (run.test, run.stdout) = (Some(ended.step), ended.stdout);
+        if let Some(path) = report {
+            run.stdout = tail::of_file(&path, task.max_report_size()).map_err(|error| {
+                Error::unfinished(format!("cannot read {}: {error}", path.display()))
+            })?;
+        }
         let is_mistimed = ended.was_suspended && ended.step.ending.status().is_some();
         if !(is_mistimed && rules.metric == Some(Metric::Time)) {
             return Ok(run);
@@ -79,6 +87,16 @@ fn run_steps(launch: &Launch, task: &mut Task) -> Result<Run> {
         "the test cannot be timed, since costsect keeps being suspended or kept waiting",
     )
     .hint(RunnerHint::DoNotSuspend))
+}
+
+/// An old report must not pass for that of a test which writes none.
+fn remove_report(path: &Path) -> Result<()> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() != io::ErrorKind::NotFound => {
+            Err(Error::unfinished(format!("cannot remove {}: {error}", path.display())))
+        }
+        _ => Ok(()),
+    }
 }
 
 fn write_prefix(task: &Task) -> Result<Option<PathBuf>> {

@@ -46,21 +46,24 @@ pub struct Ended {
 
 impl Process {
     pub fn start(launch: &Launch, task: &mut Task, keeps_stdout: bool) -> Result<Process> {
-        let process = Process::try_start(launch, keeps_stdout).map_err(|error| {
-            if let Some(Errno::MFILE | Errno::NFILE | Errno::AGAIN) = Errno::from_io_error(&error) {
-                return Error::unfinished(format!("cannot start another probe: {error}"))
-                    .hint(RunnerHint::FewerJobs);
-            }
-            let place = format!("in {}", launch.directory.display());
-            cannot_run(&launch.words[0].to_string_lossy(), &place, &error.to_string())
-        })?;
+        let process =
+            Process::try_start(launch, keeps_stdout, task.max_report_size()).map_err(|error| {
+                if let Some(Errno::MFILE | Errno::NFILE | Errno::AGAIN) =
+                    Errno::from_io_error(&error)
+                {
+                    return Error::unfinished(format!("cannot start another probe: {error}"))
+                        .hint(RunnerHint::FewerJobs);
+                }
+                let place = format!("in {}", launch.directory.display());
+                cannot_run(&launch.words[0].to_string_lossy(), &place, &error.to_string())
+            })?;
         task.record.leader = Some((process.group.as_raw_pid().unsigned_abs(), records::now()));
         task.records.write(&task.record);
         Ok(process)
     }
 
-    fn try_start(launch: &Launch, keeps_stdout: bool) -> io::Result<Process> {
-        let mut output = Output::new();
+    fn try_start(launch: &Launch, keeps_stdout: bool, limit: usize) -> io::Result<Process> {
+        let mut output = Output::new(limit);
         let stderr = output.pipe(false)?;
         let stdout = if keeps_stdout { output.pipe(true)? } else { stderr.try_clone()? };
         let (sender, exits) = mpsc::channel();

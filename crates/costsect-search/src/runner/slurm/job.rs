@@ -10,8 +10,8 @@ use super::queue::{self, Queue, State};
 use crate::error::Error;
 use crate::hint::RunnerHint;
 use crate::interrupt;
-use crate::runner::backend::{Attempt, Failure, OUTPUT_KEPT, POLL_INTERVAL, Run, Task};
-use crate::runner::wrapper;
+use crate::runner::backend::{Attempt, Failure, POLL_INTERVAL, Run, Task};
+use crate::runner::{tail, wrapper};
 
 /// The file in which a job notes its own state after its test, for when Slurm has forgotten it.
 pub const LAST_STATE: &str = "state";
@@ -127,9 +127,10 @@ impl<'a> Job<'a> {
         }
         self.relay();
         if is_believed && let Ok(result) = fs::read_to_string(self.folder.join("result")) {
-            let stdout = read_end(&self.folder.join("stdout")).map_err(|error| {
-                Failure::lost(format!("on Slurm, the output was lost: {error}"))
-            })?;
+            let stdout = tail::of_file(&self.folder.join("stdout"), self.task.max_report_size())
+                .map_err(|error| {
+                    Failure::lost(format!("on Slurm, the output was lost: {error}"))
+                })?;
             self.task.log.append(&stdout);
             return wrapper::read_result(&result, self.task, stdout);
         }
@@ -242,17 +243,6 @@ pub fn stop_at_once(folder: &Path) {
     for flag in ["now", "cancel"] {
         let _ = File::create(folder.join(flag));
     }
-}
-
-/// Empty if there is no such file.
-fn read_end(path: &Path) -> io::Result<Vec<u8>> {
-    let mut end = Vec::new();
-    if path.exists() {
-        let mut file = File::open(path)?;
-        file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(OUTPUT_KEPT as u64)))?;
-        file.take(OUTPUT_KEPT as u64).read_to_end(&mut end)?;
-    }
-    Ok(end)
 }
 
 #[test]

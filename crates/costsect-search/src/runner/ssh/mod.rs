@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 pub use host::Host;
 pub use payload::{Payload, WORKTREE};
 
-use super::backend::{Attempt, Backend, Failure, OUTPUT_KEPT, POLL_INTERVAL, Run, Task};
+use super::backend::{Attempt, Backend, Failure, POLL_INTERVAL, Run, Task};
 use super::client::when_urgent;
 use super::output::Output;
 use super::wrapper;
@@ -68,14 +68,14 @@ impl Ssh {
     /// Returns the host's replies, and the end of what it sent to standard output.
     fn follow(&self, task: &mut Task, program: Option<Vec<u8>>) -> io::Result<(String, Vec<u8>)> {
         let connection = self.host.connection(task.record.slot);
-        let kept = OUTPUT_KEPT.to_string();
+        let kept = task.max_report_size().to_string();
         let script = match &program {
             Some(program) => Ssh::on_job(task, "start", &[program.len().to_string(), kept]),
             None => Ssh::on_job(task, "attach", &[kept]),
         };
         task.log.restart(&wrapper::marker(task));
-        let mut output = Output::new();
-        let stdout = output.pipe(task.record.rules.reads_output())?;
+        let mut output = Output::new(task.max_report_size());
+        let stdout = output.pipe(task.record.rules.is_measured())?;
         let data = Cursor::new(program.unwrap_or_default());
         let mut client = connection.start(&script, data, stdout.into())?;
         let (should_stop, mut flags_sent) = (when_urgent(), 0);

@@ -157,7 +157,7 @@ fn is_within(path: impl AsRef<Path>) -> bool {
 /// Adds `word` with the candidate in place of each `{}`, and the slot's folder in place of each
 /// [`WORKTREE`].
 fn add_word(script: &mut Script, word: &OsStr, candidate: &str) {
-    script.code(" ");
+    script.code(" ''");
     for chunk in word.as_bytes().utf8_chunks() {
         for (place, part) in chunk.valid().split(WORKTREE).enumerate() {
             if place > 0 {

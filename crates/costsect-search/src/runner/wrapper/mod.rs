@@ -27,6 +27,7 @@ pub fn script(task: &Task, setup: Option<&str>, opening: &Script) -> Script {
         .set("_cs_setup_timeout", seconds(rules.setup.as_ref().and_then(|setup| setup.timeout)))
         .set("_cs_timeout", seconds(rules.timeout))
         .set("_cs_grace", rules.grace().as_millis().div_ceil(100).min(1 << 26).to_string())
+        .set("_cs_report", rules.report_file().unwrap_or_default())
         .set("_cs_keeps_stdout", if rules.reads_output() { "yes" } else { "" })
         .code(include_str!("probe.sh"));
     script

@@ -3,8 +3,8 @@
 #
 # Every name here starts with _cs_, since assigning to a variable or a function that the user has
 # exported would change it for the test. The lines before these set job (the folder), grace, marker,
-# setup, setup_timeout, timeout and keeps_stdout, define prepare, and make the test's words the
-# arguments.
+# setup, setup_timeout, timeout, keeps_stdout and report (a file that the test writes), define
+# prepare, and make the test's words the arguments.
 #
 # To end the probe, make the file `cancel` in the folder, and to skip the grace period, `now` too.
 # So no process number is trusted from outside.
@@ -129,6 +129,11 @@ _cs_run_test() {
   printf %s "$_cs_marker"
   if [ -n "$_cs_keeps_stdout" ]; then
     _cs_run_step test "$_cs_timeout" "$@" >>"$_cs_job/stdout"
+  elif [ -n "$_cs_report" ]; then
+    # An old report must not pass for that of a test which writes none.
+    rm -f -- "$_cs_report" || exit
+    _cs_run_step test "$_cs_timeout" "$@"
+    [ ! -e "$_cs_report" ] || cat -- "$_cs_report" >"$_cs_job/stdout" || exit
   else
     _cs_run_step test "$_cs_timeout" "$@"
   fi
