@@ -1,20 +1,11 @@
 //! The list of commands. Each one's flags and help are in its own file.
 
-use std::fmt::Write;
-
+use clap::error::ErrorKind;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::commands;
+use crate::{commands, help};
 use crate::commands::search::{git, inspect, reset, resume, run, searches, start, verdict};
 use crate::error::{CliError, Result};
-
-/// The headings of `--help`, each with the first command under it.
-const GROUPS: [(&str, &str); 4] = [
-    ("solve", "The game and planning"),
-    ("run", "Searching"),
-    ("start", "Step by step"),
-    ("completions", "Setting up"),
-];
 
 /// Find the cheapest way to search when every probe has a price
 #[derive(Debug, Parser)]
@@ -72,31 +63,29 @@ pub fn run() -> Result<()> {
     match Cli::try_parse().or_else(|_| parse_with_help()) {
         Ok(cli) => cli.command.run(),
         Err(error) if error.use_stderr() => Err(CliError::Usage(error)),
+        Err(help) if help.kind() == ErrorKind::DisplayHelp && wants_brief_help() => {
+            let name = std::env::args_os().nth(1).unwrap_or_default();
+            Ok(help::brief(built(), &name.to_string_lossy()).print_help()?)
+        }
         Err(help) => Ok(help.print()?),
     }
 }
 
 /// Listing the commands builds the flags of them all, which takes as long as solving the game.
 fn parse_with_help() -> std::result::Result<Cli, clap::Error> {
-    let mut program = Cli::command().disable_help_subcommand(true);
-    program.build();
-    let mut matches = Cli::command().help_template(help_template(&program)).try_get_matches()?;
+    let mut matches = Cli::command().help_template(help::template(&built())).try_get_matches()?;
     Cli::from_arg_matches_mut(&mut matches)
 }
 
-/// Clap cannot put commands under headings.
-fn help_template(program: &clap::Command) -> String {
-    let (heading, literal) =
-        (program.get_styles().get_header(), program.get_styles().get_literal());
-    let mut template = String::from("{about}\n\n{usage-heading} {usage}\n");
-    for command in program.get_subcommands() {
-        let (name, about) = (command.get_name(), command.get_about().unwrap_or_default());
-        if let Some((_, group)) = GROUPS.iter().find(|(first, _)| *first == name) {
-            let _ = writeln!(template, "\n{heading}{group}:{heading:#}");
-        }
-        let _ = writeln!(template, "  {literal}{name:<11}{literal:#}  {about}");
-    }
-    template + &format!("\n{heading}Options:{heading:#}\n{{options}}{{after-help}}")
+/// The program with the flags of all its commands.
+fn built() -> clap::Command {
+    let mut program = Cli::command().disable_help_subcommand(true);
+    program.build();
+    program
+}
+
+fn wants_brief_help() -> bool {
+    std::env::args_os().find(|word| word == "-h" || word == "--help").is_some_and(|it| it == "-h")
 }
 
 impl Command {
@@ -126,8 +115,8 @@ impl Command {
             Command::Next(args) => inspect::next(args),
             Command::Log(args) => inspect::log(args),
             Command::Reset(args) => reset::run(args),
-            Command::Completions(args) => commands::completions::run(args),
-            Command::Man(args) => commands::man::run(args),
+            Command::Completions(args) => commands::completions::run(args, Cli::command()),
+            Command::Man(args) => commands::man::run(args, built()),
         }
     }
 }

@@ -6,6 +6,7 @@ mod cli;
 mod commands;
 mod current;
 mod error;
+mod help;
 mod hints;
 mod planning;
 mod render;

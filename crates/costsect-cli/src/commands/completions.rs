@@ -1,9 +1,7 @@
 use std::io::Write;
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 
-use crate::cli::Cli;
 use crate::error::Result;
 use crate::terminal;
 
@@ -19,10 +17,10 @@ pub struct Args {
     shell: Shell,
 }
 
-pub fn run(Args { shell }: Args) -> Result<()> {
+pub fn run(Args { shell }: Args, mut program: clap::Command) -> Result<()> {
     // The generator panics if a write fails, so it writes to memory.
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), "costsect", &mut script);
+    clap_complete::generate(shell, &mut program, "costsect", &mut script);
     let mut out = terminal::plain_stdout();
     out.write_all(&script)?;
     Ok(out.flush()?)

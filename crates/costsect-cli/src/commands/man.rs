@@ -3,13 +3,12 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValue, PossibleValuesParser};
-use clap::{Arg, Args as _, Command, CommandFactory, ValueHint};
+use clap::{Arg, Args as _, Command, ValueHint};
 use clap_mangen::Man;
 use costsect::Method;
 use roff::{Roff, bold, roman};
 
 use crate::args::plan::PlanArgs;
-use crate::cli::Cli;
 use crate::error::{CliError, EXIT_STATUSES, Result};
 use crate::terminal;
 
@@ -25,9 +24,7 @@ pub struct Args {
     out_dir: Option<PathBuf>,
 }
 
-pub fn run(args: Args) -> Result<()> {
-    let mut program = Cli::command().disable_help_subcommand(true);
-    program.build();
+pub fn run(args: Args, program: Command) -> Result<()> {
     if let Some(folder) = args.out_dir {
         return write_pages(&program, &folder).map_err(|error| {
             CliError::unfinished(format!("cannot write into {}: {error}", folder.display()))

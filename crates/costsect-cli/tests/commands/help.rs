@@ -10,15 +10,24 @@ fn commands() -> Vec<String> {
 }
 
 #[test]
-fn every_help_is_short_and_ends_with_examples() {
+fn every_help_ends_with_examples() {
     for command in commands().into_iter().chain([String::new()]) {
         let help = run(&format!("{command} --help"));
         let closing = help.text().rsplit("\n\n").next().unwrap();
         assert!(closing.starts_with("Examples:\n"), "{}", help.text());
         assert_has(closing, &[&format!("costsect {command}")]);
-        let is_search = ["run", "git", "resume", "start"].contains(&command.as_str());
-        assert!(help.text().lines().count() <= if is_search { 130 } else { 70 }, "{}", help.text());
     }
+}
+
+#[test]
+fn every_short_help_fits_in_forty_lines() {
+    for command in commands().into_iter().chain([String::new()]) {
+        let help = run(&format!("{command} -h"));
+        assert!(help.text().lines().count() <= 40, "{}", help.text());
+    }
+    assert_has(run("git -h").text(), &["--good", "--flaky", "--jobs", "--help has"]);
+    assert!(!run("git -h").text().contains("--sheet"));
+    assert_has(run("git --help").text(), &["--sheet", "--kill-after"]);
 }
 
 #[test]
