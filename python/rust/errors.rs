@@ -1,12 +1,12 @@
 //! The libraries' errors, as Python's exceptions.
 
-use std::{io};
+use std::io;
 
-use costsect_search::{Sink};
+use costsect_search::Sink;
 use pyo3::exceptions::{PyMemoryError, PyOSError, PyValueError};
 use pyo3::{PyErr, Python, create_exception};
 
-use crate::hints::{Wording};
+use crate::hints::Wording;
 
 create_exception!(
     costsect._core,
@@ -58,7 +58,13 @@ pub fn of_journal(error: costsect_search::Error) -> PyErr {
     let is_the_journals = error.cause.as_deref().is_none_or(|cause| {
         matches!(
             cause.downcast_ref(),
-            Some(Damaged { .. } | NotAJournal | OtherCandidates | UnknownName { .. } | Version { .. })
+            Some(
+                Damaged { .. }
+                    | NotAJournal
+                    | OtherCandidates
+                    | UnknownName { .. }
+                    | Version { .. }
+            )
         )
     });
     if is_the_journals {

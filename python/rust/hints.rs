@@ -1,7 +1,7 @@
 //! The library's hints, in terms of Python's arguments.
 
-use costsect_bisect::{Role};
-use costsect_search::hint::{SearchHint};
+use costsect_bisect::Role;
+use costsect_search::hint::SearchHint;
 use costsect_search::{Hint, Level, Message, Sink};
 
 /// A sink that prints nothing, since a result holds its own warnings.

@@ -1,14 +1,14 @@
 //! Solving a problem, and asking its plan.
 
-use std::ops::{ControlFlow};
+use std::ops::ControlFlow;
 
 use costsect::{Cost, Feedback, Guarantee, Method, Problem, ProblemBuilder, Solver, Verdict};
 use pyo3::prelude::*;
 
 use crate::errors::{named, of_solver};
-use crate::series::{Series};
-use crate::spec::{objective};
-use crate::work::{Interrupt};
+use crate::series::Series;
+use crate::spec::objective;
+use crate::work::Interrupt;
 
 const FEEDBACKS: [(&str, Feedback); 3] = [
     ("higher-lower", Feedback::HigherLower),
@@ -64,7 +64,10 @@ pub fn solve(py: Python<'_>, request: Request) -> PyResult<Plan> {
     let (problem, solver) = (request.problem(&interrupt)?, request.solver(interrupt.clone())?);
     drop(request);
     let (plan, lower_bound) = interrupt.run(py, || {
-        let plan = problem.build().and_then(|problem| solver.solve(&problem)).map_err(|error| of_solver(&error))?;
+        let plan = problem
+            .build()
+            .and_then(|problem| solver.solve(&problem))
+            .map_err(|error| of_solver(&error))?;
         let lower_bound = plan.lower_bound();
         Ok((plan, lower_bound))
     })?;
@@ -128,7 +131,8 @@ impl Plan {
     }
 
     fn probe_in(&self, py: Python<'_>, first: u64, last: u64) -> PyResult<Option<u64>> {
-        self.interrupt.run(py, || self.plan.probe_in(first..=last).map_err(|error| of_solver(&error)))
+        self.interrupt
+            .run(py, || self.plan.probe_in(first..=last).map_err(|error| of_solver(&error)))
     }
 
     fn outcomes(
@@ -156,7 +160,8 @@ impl Plan {
 
     /// The worst case and the average.
     fn evaluate(&self, py: Python<'_>) -> PyResult<(Amount, Amount)> {
-        let evaluation = self.interrupt.run(py, || self.plan.evaluate().map_err(|error| of_solver(&error)))?;
+        let evaluation =
+            self.interrupt.run(py, || self.plan.evaluate().map_err(|error| of_solver(&error)))?;
         Ok((amount(evaluation.worst()), amount(evaluation.average())))
     }
 }

@@ -1,21 +1,23 @@
 //! A search that Python runs itself.
 
-use std::path::{PathBuf};
+use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
-use costsect_bisect::journal::{Journal};
-use costsect_bisect::{Candidate, CandidateSet, Event, Observation, Probe, Purpose, Reading, Timing, Worker};
-use costsect_input::{Unit};
-use costsect_search::journal::{RunDetails};
-use costsect_search::outcome::{ForecastSummary};
+use costsect_bisect::journal::Journal;
+use costsect_bisect::{
+    Candidate, CandidateSet, Event, Observation, Probe, Purpose, Reading, Timing, Worker,
+};
+use costsect_input::Unit;
+use costsect_search::journal::RunDetails;
+use costsect_search::outcome::ForecastSummary;
 use costsect_search::{Reporter, Search};
-use pyo3::exceptions::{PyValueError};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::errors::{named, of_engine, of_journal, of_search};
-use crate::hints::{Wording};
-use crate::spec::{Settings};
-use crate::work::{Interrupt};
+use crate::hints::Wording;
+use crate::spec::Settings;
+use crate::work::Interrupt;
 
 const PURPOSES: [(&str, Purpose); 3] =
     [("search", Purpose::Search), ("end", Purpose::End), ("check", Purpose::Check)];
@@ -99,7 +101,8 @@ impl Session {
             let is_idle = |it: &Worker| session.running().iter().all(|busy| busy.worker() != *it);
             let idle = Vec::from_iter((0..workers).map(Worker::new).filter(is_idle));
             let advice = session.advise(&idle)?;
-            let data = |probes: &[Probe]| probes.iter().map(|&it| probe_data(session, it)).collect();
+            let data =
+                |probes: &[Probe]| probes.iter().map(|&it| probe_data(session, it)).collect();
             Ok((data(advice.start()), data(advice.cancel()), advice.finding().is_some()))
         })
     }
@@ -217,7 +220,9 @@ impl Session {
     fn timing(&mut self, (run, setup): Times) -> PyResult<Timing> {
         // A journal takes any other time for damage.
         if !run.iter().chain(&setup).all(|seconds| (0.0..1e12).contains(seconds)) {
-            return Err(PyValueError::new_err("a time must be a number of seconds, from 0 to 1e12"));
+            return Err(PyValueError::new_err(
+                "a time must be a number of seconds, from 0 to 1e12",
+            ));
         }
         let timing = run.map_or_else(Timing::default, Timing::run).ending_at(self.search().clock());
         Ok(setup.map_or(timing, |seconds| timing.after_setup(seconds)))

@@ -1,12 +1,12 @@
 //! A search as Python states it.
 
-use costsect_bisect::journal::{Options};
+use costsect_bisect::journal::Options;
 use costsect_bisect::{Candidate, Candidates, Confirm, Error, Graph, Noise, Objective, Role, Spec};
 use pyo3::prelude::*;
 
 use crate::errors::{named, of_engine};
-use crate::series::{Series};
-use crate::work::{Interrupt};
+use crate::series::Series;
+use crate::work::Interrupt;
 
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
@@ -79,7 +79,7 @@ impl Settings {
 }
 
 impl Shape {
-    fn build(&self) -> Result<Candidates, Confirm, Error> {
+    fn build(&self) -> Result<Candidates, Error> {
         let (parents, good, bad) = match self {
             &Shape::List(len) => return Ok(Candidates::List { len }),
             Shape::Graph { parents, good, bad } => (parents, good, *bad),

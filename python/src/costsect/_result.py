@@ -130,7 +130,9 @@ class EndError(ValueError):
     result: Result[Any]
 
 
-def result_of(summary: dict[str, Any], remaining: Sequence[T], row: Row[T], unit: Unit) -> Result[T]:
+def result_of(
+    summary: dict[str, Any], remaining: Sequence[T], row: Row[T], unit: Unit
+) -> Result[T]:
     """Put the user's candidates and unit into what the command line would print as JSON.
 
     Its large whole numbers are strings.
