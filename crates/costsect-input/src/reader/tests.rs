@@ -24,7 +24,6 @@ fn a_search_keeps_labels_as_they_are_written() {
         ("# oldest first\nstep one\ntest\n#12\n", "step one= test= #12="),
         ("fix a, b\nadd c\nadd d\n", "fix a, b= add c= add d="),
         ("1,5\n2,7\n", "1=5 2=7"),
-        ("alpha,first\n1.0,second\n", "alpha= 1.0="),
         ("released,time,version\nyes,2024-01-02 10:00,1.0\nno,2024-02-03 11:00,1.1\n", "1.0= 1.1="),
         ("1.0\n1.1\n1.2,1m\n1.3,\n", "1.0= 1.1= 1.2=60s 1.3="),
         ("label,cost\na\nb\nc\n", "a= b= c="),

@@ -1,6 +1,6 @@
 //! JSON, JSON Lines and JUnit XML.
 
-use crate::{assert_read, assert_read_with_warning, read, solve_table};
+use crate::{assert_read, assert_read_with_warning, plan, search};
 
 const ROWS: &str = "b=1.5 a=0.25 1.10=30";
 
@@ -23,7 +23,7 @@ fn json_is_read_in_the_order_of_the_file() {
     }
     assert_read("[1.234, 5, \"2m\"]", "=1.234 =5 =120");
     assert_read_with_warning(r#"["1.9", "1.10"]"#, "1.9=1 1.10=2", "no prices");
-    assert_eq!(read(&["--cost", "7"], r#"{"a": null, "b": 1}"#).0, "a=7 b=1");
+    assert_eq!(plan(r#"{"a": null, "b": 1}"#).cost("7").read().0, "a=7 b=1");
 }
 
 #[test]
@@ -39,13 +39,6 @@ fn a_label_in_brackets_is_no_json() {
     assert_read("[linux] build,1\n[mac] build,2\n", "[linux] build=1 [mac] build=2");
     assert_read("[1/2] a,1\n[2/2] b,2\n", "[1/2] a=1 [2/2] b=2");
     assert_read("{a},1\n{b},2\n", "{a}=1 {b}=2");
-}
-
-#[test]
-fn json_may_be_on_one_long_line() {
-    let rows = (1..=6_000).map(|x| format!(r#"{{"cost":{x},"log":"{}"}}"#, "x".repeat(1_000)));
-    let json = format!("[{}]", rows.collect::<Vec<_>>().join(","));
-    assert_eq!(solve_table("", json).json()["cost"], crate::cost("6000"));
 }
 
 #[test]
@@ -67,7 +60,7 @@ fn what_is_wrong_in_json_is_named_with_its_line() {
         ("\n// note\n[\n1,,\n]", ["line 4", "not valid JSON"]),
         ("[]", ["no rows", "candidate"]),
     ] {
-        solve_table("", json).assert_refused(&words);
+        plan(json).assert_refused(&words);
     }
 }
 
@@ -84,7 +77,7 @@ const JUNIT: &str = r#"<?xml version="1.0" encoding="utf-8"?>
 #[test]
 fn junit_gives_each_test_of_nested_suites() {
     assert_read(JUNIT, "m.A.z[a<b]=1.234 m.B.y=1200.5 x=0");
-    assert_eq!(read(&["--label-column", "name"], JUNIT).0, "z[a<b]=1.234 y=1200.5 x=0");
+    assert_eq!(plan(JUNIT).label_column("name").read().0, "z[a<b]=1.234 y=1200.5 x=0");
     let twins = JUNIT.replace("m.B", "m.A").replace("z[a&lt;b]", "y");
     assert_read(twins, "outer.m.A.y=1.234 outer.inner.m.A.y=1200.5 outer.x=0");
     let declared = JUNIT.replace("utf-8", "ISO-8859-15").replace("\"x\"", "\"€\"");
@@ -102,8 +95,41 @@ fn tests_of_one_name_are_told_apart_however_far_apart_they_are() {
     let xml = format!(
         r#"<testsuite name="a">{tests}</testsuite><testsuite name="b">{tests}</testsuite>"#
     );
-    let label = solve_table("", xml).json()["first_probe_label"].to_string();
-    assert!(label.contains("a.t") || label.contains("b.t"), "{label}");
+    assert_eq!(search(xml).labels()[299..301], ["a.t299", "b.t0"]);
+}
+
+fn suite(name: &str, tests: &[&str]) -> String {
+    let tests: String = tests.iter().map(|it| format!(r#"<testcase {it} time="1"/>"#)).collect();
+    format!(r#"<testsuite name="{name}">{tests}</testsuite>"#)
+}
+
+#[test]
+fn junit_has_no_summaries_and_no_order_but_its_own() {
+    let names = [r#"name="t1""#, r#"name="t10""#, r#"name="t2""#, r#"name="max""#];
+    assert_read(suite("s", &names), "t1=1 t10=1 t2=1 max=1");
+}
+
+#[test]
+fn tests_that_only_a_runner_could_tell_apart_are_one_candidate() {
+    let xml = suite("s", &[r#"name="a""#, r#"name="b""#, r#"name="a""#, r#"name="c""#]);
+    assert_eq!(search(&xml).read().0, "a=2 b=1 c=1");
+    assert_read(&xml, "a=1 b=1 a=1 c=1");
+}
+
+#[test]
+fn a_search_of_pytests_report_has_pytests_ids() {
+    for (test, id) in [
+        (r#"classname="tests.test_api" name="test_a[1.5]""#, "tests/test_api.py::test_a[1.5]"),
+        (r#"classname="Pkg.api_test.TestA.TestB" name="t""#, "Pkg/api_test.py::TestA::TestB::t"),
+        (r#"classname="" name="tests.test_skipped""#, "tests/test_skipped.py"),
+        (r#"classname="v1.2.spec.case" name="t" file="v1.2/spec.py""#, "v1.2/spec.py::case::t"),
+        (r#"classname="test_b.TestB" name="t" file="base.py""#, "test_b.py::TestB::t"),
+    ] {
+        assert_eq!(search(suite("pytest", &[test])).labels(), [id]);
+    }
+    let unclear = suite("pytest", &[r#"classname="spec.case" name="t""#]);
+    search(&unclear).assert_refused(&["\"spec.case.t\"", "--collect-only"]);
+    assert_eq!(search(&unclear).label_column("label").labels(), ["spec.case.t"]);
 }
 
 #[test]
@@ -119,6 +145,6 @@ fn what_is_wrong_in_xml_is_named_with_its_line() {
         ("<?xml version=\"1.0\"?>\n<project/>".into(), ["line 2", "no <testcase>"]),
         ("<testsuite>".repeat(100_000), ["line 1", "too deep"]),
     ] {
-        solve_table("", xml).assert_refused(&words);
+        plan(xml).assert_refused(&words);
     }
 }

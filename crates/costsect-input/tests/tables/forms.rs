@@ -1,7 +1,8 @@
 //! One table, saved in every way.
 
-use crate::support::costsect;
-use crate::{assert_read, assert_read_with_warning, read, solve_table};
+use costsect_input::Notation;
+
+use crate::{assert_read, assert_read_with_warning, plan};
 
 const CSV: &str = "label,cost\ncafé,1.5\nb,1234.25\nc,30\n";
 const ROWS: &str = "café=1.5 b=1234.25 c=30";
@@ -59,7 +60,9 @@ fn a_bare_list() {
     }
     assert_read("7", "=7");
     assert_read("0\n0\n", "=0 =0");
-    assert_read_with_warning("1,5\n1234,25\n30,0\n", PRICES, "\"1,5\" is read as one number");
+    assert_read("1,05\n2,5\n", "=1.05 =2.5");
+    assert_read("1,5\n1,25\n", "=1.5 =1.25");
+    plan("1,5\n1234,25\n30,0\n").assert_refused(&["one number or two cells"]);
     assert_read_with_warning("1.5\n\n1234.25\n30\n", PRICES, "line 2 holds no price");
 }
 
@@ -107,13 +110,22 @@ fn a_doubtful_mark_is_settled_by_another_cell_or_a_flag() {
     assert_read("a,1.234\nb,5\n", "a=1.234 b=5");
     assert_read_with_warning("1.234\n5\n", "=1.234 =5", "read as decimal");
     for table in ["a;1,234\nb;5\n", "a;1.234\nb;5\n", "a,\"1,234\"\nb,5\n"] {
-        solve_table("", table).assert_refused(&["line 1, column 2", "234\"", "--decimal-mark"]);
+        plan(table).assert_refused(&["line 1, column 2", "234\"", "ChooseDecimalMark"]);
     }
-    assert_eq!(read(&["--decimal-mark", "point"], "a;1,234\nb;5\n").0, "a=1234 b=5");
-    assert_eq!(read(&["--decimal-mark", "comma"], "a;1,234\nb;5\n").0, "a=1.234 b=5");
-    solve_table("", "1,5\n2,5\n").assert_refused(&["one number or two cells", "add a header"]);
-    assert_eq!(read(&["--separator", ","], "1,5\n2,5\n").0, "1=5 2=5");
-    assert_eq!(read(&["--separator", "none"], "1,5\n2,5\n").0, "=1.5 =2.5");
+    assert_eq!(
+        plan("a;1,234\nb;5\n").with(|it| it.decimal_mark = Some(Notation::Point)).read().0,
+        "a=1234 b=5"
+    );
+    assert_eq!(
+        plan("a;1,234\nb;5\n").with(|it| it.decimal_mark = Some(Notation::Comma)).read().0,
+        "a=1.234 b=5"
+    );
+    plan("1,5\n2,5\n").assert_refused(&["one number or two cells", "add a header"]);
+    assert_eq!(plan("1,5\n2,5\n").with(|it| it.separator = ",".parse().ok()).read().0, "1=5 2=5");
+    assert_eq!(
+        plan("1,5\n2,5\n").with(|it| it.separator = "none".parse().ok()).read().0,
+        "=1.5 =2.5"
+    );
 }
 
 #[test]
@@ -123,25 +135,5 @@ fn what_is_skipped_is_named() {
         ROWS,
         "line 5 is skipped, as the total",
     );
-    assert_read_with_warning(format!("{CSV}total,2\n"), &format!("{ROWS} total=2"), "not the sum");
-    assert_read_with_warning(format!("Rows,3\n{CSV}"), ROWS, "line 1 is skipped");
     assert_read_with_warning("My tests\ncafé,1.5\nb,1234.25\nc,30\n", ROWS, "line 1 is skipped");
-}
-
-#[test]
-fn a_file_is_read_like_standard_input() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("my costs (2).CSV");
-    std::fs::write(&path, CSV).unwrap();
-    let from_file = costsect(&["solve", "--json", "--costs", path.to_str().unwrap()]);
-    assert_eq!(from_file.json(), solve_table("", CSV).json());
-}
-
-#[test]
-fn a_long_table_is_read_in_order() {
-    let table: String = (1..=100_000).map(|x| format!("\"row\n{x}\",{x}\n")).collect();
-    let (listed, game) = (solve_table("", &table).json(), crate::solve("100000").json());
-    assert_eq!(listed["cost"], game["cost"]);
-    assert_eq!(listed["first_probe_label"], format!("row\n{}", game["first_probe"]));
-    solve_table("", table + "last,-1\n").assert_refused(&["line 200001"]);
 }

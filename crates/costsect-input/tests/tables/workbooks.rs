@@ -1,8 +1,10 @@
+//! Workbooks.
+
 use std::io::{Cursor, Write};
 
 use rust_xlsxwriter::{ExcelDateTime, Format, Formula, Workbook, Worksheet};
 
-use crate::{assert_read, assert_read_with_warning, read, solve_table};
+use crate::{assert_read, assert_read_with_warning, plan};
 
 fn workbook(sheets: impl IntoIterator<Item = Worksheet>) -> Vec<u8> {
     let mut workbook = Workbook::new();
@@ -49,14 +51,14 @@ fn text_formulas_and_dates_are_read_as_they_show() {
 
 #[test]
 fn a_fault_is_named_by_its_row() {
-    solve_table("", workbook([sheet("cost", [1.0, -2.0, 3.0], "0")]))
+    plan(workbook([sheet("cost", [1.0, -2.0, 3.0], "0")]))
         .assert_refused(&["row 5, column 3", "negative"]);
-    solve_table("", workbook([sheet("cost", [45_352.0; 3], "d/m/yy")]))
+    plan(workbook([sheet("cost", [45_352.0; 3], "d/m/yy")]))
         .assert_refused(&["row 4", "2024-03-01"]);
     let mut stray = sheet("cost", [1.0; 3], "0");
     stray.write(1_048_575, 16_383, "oops").unwrap();
-    solve_table("", workbook([stray])).assert_refused(&["row 1048576, column 16384"]);
-    solve_table("", workbook([Worksheet::new()])).assert_refused(&["no rows"]);
+    plan(workbook([stray])).assert_refused(&["row 1048576, column 16384"]);
+    plan(workbook([Worksheet::new()])).assert_refused(&["no rows"]);
 }
 
 #[test]
@@ -65,18 +67,22 @@ fn the_limit_on_size_holds_for_the_unpacked_workbook() {
     // The unpacked size of a part is 24 bytes into its entry in the directory.
     let size = 24 + book.windows(4).rposition(|mark| mark == b"PK\x01\x02").unwrap();
     book[size..size + 4].copy_from_slice(&3_000_000_000u32.to_le_bytes());
-    solve_table("", book).assert_refused(&["limit of 2 GiB"]);
+    plan(book).assert_refused(&["limit of 2 GiB"]);
 }
 
 #[test]
-fn the_first_sheet_with_amounts_is_read_unless_one_is_named() {
-    let mut cover = Worksheet::new();
-    cover.write(0, 0, "Read me").unwrap();
-    let book = workbook([cover, sheet("cost", [1.0; 3], "0"), sheet("cost", [2.0; 3], "0")]);
-    assert_read_with_warning(&book, "a=1 b=1 c=1", "\"Sheet2\" is read: --sheet");
-    assert_eq!(read(&["--sheet", "sheet3"], &book), ("a=2 b=2 c=2".into(), String::new()));
-    solve_table("--sheet March", &book).assert_refused(&["no sheet \"March\"", "\"Sheet3\""]);
-    solve_table("--sheet March", "1\n2\n").assert_refused(&["drop --sheet"]);
+fn the_only_sheet_with_amounts_is_read_unless_one_is_named() {
+    let with_cover = |tables: &[f64]| {
+        let mut cover = Worksheet::new();
+        cover.write(0, 0, "Read me").unwrap();
+        workbook([cover].into_iter().chain(tables.iter().map(|&it| sheet("cost", [it; 3], "0"))))
+    };
+    assert_read_with_warning(with_cover(&[1.0]), "a=1 b=1 c=1", "\"Sheet2\" is read");
+    let book = with_cover(&[1.0, 2.0]);
+    plan(&book).assert_refused(&["ChooseSheet", "Sheet3"]);
+    let named = |name: &str| plan(&book).with(|it| it.sheet = Some(name.into()));
+    assert_eq!(named("sheet3").read(), ("a=2 b=2 c=2".into(), String::new()));
+    named("March").assert_refused(&["no sheet \"March\"", "\"Sheet3\""]);
 }
 
 #[test]
@@ -107,7 +113,7 @@ fn a_cell_that_only_seems_empty_is_refused() {
     let mut merged = sheet("cost", [1.0; 3], "0");
     merged.merge_range(0, 0, 0, 2, "Timings", &Format::new()).unwrap();
     merged.merge_range(4, 2, 5, 2, "5", &Format::new()).unwrap();
-    solve_table("--cost 9", workbook([merged])).assert_refused(&["row 6, column 3", "merged"]);
+    plan(workbook([merged])).cost("9").assert_refused(&["row 6, column 3", "merged"]);
 
     let with_formula = |column, result| {
         let mut sheet = sheet("cost", [1.0; 3], "0");
@@ -115,15 +121,16 @@ fn a_cell_that_only_seems_empty_is_refused() {
         sheet.write(4, column, Formula::new("=C4*2")).unwrap();
         workbook([sheet])
     };
-    solve_table("--cost 9", without_values(with_formula(2, "0")))
+    plan(without_values(with_formula(2, "0")))
+        .cost("9")
         .assert_refused(&["row 5", "no stored value"]);
     assert_read(without_values(with_formula(3, "0")), "a=1 b=1 c=1");
-    assert_read_with_warning(with_formula(2, "0"), "a=1 b=0 c=1", "every formula gives 0");
+    plan(with_formula(2, "0")).assert_refused(&["row 5", "every formula gives 0"]);
 }
 
 #[test]
 fn text_does_not_change_what_a_number_means() {
     let mut sheet = sheet("cost", [1.234; 3], "General");
     sheet.write(3, 2, "0,5").unwrap();
-    solve_table("", workbook([sheet])).assert_refused(&["row 4", "one mark"]);
+    plan(workbook([sheet])).assert_refused(&["row 4", "one mark"]);
 }
