@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use costsect::{Feedback, Objective, Verdict};
 
-use crate::{Amount, Amounts, Formulas, Order, Role, TableOptions};
+use crate::{Amount, Amounts, Formulas, Order, Role, Selector, TableOptions};
 
 /// An amount survives being stored, and a range is never empty.
 pub fn number(text: &str) {
@@ -14,6 +14,18 @@ pub fn number(text: &str) {
     }
     assert!(crate::parse_range(text).map_or(true, |range| !range.is_empty()));
     let _ = crate::parse_duration(text);
+}
+
+/// A measurement that is found is finite, and its unit survives being stored.
+pub fn measurement(output: &str) {
+    let pattern = r"(\S+)\s?\w*".parse().expect("the pattern is valid");
+    for selector in [Selector::Auto, Selector::Name("a"), Selector::Pattern(&pattern)] {
+        if let Ok(found) = selector.find(output) {
+            let unit = &found.measurement.unit;
+            assert!(found.measurement.value.is_finite(), "{}", found.measurement);
+            assert_eq!(crate::MeasureUnit::from(String::from(unit.clone())), *unit);
+        }
+    }
 }
 
 /// A formula gives the same price whether it is a line, a list or a function.

@@ -1,4 +1,5 @@
-//! Amounts, formulas and tables as people write them, and the prices that they give.
+//! Amounts, formulas and tables as people write them, the prices that they give, and the
+//! measurements in what benchmarks print.
 //!
 //! The crate does no I/O, and its [messages](Message) name no flag. The default feature `tables`
 //! reads CSV, workbooks, JSON and JUnit XML.
@@ -28,7 +29,9 @@ mod formula;
 pub mod fuzzing;
 mod hint;
 mod labels;
+mod measurement;
 mod number;
+mod pattern;
 mod pricing;
 mod problem;
 mod quantity;
@@ -49,7 +52,9 @@ pub use self::{
     formula::{Formula, Purpose},
     hint::{ColumnName, ColumnRole, Hint},
     labels::{Labels, hash},
+    measurement::{Found, MeasureUnit, Measurement, MeasurementError, Selector},
     number::{Amount, Notation, parse_duration, parse_position, parse_range},
+    pattern::Pattern,
     pricing::{Counted, Formulas, Series, rounding_note},
     problem::{Candidates, Goal, ProblemInput},
     quantity::{Amounts, Quantity},
