@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use costsect_input::parse_duration;
-use costsect_search::runner::{Statuses, parse_regex, parse_statuses};
+use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser, TypedValueParser};
+use costsect_input::{Pattern, parse_duration};
+use costsect_search::runner::{Statuses, parse_statuses};
 use costsect_search::script;
 use costsect_search::statement::rules::{Meaning, Metric, Rules, Setup};
 
@@ -26,7 +26,8 @@ pub struct ProbeArgs {
     #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
     setup_timeout: Option<Duration>,
 
-    /// Find where a measurement changes: the test's `time`, or the last number in its `output`
+    /// Find where a measurement changes: the test's `time`, or in its `output` a benchmark
+    /// tool's report or else the last number
     #[arg(long, value_name = "KIND", value_parser = ["time", "output"], hide_possible_values = true)]
     metric: Option<String>,
 
@@ -34,11 +35,24 @@ pub struct ProbeArgs {
     #[arg(long, value_name = "RE", value_parser = parse_regex, allow_hyphen_values = true)]
     metric_regex: Option<String>,
 
+    /// Measure this benchmark, where a report has several
+    #[arg(long, value_name = "NAME", conflicts_with = "metric_regex")]
+    metric_name: Option<String>,
+
+    /// Read this file, which the test writes in its folder, and not standard output. It is removed
+    /// before each run
+    #[arg(long, value_name = "FILE", value_parser = NonEmptyStringValueParser::new())]
+    metric_file: Option<String>,
+
+    /// Count a failure only if its output matches, on either stream. Any other is a skip
+    #[arg(long = "match", value_name = "REGEX", value_parser = parse_regex, allow_hyphen_values = true)]
+    failure_pattern: Option<String>,
+
     /// End a test that runs longer than this, such as 90s or 2h
     #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
     timeout: Option<Duration>,
 
-    /// What a time-out means: bad, skip, good or abort [default: abort]
+    /// What a time-out means: bad, skip, good or abort [default: abort; with --metric, bad]
     #[arg(long, value_name = "VERDICT", value_parser = meanings(), hide_possible_values = true)]
     on_timeout: Option<Meaning>,
 
@@ -82,8 +96,8 @@ impl ProbeArgs {
     /// `directory` is where the search runs its command.
     pub fn applied_to(&self, mut rules: Rules, directory: &Path) -> Result<Rules> {
         rules.statuses.extend(self.statuses()?);
+        let had_measured_limit = rules.is_measured() && rules.timeout.is_some();
         rules.timeout = self.timeout.map(|time| time.as_secs_f64()).or(rules.timeout);
-        rules.on_timeout = self.on_timeout.unwrap_or(rules.on_timeout);
         rules.kill_after = self.kill_after.map_or(rules.kill_after, |time| time.as_secs_f64());
         rules.check_ends &= !self.no_check_ends;
         if !self.command.is_empty() && self.command != rules.command {
@@ -95,7 +109,14 @@ impl ProbeArgs {
             return Err(CliError::input("--on-timeout needs a --timeout"));
         }
         rules.setup = self.setup(rules.setup.take())?;
-        rules.metric = self.metric()?.or(rules.metric);
+        rules.metric = self.metric(rules.metric.take())?;
+        if rules.is_measured() && rules.timeout.is_some() && !had_measured_limit {
+            rules.on_timeout = Meaning::Bad;
+        }
+        rules.on_timeout = self.on_timeout.unwrap_or(rules.on_timeout);
+        // An empty pattern takes the pattern away.
+        let pattern = self.failure_pattern.clone().or(rules.failure_pattern.take());
+        rules.failure_pattern = pattern.filter(|pattern| !pattern.is_empty());
         self.workers.apply(&mut rules.workers)?;
         Ok(rules)
     }
@@ -113,15 +134,27 @@ impl ProbeArgs {
         }
     }
 
-    fn metric(&self) -> Result<Option<Metric>> {
-        match (self.metric.as_deref(), self.metric_regex.clone()) {
-            (None, None) => Ok(None),
-            (Some("time"), None) => Ok(Some(Metric::Time)),
-            (Some("time"), Some(_)) => {
-                Err(CliError::input("--metric-regex reads the output, so drop --metric time"))
+    /// A flag that says which number to read keeps the file, and the other way round.
+    fn metric(&self, before: Option<Metric>) -> Result<Option<Metric>> {
+        let (regex, name) = (self.metric_regex.clone(), self.metric_name.clone());
+        let (selects, file) = (regex.is_some() || name.is_some(), self.metric_file.clone());
+        Ok(match (self.metric.as_deref(), before) {
+            (Some("time"), _) if selects || file.is_some() => {
+                return Err(CliError::input(
+                    "--metric-regex, --metric-name and --metric-file read a number that the test \
+                     gives, so drop --metric time",
+                ));
             }
-            (_, regex) => Ok(Some(Metric::Output { regex })),
-        }
+            (Some("time"), _) => Some(Metric::Time),
+            (None, before) if !selects && file.is_none() => before,
+            (None, Some(Metric::Output { regex, name, .. })) if !selects => {
+                Some(Metric::Output { regex, name, file })
+            }
+            (None, Some(Metric::Output { file: old, .. })) => {
+                Some(Metric::Output { regex, name, file: file.or(old) })
+            }
+            _ => Some(Metric::Output { regex, name, file }),
+        })
     }
 
     /// A search may be resumed from another folder, with a script that is only there.
@@ -157,6 +190,10 @@ impl ProbeArgs {
         }
         Ok(meanings)
     }
+}
+
+fn parse_regex(text: &str) -> std::result::Result<String, String> {
+    text.parse::<Pattern>().map(|_| text.into())
 }
 
 fn meanings() -> impl TypedValueParser<Value = Meaning> {

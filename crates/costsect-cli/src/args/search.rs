@@ -47,6 +47,11 @@ pub struct SettingsArgs {
     #[arg(long, value_name = "auto|N", value_parser = parse_confirm, help_heading = "Flaky tests")]
     confirm: Option<Confirm>,
 
+    /// A smaller change of the measurement, or rise of the failure rate, is of no interest, so
+    /// "no difference" comes sooner
+    #[arg(long, value_name = "SHARE", value_parser = parse_share, help_heading = "Flaky tests")]
+    min_change: Option<f64>,
+
     /// Stop as undecided once the search has made this many probes
     #[arg(long, value_name = "N", value_parser = parse_position, help_heading = "Limits")]
     pub max_probes: Option<u64>,
@@ -133,6 +138,7 @@ impl SettingsArgs {
         options.confirm = self.confirm.or(options.confirm);
         options.confidence = self.confidence.or(options.confidence);
         options.setup_cost = self.setup_cost.clone().or(options.setup_cost.take());
+        options.min_change = self.min_change.or(options.min_change);
         options.max_failures = self.max_failures.or(options.max_failures);
         options.max_probes = self.max_probes.or(options.max_probes);
         options.max_seconds = self.max_time.map(|time| time.as_secs_f64()).or(options.max_seconds);
@@ -143,6 +149,9 @@ impl SettingsArgs {
         };
         if self.confidence.is_some() && !statement.is_noisy() && !may_turn_flaky {
             return Err(CliError::input("--confidence needs --flaky, --metric or --confirm"));
+        }
+        if self.min_change.is_some() && !statement.is_noisy() {
+            return Err(CliError::input("--min-change needs --metric or --flaky"));
         }
         if statement.prices.cumulative && statement.commits().is_some() {
             return Err(CliError::input("a commit is built by itself, so drop --cumulative"));
@@ -245,6 +254,16 @@ fn parse_confirm(text: &str) -> std::result::Result<Confirm, &'static str> {
         return Ok(Confirm::Auto);
     }
     text.parse().map(Confirm::Times).map_err(|_| "give auto, or a number of runs such as 0 or 3")
+}
+
+/// `0.05` or `5%`. A bare `5` could mean either 5% or 500%.
+fn parse_share(text: &str) -> std::result::Result<f64, String> {
+    let share = match text.trim().strip_suffix('%') {
+        Some(percent) => format!("{}e-2", percent.trim()).parse().ok(),
+        None => text.trim().parse().ok().filter(|&share| share < 1.0),
+    };
+    let share = share.filter(|&share: &f64| share > 0.0 && share.is_finite());
+    share.ok_or_else(|| format!("{text:?} is no share above zero: write one such as 5% or 0.05"))
 }
 
 fn parse_rates(text: &str) -> std::result::Result<Noise, String> {

@@ -18,7 +18,11 @@ fn a_lone_column_holds_labels_and_every_row_is_a_candidate() {
     for (row, culprit) in VERSIONS.into_iter().enumerate() {
         sandbox.write("broken", VERSIONS[row..].join("\n"));
         let run = sandbox.costsect("run --costs versions --json -- ./test {}");
-        assert_eq!(run.assert_found(culprit).stderr.contains("warning: nothing passed"), row == 0);
+        if row == 0 {
+            run.assert_status(3);
+        } else {
+            run.assert_found(culprit);
+        }
     }
 }
 
@@ -40,8 +44,11 @@ fn rows_have_their_own_prices_and_so_do_the_ends() {
     let sandbox = Sandbox::new();
     sandbox.write("rows.csv", "version,cost\na,1\nb,20\nc,300\nd,4000\n");
     let spent = |flags: &str, test: &str| {
-        sandbox.costsect(&format!("run --costs rows.csv {flags} --json -- test {{}} {test}")).json()
-            ["spent"]["cost"]
+        sandbox
+            .costsect(&format!(
+                "run --costs rows.csv {flags} --confirm 0 --json -- test {{}} {test}"
+            ))
+            .json()["spent"]["cost"]
             .clone()
     };
     assert_eq!(spent("--good b", "= b"), 320);
@@ -50,12 +57,54 @@ fn rows_have_their_own_prices_and_so_do_the_ends() {
 }
 
 #[test]
+fn a_rows_setup_is_paid_on_moving_to_it() {
+    let sandbox = Sandbox::new();
+    sandbox.write("rows.csv", "version,build,run\na,1000,1\nb,,1\nc,10,1\n");
+    let search = "run --costs rows.csv --good a --setup-cost-column build --cost-column run";
+    sandbox
+        .costsect(&format!("{search} -- false"))
+        .assert_refused(&["candidate 2", "--setup-cost"]);
+    let flags = "--setup-cost 100 --confirm 2 --json -- test {} != c";
+    let result = sandbox.costsect(&format!("{search} {flags}")).json();
+    let probes = result["probes"].as_array().unwrap();
+    let moves = Vec::from_iter(probes.chunk_by(|a, b| a["candidate"] == b["candidate"]));
+    let setup = |stay: &&[Value]| if stay[0]["candidate"] == "b" { 100 } else { 10 };
+    assert!(moves.len() < probes.len());
+    assert_eq!(result["spent"]["cost"], moves.iter().map(setup).sum::<usize>() + probes.len());
+}
+
+#[test]
+fn a_commits_setup_comes_from_its_row_or_from_the_formula() {
+    let (sandbox, hashes) = Sandbox::with_history(3);
+    sandbox.write("../cached.csv", format!("commit,setup_cost\n{},0\n", hashes[2]));
+    let flags = "--costs ../cached.csv --setup-cost 1h --cost 1m --confirm 0 --no-check-ends";
+    let test = format!("test {{}} = {}", hashes[1]);
+    let run = sandbox.costsect(&format!("git --good {} {flags} --json -- {test}", hashes[0]));
+    assert_eq!(run.assert_found(&*hashes[2]).json()["spent"]["cost"], 60 + 3660);
+}
+
+#[test]
+fn versions_that_fall_need_both_ends_or_an_order() {
+    let sandbox = versions();
+    sandbox.write("versions", "3.0\n2.1\n2.0\n1.1\n1.0\n");
+    sandbox.write("broken", "3.0\n2.1\n1.0\n");
+    let search = |flags: &str| {
+        sandbox.costsect(&format!("run --list versions --good 1.1 {flags} --json -- ./test {{}}"))
+    };
+    search("").assert_refused(&["newest", "--order version"]);
+    search("--bad 3.0").assert_found("2.1");
+    search("--order version").assert_found("2.1");
+    search("--order file").assert_found("1.0");
+}
+
+#[test]
 fn a_cumulative_probe_gets_the_rows_up_to_its_own() {
     let sandbox = Sandbox::new();
     sandbox.write("rows.json", r#"{"a b": 1, "c": 2, "d": 4, "e": 8}"#);
     sandbox.script("test", r#"tail -1 "$COSTSECT_PREFIX" | grep -qx "$1" || exit 255; ! grep -qx d "$COSTSECT_PREFIX""#);
-    let run =
-        sandbox.costsect("run --costs rows.json --cumulative --setup-cost 100 --json -- ./test {}");
+    let run = sandbox.costsect(
+        "run --costs rows.json --cumulative --setup-cost 100 --confirm 0 --json -- ./test {}",
+    );
     assert_eq!(run.assert_found("d").json()["last_good"], "c");
     assert_eq!(run.json()["spent"]["cost"], 103 + 107);
 }
@@ -68,7 +117,7 @@ fn rows_without_labels_go_by_their_numbers() {
         .assert_found(3);
     sandbox
         .costsect_with_input("run --costs - --bad 9 -- true", "cost\n5\n1\n")
-        .assert_refused(&["--bad", "9"]);
+        .assert_refused(&["the bad end", "9"]);
 }
 
 #[test]
@@ -77,7 +126,7 @@ fn labels_reach_the_command_as_they_are_and_never_the_terminal() {
     let label = "$(touch owned); `id` 'a' * {} \u{1b}[31m";
     sandbox.write("labels.csv", format!("label\nfirst\n\"{label}\"\n"));
     sandbox.script("test", r#"printf '%s|%s' "$1" "$COSTSECT_PROBE" > seen; [ "$1" = "<first>" ]"#);
-    let run = sandbox.costsect("run --costs labels.csv -- ./test <{}>");
+    let run = sandbox.costsect("run --costs labels.csv --confirm 0 -- ./test <{}>");
     assert!(!run.text().contains('\u{1b}') && !run.stderr.contains('\u{1b}'));
     assert_eq!(sandbox.read("seen"), format!("<{label}>|{label}"));
     assert!(!sandbox.path("owned").exists());
@@ -86,7 +135,9 @@ fn labels_reach_the_command_as_they_are_and_never_the_terminal() {
 #[test]
 fn a_list_that_cannot_be_searched_is_refused() {
     let sandbox = versions();
-    sandbox.costsect("run --costs versions --good 1.1 -- true").assert_refused(&["--good", "1.1"]);
+    sandbox
+        .costsect("run --costs versions --good 1.1 -- true")
+        .assert_refused(&["the good end", "1.1"]);
     sandbox.costsect("run --costs versions --good 3 -- true").assert_refused(&["the same"]);
     sandbox
         .costsect_with_input("run --costs - -- true", "a\nb\na\n")
@@ -97,7 +148,7 @@ fn a_list_that_cannot_be_searched_is_refused() {
 /// What `run` and then `start` find, when the labels in `bad` fail.
 fn found_both_ways(sandbox: &Sandbox, flags: &str, bad: &[&str]) -> [Value; 2] {
     sandbox.write("broken", bad.join("\n"));
-    let run = sandbox.costsect(&format!("run {flags} --json -- ./test {{}}")).json();
+    let run = sandbox.costsect(&format!("run {flags} --confirm 0 --json -- ./test {{}}")).json();
     let mut now = sandbox.costsect(&format!("start {flags} --json")).json();
     while let Some(next) = now["next"][0].as_str() {
         let verdict = if bad.contains(&next) { "bad" } else { "good" };

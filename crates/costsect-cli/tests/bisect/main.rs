@@ -13,6 +13,7 @@ mod manual;
 mod noise;
 mod numbers;
 mod outcome;
+mod outputs;
 mod recipes;
 mod repository;
 mod sandbox;

@@ -41,7 +41,7 @@ fn for_flaky_tests_and_benchmarks() {
 
 #[test]
 fn for_probes() {
-    check("docs/probes.md", 1);
+    check("docs/probes.md", 2);
 }
 
 #[test]

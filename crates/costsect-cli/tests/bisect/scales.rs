@@ -105,13 +105,13 @@ fn dates_are_passed_on_as_they_were_written() {
 }
 
 #[test]
-fn dates_in_bare_digits_are_numbers_unless_a_step_is_given() {
+fn dates_in_bare_digits_need_a_step() {
     let (sandbox, search) = (Sandbox::new(), "run --good 20260101 --bad 20260630 --json");
     let test = "-- test {} -lt 20260250";
-    sandbox
-        .costsect(&format!("{search} {test}"))
-        .assert_found(20260250)
-        .assert_says(&["--step 1d"]);
+    sandbox.costsect(&format!("{search} {test}")).assert_refused(&["--step 1d", "20260101e0"]);
+    sandbox.costsect("run --good 202601011200 -- true").assert_refused(&["could be a date"]);
+    let numbers = search.replace("20260101", "20260101e0");
+    sandbox.costsect(&format!("{numbers} {test}")).assert_found(20260250);
     let run = sandbox.costsect(&format!("{search} --step 1d {test}"));
     assert_eq!(run.assert_found("20260301").json()["last_good"], "20260228");
 }
@@ -136,7 +136,7 @@ fn a_scale_that_makes_no_sense_is_refused() {
         ("--good 1.5 --bad 1.5 --tolerance 0.1", "the same"),
         ("--good 2026-01-01 --bad 2026-02-30", "no date"),
         ("--good 2026-01-01 --bad 2026-02-01 --step 1m", "1mo"),
-        ("--good 2026-01-01 --bad 2026-02-01 --step 0d", "--step"),
+        ("--good 2026-01-01 --bad 2026-02-01 --step 0d", "the step"),
         ("--good 01/02/2026 --bad 03/04/2026", "2026-01-31"),
         ("--good 0 --bad 9 --limit 5", "--limit"),
         ("--good 0 --bad 9 --step 1d", "for dates"),

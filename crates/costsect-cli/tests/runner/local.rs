@@ -135,7 +135,12 @@ fn what_is_no_measurement_has_its_cause_named() {
         assert_eq!(probes.iter().filter(|probe| probe["value"].is_number()).count(), 1);
     }
     let run = here().search("run --good 0 --bad 99 --metric-regex 'x(.)' BACKEND -- echo 1");
-    assert!(run.assert_status(1).assert_says(&["matches --metric-regex"]).probes().is_empty());
+    assert!(
+        run.assert_status(1)
+            .assert_says(&["nothing matches", "--metric-regex"])
+            .probes()
+            .is_empty()
+    );
 }
 
 #[test]

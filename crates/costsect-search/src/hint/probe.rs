@@ -13,4 +13,16 @@ pub enum ProbeHint {
     GiveFarEnd,
     /// List the candidates, which are neither numbers nor dates.
     ListCandidates,
+    /// Give this exit status a meaning.
+    AllowStatus(u8),
+    /// Give a time-out a meaning, or allow more time.
+    AllowTimeOut,
+    /// Name one of a report's benchmarks.
+    NameBenchmark,
+    /// Give a pattern that finds the measurement, or another test.
+    LocateNumber,
+    /// The same in a new search, since the measurements so far are of no use.
+    StartOverWithPattern,
+    /// Skip the candidate, if it alone is at fault.
+    SkipCandidate,
 }

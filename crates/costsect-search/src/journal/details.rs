@@ -4,7 +4,7 @@
 
 use std::path::PathBuf;
 
-use costsect_input::{Formulas, Goal};
+use costsect_input::{Formulas, Goal, MeasureUnit};
 use serde::{Deserialize, Serialize};
 
 use crate::statement::{Candidates, Options, Statement, stored_path};
@@ -22,9 +22,23 @@ pub struct RunDetails {
     /// The name of its log, in the [folder](super::log_folder) beside the journal.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub log: Option<String>,
-    /// Whether the value is a duration.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    /// The unit of the value. Journals before version 3, and those of programs, have none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unit: Option<MeasureUnit>,
+    /// How those older journals say that the value is a duration.
+    #[serde(skip_serializing)]
     pub is_seconds: bool,
+    /// The benchmark tool whose report had the value.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tool: Option<String>,
+}
+
+impl RunDetails {
+    /// The unit of the value, as far as the journal tells.
+    pub fn unit(&self) -> MeasureUnit {
+        let unstated = if self.is_seconds { MeasureUnit::Seconds } else { MeasureUnit::Plain };
+        self.unit.clone().unwrap_or(unstated)
+    }
 }
 
 /// Why a search stopped before its end.

@@ -198,9 +198,10 @@ impl Outcome {
         })
     }
 
-    /// Whether the measurements are durations.
-    pub fn is_timed(&self) -> bool {
-        self.runs().any(|run| run.details.is_seconds)
+    /// The unit of the measurements.
+    pub fn measure_unit(&self) -> costsect_input::MeasureUnit {
+        let mut units = self.runs().map(|run| run.details.unit());
+        units.find(|unit| *unit != Default::default()).unwrap_or_default()
     }
 }
 

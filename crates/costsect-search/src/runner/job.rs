@@ -1,6 +1,7 @@
 //! What goes into a runner, and what comes out.
 
 use costsect_bisect::{Reading, Worker};
+use costsect_input::{MeasureUnit, Measurement};
 
 use crate::error::Error;
 use crate::hint::Message;
@@ -57,8 +58,8 @@ pub enum JobEnd {
     Reading {
         /// A value is always finite.
         reading: Reading,
-        /// Whether a value is a duration.
-        is_seconds: bool,
+        /// What a value is, and where it was read.
+        origin: Option<Origin>,
         /// Why it is a skip, as in "the setup exited with status 2", unless the test asked for one.
         cause: Option<String>,
     },
@@ -77,8 +78,26 @@ pub enum JobEnd {
     Undo,
 }
 
+/// What a value is, and where it was read. Values of different origins are never compared.
+#[derive(Clone, Debug)]
+pub struct Origin {
+    /// What it counts.
+    pub unit: MeasureUnit,
+    /// The benchmark tool whose report it was in, if any.
+    pub tool: Option<&'static str>,
+    /// If it was merely the last number of an output, a hash of all the numbers there.
+    pub all_numbers: Option<u64>,
+}
+
+impl From<Measurement> for JobEnd {
+    fn from(Measurement { value, unit }: Measurement) -> JobEnd {
+        let origin = Some(Origin { unit, tool: None, all_numbers: None });
+        JobEnd::Reading { reading: Reading::Value(value), origin, cause: None }
+    }
+}
+
 impl From<Reading> for JobEnd {
     fn from(reading: Reading) -> JobEnd {
-        JobEnd::Reading { reading, is_seconds: false, cause: None }
+        JobEnd::Reading { reading, origin: None, cause: None }
     }
 }

@@ -141,7 +141,6 @@ impl Log {
     }
 
     /// All of the test's output, or only [`Log::test_tail`] if the file has been lost.
-    #[allow(dead_code)]
     pub fn test_output(&self) -> Box<dyn Read + '_> {
         let tail = self.test_tail();
         let from_file = || {

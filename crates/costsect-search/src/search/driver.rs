@@ -9,6 +9,7 @@ use costsect_bisect::{
     Worker,
 };
 
+use super::measurements::Measurements;
 use super::{Search, draft_undo};
 use crate::error::{Error, ErrorKind, Result};
 use crate::hint::Message;
@@ -111,6 +112,7 @@ impl Search {
             cancelling: Vec::new(),
             last_loss: None,
             aborted: None,
+            measurements: Measurements::default(),
         };
         let finding = driver.run(pending);
         let aborted = driver.aborted;
@@ -160,6 +162,7 @@ struct Driver<'a> {
     cancelling: Vec<u32>,
     last_loss: Option<Message>,
     aborted: Option<Abort>,
+    measurements: Measurements,
 }
 
 impl Driver<'_> {
@@ -297,7 +300,11 @@ impl Driver<'_> {
                 }
                 return Err(error);
             }
-            JobEnd::Reading { reading, .. } => {
+            JobEnd::Reading { reading, ref origin, .. } => {
+                if origin.is_some() {
+                    let checked = self.measurements.check_comparable(self.search, &details);
+                    checked.map_err(|error| Error { kind: ErrorKind::Unfinished, ..error })?;
+                }
                 let doubtful = self.search.statement.rules.doubtful_status(result.status);
                 let mut observation = Observation::new(candidate, reading)
                     .by(result.worker)
@@ -308,7 +315,13 @@ impl Driver<'_> {
                     let kind = failure::kind(result.status, &result.output, &result.candidate);
                     observation = observation.failing_as(kind);
                 }
-                self.search.record(observation.into(), &details)
+                let recorded = self.search.record(observation.into(), &details);
+                match (reading, origin) {
+                    (Reading::Value(value), Some(origin)) if recorded.is_ok() => {
+                        self.measurements.check_varies(self.search, value, origin)
+                    }
+                    _ => recorded,
+                }
             }
             JobEnd::Cancelled => {
                 self.search.record(Event::Cancelled(result.worker, candidate, timing), &details)
@@ -318,6 +331,7 @@ impl Driver<'_> {
                 self.forget_probe()
             }
             JobEnd::Undo => {
+                self.measurements = Measurements::default();
                 let reporter = &self.search.reporter;
                 match draft_undo(&mut self.search.journal) {
                     Ok(subject) => reporter.note(format!("Withdrew the verdict on {subject}.")),
@@ -376,10 +390,14 @@ impl Driver<'_> {
 }
 
 fn details(result: &JobResult) -> RunDetails {
+    let origin =
+        if let JobEnd::Reading { origin, .. } = &result.kind { origin.as_ref() } else { None };
     RunDetails {
         status: result.status,
         timed_out: result.timed_out,
         log: Some(result.log.clone()).filter(|log| !log.is_empty()),
-        is_seconds: matches!(result.kind, JobEnd::Reading { is_seconds: true, .. }),
+        unit: origin.map(|origin| origin.unit.clone()),
+        tool: origin.and_then(|origin| origin.tool).map(String::from),
+        ..RunDetails::default()
     }
 }

@@ -4,6 +4,7 @@
 //! step loads it, tells it one event and asks for advice, just as the `driver` does in a loop.
 
 mod driver;
+mod measurements;
 mod program;
 mod verdicts;
 

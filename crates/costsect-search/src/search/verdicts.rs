@@ -5,6 +5,7 @@ use costsect_bisect::{Candidate, CandidateSet, Event, Finding, Observation, Read
 use costsect_input::printable;
 
 use super::Search;
+use super::measurements::Measurements;
 use crate::catalog::Catalog;
 use crate::error::{Error, Result};
 use crate::hint::SearchHint;
@@ -19,7 +20,7 @@ impl Search {
         details: &RunDetails,
     ) -> Result<bool> {
         if matches!(reading, Reading::Value(_)) {
-            self.check_unit(details.is_seconds)?;
+            Measurements::default().check_comparable(self, details)?;
         }
         if reading != Reading::Skip && self.readings(candidate).eq([Reading::Skip]) {
             self.tell(Event::Withdrawn(candidate), &RunDetails::default())?;
@@ -74,23 +75,6 @@ impl Search {
             self.reporter.note(format!("dropped {count} doubtful verdict{plural}"));
         }
         Ok(())
-    }
-
-    /// After `12ms`, a bare `13` would be read as a thousand times as much.
-    fn check_unit(&self, is_seconds: bool) -> Result<()> {
-        let is_measurement =
-            |it: &&Record| matches!(it.entry(), Entry::Probe { value: Some(_), .. });
-        let earlier = self.journal.standing().into_iter().find(is_measurement);
-        let earlier = earlier.map(Record::fields::<RunDetails>).transpose()?;
-        match (earlier.map(|details| details.is_seconds), is_seconds) {
-            (Some(true), false) => Err(Error::input(
-                "the earlier measurements are durations, so give this one a unit, as in 12.1ms",
-            )),
-            (Some(false), true) => Err(Error::input(
-                "the earlier measurements are bare numbers, so leave out the unit of this one",
-            )),
-            _ => Ok(()),
-        }
     }
 
     fn readings(&self, candidate: Candidate) -> impl Iterator<Item = Reading> {

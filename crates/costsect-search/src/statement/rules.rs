@@ -28,6 +28,9 @@ pub struct Rules {
     pub setup: Option<Setup>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub metric: Option<Metric>,
+    /// A regular expression that a failure's output must match, or else it is a skip.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub failure_pattern: Option<String>,
     #[serde(default, skip_serializing_if = "Placement::is_default")]
     pub workers: Placement,
 }
@@ -53,8 +56,19 @@ pub struct Setup {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Metric {
+    /// How long the test takes.
     Time,
-    Output { regex: Option<String> },
+    /// A number that the test prints or writes: see [`costsect_input::Selector`].
+    Output {
+        /// A regular expression that finds it.
+        regex: Option<String>,
+        /// Its benchmark, in a report that has several.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        name: Option<String>,
+        /// The file that holds it, from the test's folder, unless standard output does.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        file: Option<String>,
+    },
 }
 
 /// Where probes run, and how many at once.
@@ -99,6 +113,7 @@ impl Default for Rules {
             check_ends: true,
             setup: None,
             metric: None,
+            failure_pattern: None,
             workers: Placement::default(),
         }
     }
@@ -144,11 +159,14 @@ impl Rules {
 
     /// The file, from the test's folder, to which the test writes its measurement.
     pub(crate) fn report_file(&self) -> Option<&str> {
-        None
+        match &self.metric {
+            Some(Metric::Output { file, .. }) => file.as_deref(),
+            Some(Metric::Time) | None => None,
+        }
     }
 
     pub(crate) fn reads_output(&self) -> bool {
-        matches!(self.metric, Some(Metric::Output { .. }))
+        matches!(self.metric, Some(Metric::Output { file: None, .. }))
     }
 
     /// How long a probe has between SIGTERM and SIGKILL.

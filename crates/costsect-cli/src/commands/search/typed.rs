@@ -37,9 +37,7 @@ impl Typed {
                 "u" | "undo" => return Ok(JobEnd::Undo),
                 "q" | "quit" => return Err(Error::unfinished("stopped before the answer")),
                 "s" | "skip" => Some(Reading::Skip.into()),
-                _ if self.is_measured => parse_value(&line).ok().map(|(value, is_seconds)| {
-                    JobEnd::Reading { reading: Reading::Value(value), is_seconds, cause: None }
-                }),
+                _ if self.is_measured => parse_value(&line).ok().map(JobEnd::from),
                 "g" | "good" | "p" | "pass" | "old" => Some(Reading::Pass.into()),
                 "b" | "bad" | "f" | "fail" | "new" => Some(Reading::Fail.into()),
                 _ => None,
@@ -72,7 +70,7 @@ impl Runner for Typed {
         let kind = match prepared {
             Ok(_) => self.ask().unwrap_or_else(JobEnd::Error),
             Err(PrepareError::Skip(cause)) => {
-                JobEnd::Reading { reading: Reading::Skip, is_seconds: false, cause: Some(cause) }
+                JobEnd::Reading { reading: Reading::Skip, origin: None, cause: Some(cause) }
             }
             Err(PrepareError::Candidate(cause)) => {
                 JobEnd::Error(cause.hint(RunnerHint::Skip(candidate.clone())))

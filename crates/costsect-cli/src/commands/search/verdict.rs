@@ -1,7 +1,7 @@
 //! `good`, `bad`, `measured`, `skip` and `undo`.
 
 use costsect_bisect::{Candidate, Reading, Worker};
-use costsect_input::parse_duration;
+use costsect_input::{MeasureUnit, Measurement};
 use costsect_search::git::checkout;
 use costsect_search::journal::{Access, RunDetails};
 use costsect_search::statement::Statement;
@@ -26,9 +26,9 @@ pub struct Args {
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:\n  costsect measured 1042\n  costsect measured 12.1ms v2.3")]
 pub struct MeasuredArgs {
-    /// A number, or a duration such as 12.1ms
+    /// A number, perhaps with a unit, as in 12.1ms or 990MB
     #[arg(value_parser = parse_value, allow_negative_numbers = true)]
-    value: (f64, bool),
+    value: Measurement,
 
     #[command(flatten)]
     subject: Args,
@@ -55,20 +55,22 @@ pub struct UndoArgs {
 }
 
 pub fn good(args: Args) -> Result<()> {
-    give(&args, Reading::Pass, false)
+    give(&args, Reading::Pass, None)
 }
 
 pub fn bad(args: Args) -> Result<()> {
-    give(&args, Reading::Fail, false)
+    give(&args, Reading::Fail, None)
 }
 
-pub fn measured(MeasuredArgs { value: (value, is_seconds), subject }: MeasuredArgs) -> Result<()> {
-    give(&subject, Reading::Value(value), is_seconds)
+pub fn measured(
+    MeasuredArgs { value: Measurement { value, unit }, subject }: MeasuredArgs,
+) -> Result<()> {
+    give(&subject, Reading::Value(value), Some(unit))
 }
 
 pub fn skip(SkipArgs { candidates, step }: SkipArgs) -> Result<()> {
     if candidates.is_empty() {
-        return give(&Args { candidate: None, step }, Reading::Skip, false);
+        return give(&Args { candidate: None, step }, Reading::Skip, None);
     }
     let mut search = step.place.search(Access::Step)?;
     let counts = candidates.iter().map(|text| Ok(search.skip(text, true)?.len()));
@@ -86,7 +88,7 @@ pub fn undo(UndoArgs { step }: UndoArgs) -> Result<()> {
     step::advance(&mut Search::open(statement, journal, terminal::reporter())?, step.json)
 }
 
-fn give(args: &Args, reading: Reading, is_seconds: bool) -> Result<()> {
+fn give(args: &Args, reading: Reading, unit: Option<MeasureUnit>) -> Result<()> {
     let (journal, statement) = args.step.place.open(Access::Step)?;
     let mut catalog = Catalog::of(&statement, terminal::reporter())?;
     let name =
@@ -97,13 +99,15 @@ fn give(args: &Args, reading: Reading, is_seconds: bool) -> Result<()> {
     let mut search = Search::with_catalog(statement, catalog, journal, terminal::reporter())?;
     let candidate = named.map_or_else(|| proposed(&mut search), Ok)?;
 
-    let is_news =
-        search.give(candidate, reading, &RunDetails { is_seconds, ..RunDetails::default() })?;
+    let details = RunDetails { unit, ..RunDetails::default() };
+    let is_news = search.give(candidate, reading, &details)?;
     search.journal.flush()?;
     let said = match reading {
         Reading::Pass => "good".into(),
         Reading::Fail => "bad".into(),
-        Reading::Value(value) | Reading::AtLeast(value) => words::measurement(value, is_seconds),
+        Reading::Value(value) | Reading::AtLeast(value) => {
+            words::measurement(value, &details.unit())
+        }
         Reading::Skip => "skipped".into(),
     };
     let verb = if is_news { "Recorded" } else { "Known already" };
@@ -136,12 +140,7 @@ fn no_candidate(statement: &Statement, name: &str) -> CliError {
 }
 
 /// A measurement, and whether it is a duration in seconds.
-pub(super) fn parse_value(text: &str) -> std::result::Result<(f64, bool), String> {
-    match (text.trim().parse::<f64>(), parse_duration(text)) {
-        (Ok(number), _) if number.is_finite() => Ok((number, false)),
-        (Err(_), Ok(time)) => {
-            Ok((time.as_secs_f64(), text.contains(|c: char| c.is_alphabetic() || c == ':')))
-        }
-        _ => Err(format!("{text:?} is no measurement: write one such as 1042, -0.5 or 12.1ms")),
-    }
+pub(super) fn parse_value(text: &str) -> std::result::Result<Measurement, String> {
+    let refusal = |_| format!("{text:?} is no measurement: write one such as 1042, -0.5 or 12.1ms");
+    text.parse().map_err(refusal)
 }

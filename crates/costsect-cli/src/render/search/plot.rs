@@ -6,8 +6,6 @@
 use costsect_bisect::{Candidate, Reading};
 use costsect_search::{Outcome, Search};
 
-use super::words;
-
 const WIDTH: usize = 60;
 const HEIGHT: usize = 6;
 
@@ -36,11 +34,10 @@ pub fn lines(search: &Search, outcome: &Outcome, culprit: Option<Candidate>) -> 
         return Vec::new();
     }
 
-    let label = |level: f64| match is_measured {
-        true => words::measurement(level, outcome.is_timed()),
-        false => format!("{:.0}% fail", 100.0 * level),
+    let [top, bottom] = match is_measured {
+        true => costsect_input::Measurement::contrast([high, low], &outcome.measure_unit()),
+        false => [high, low].map(|level| format!("{:.0}% fail", 100.0 * level)),
     };
-    let (top, bottom) = (label(high), label(low));
     let margin = top.chars().count().max(bottom.chars().count()) + 4;
     let row = |height: usize| {
         let is_here = |level: f64| {

@@ -111,8 +111,11 @@ impl Watcher for Progress {
         let (number, line) = self.running.remove(&result.worker.id()).unwrap_or_default();
         drop(line);
         let said = match &result.kind {
-            &JobEnd::Reading { reading: Reading::Value(value), is_seconds, .. } => {
-                format!("measured {}", paint(style::STRONG, words::measurement(value, is_seconds)))
+            JobEnd::Reading { reading: Reading::Value(value), origin: Some(origin), .. } => {
+                format!(
+                    "measured {}",
+                    paint(style::STRONG, words::measurement(*value, &origin.unit))
+                )
             }
             JobEnd::Reading { reading: Reading::AtLeast(_), .. } => "too slow to measure".into(),
             JobEnd::Reading { reading, .. } => {

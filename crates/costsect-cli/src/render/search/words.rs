@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use costsect_bisect::journal::Verdict;
 use costsect_bisect::{Change, Probe, Purpose, Role, Spending, Suspect};
-use costsect_input::Unit;
+use costsect_input::{MeasureUnit, Measurement, Unit};
 use costsect_search::journal::RunDetails;
 use costsect_search::{Outcome, Search};
 
@@ -61,19 +61,14 @@ pub fn suspects(search: &Search, suspects: &[Suspect]) -> String {
     each.collect::<Vec<_>>().join(", ")
 }
 
-pub fn measurement(value: f64, is_seconds: bool) -> String {
-    let units = [(1.0, "s"), (1e-3, "ms"), (1e-6, "µs"), (1e-9, "ns")];
-    let unit = units.into_iter().find(|(size, _)| is_seconds && value.abs() >= *size);
-    let (size, unit) = unit.map_or((1.0, String::new()), |(size, unit)| (size, format!(" {unit}")));
-    let whole_digits = libm::log10((value / size).abs()).floor().max(-12.0) as i32 + 1;
-    let decimals =
-        if value.fract() == 0.0 && unit.is_empty() { 0 } else { (3 - whole_digits).max(0) };
-    format!("{:.*}{unit}", decimals as usize, value / size)
+pub fn measurement(value: f64, unit: &MeasureUnit) -> String {
+    Measurement { value, unit: unit.clone() }.to_string()
 }
 
 /// A verdict, or a measurement.
 pub fn reading(verdict: Verdict, value: Option<f64>, details: &RunDetails) -> String {
-    match (verdict, value.map(|value| measurement(value, details.is_seconds))) {
+    match (verdict, value.map(|value| measurement(value, &details.unit()))) {
+        (Verdict::AtLeast, _) if details.status.is_some() => "failed".into(),
         (Verdict::AtLeast, _) => "timed out".into(),
         (_, Some(value)) => value,
         (_, None) => verdict.to_string(),
@@ -86,7 +81,7 @@ pub fn change(search: &Search, outcome: &Outcome, change: Change) -> String {
     if !search.statement.is_measured() {
         return format!("{:.0}% before, {:.0}% after", 100.0 * before, 100.0 * after);
     }
-    let [from, to] = [before, after].map(|level| measurement(level, outcome.is_timed()));
+    let [from, to] = Measurement::contrast([before, after], &outcome.measure_unit());
     let rise = 100.0 * (after - before) / before.abs();
     let rise = rise
         .is_finite()

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use costsect_bisect::{Candidate, Change, Reading};
+use costsect_input::MeasureUnit;
 use costsect_search::{Outcome, Search};
 
 use super::axis::{Axis, rounded};
@@ -51,9 +52,9 @@ impl Readings {
         let is_measured = search.statement.is_measured();
         let tallies = tallies(search);
         let is_repeated = tallies.iter().any(|tally| tally.runs() > 1);
-        let is_timed = outcome.is_timed();
+        let unit = outcome.measure_unit();
         let write = |level: f64| match is_measured {
-            true => words::measurement(level, is_timed),
+            true => words::measurement(level, &unit),
             false => format!("{:.0}%", 100.0 * level),
         };
         // A candidate, its level, and how many runs that stands for.
@@ -79,7 +80,7 @@ impl Readings {
             title: format!("{}: {}", search.catalog.short_name(candidate), write(level)),
         };
         let rules = match is_measured {
-            true => round_levels(low, high, is_timed),
+            true => round_levels(low, high, &unit),
             false => [0.0, 0.25, 0.5, 0.75, 1.0].map(|level| (level, write(level))).into(),
         };
         Some(Readings {
@@ -145,10 +146,8 @@ fn scale(mut values: Vec<f64>, levels: Option<[f64; 2]>) -> Option<(f64, f64)> {
 }
 
 /// A few round levels from `low` to `high`, all written in one unit.
-fn round_levels(low: f64, high: f64, is_seconds: bool) -> Vec<(f64, String)> {
-    let units = [(1.0, " s"), (1e-3, " ms"), (1e-6, " µs"), (1e-9, " ns")];
-    let fitting = units.into_iter().find(|(size, _)| is_seconds && high >= *size);
-    let (size, unit) = fitting.unwrap_or((1.0, ""));
+fn round_levels(low: f64, high: f64, unit: &MeasureUnit) -> Vec<(f64, String)> {
+    let (size, symbol) = unit.multiple_for(high);
     let wanted = (high - low) / size / 6.0;
     let exponent = libm::log10(wanted).floor();
     let steps = [1.0, 2.0, 5.0, 10.0].map(|factor| factor * libm::exp10(exponent));
@@ -157,7 +156,7 @@ fn round_levels(low: f64, high: f64, is_seconds: bool) -> Vec<(f64, String)> {
     let levels = (0..=6).map(|index| ((low / size / step).ceil() + f64::from(index)) * step);
     let write = |level: f64| match level.abs() {
         size if size >= 1e8 || decimals > 6 => format!("{level:.3e}"),
-        _ => format!("{level:.decimals$}{unit}"),
+        _ => format!("{level:.decimals$} {symbol}").trim_end().into(),
     };
     levels.filter(|level| level * size <= high).map(|level| (level * size, write(level))).collect()
 }
@@ -168,11 +167,14 @@ mod tests {
 
     #[test]
     fn an_axis_has_round_levels_in_one_unit() {
-        let labels = |low, high, is_seconds| {
-            Vec::from_iter(round_levels(low, high, is_seconds).into_iter().map(|level| level.1))
+        let labels = |low, high, unit| {
+            Vec::from_iter(round_levels(low, high, &unit).into_iter().map(|level| level.1))
         };
-        assert_eq!(labels(0.0007, 0.0015, true), ["0.8 ms", "1.0 ms", "1.2 ms", "1.4 ms"]);
-        assert_eq!(labels(-12.0, 19.0, false), ["-10", "0", "10"]);
-        assert_eq!(labels(1000.05, 1000.36, false), ["1000.1", "1000.2", "1000.3"]);
+        assert_eq!(
+            labels(0.0007, 0.0015, MeasureUnit::Seconds),
+            ["0.8 ms", "1.0 ms", "1.2 ms", "1.4 ms"]
+        );
+        assert_eq!(labels(-12.0, 19.0, MeasureUnit::Plain), ["-10", "0", "10"]);
+        assert_eq!(labels(1000.05, 1000.36, MeasureUnit::Plain), ["1000.1", "1000.2", "1000.3"]);
     }
 }
