@@ -28,7 +28,34 @@ for (const width of WIDTHS) {
       ));
   }
 
-  test(`a parallel search of a list has a row for each worker, and its names stay text: ${width} px`, () =>
+  test(`large measurements have an axis whose labels differ and fit: ${width} px`, () =>
+    withSearch(
+      "--good 0 --bad 20 --metric output",
+      `${COUNT_RUNS}; echo $((1250000000 + runs % 7 + 200 * (COSTSECT_PROBE >= 7)))`,
+      async (page) => {
+        const labels = page.locator("#readings .rule + text");
+        const texts = await labels.allTextContents();
+        assert.ok(texts.length > 2 && new Set(texts).size === texts.length, `${texts}`);
+        const [label, panel] = [labels.first(), page.locator("#readings .panel")];
+        assert.ok(Number((await label.boundingBox())?.x) > Number((await panel.boundingBox())?.x));
+      },
+      width,
+    ));
+
+  test(`a search that stopped fits the screen, with its advice and its prices: ${width} px`, () =>
+    withSearch(
+      "--good 0 --bad 100 --setup true --setup-cost 5",
+      "test $COSTSECT_PROBE -gt 40 && exit 1; exit 200",
+      async (page) => {
+        assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
+        assert.match(await page.innerText("h1"), /^The search stopped: /);
+        assert.match(await page.locator(".command").last().innerText(), /^costsect resume /);
+        await assertApart(page, ".probes li > span:not(:empty), #about dl > *");
+      },
+      width,
+    ));
+
+  test(`a parallel search of a list has a row for each job, and its names stay text: ${width} px`, () =>
     withSearch(
       "--list labels.txt -j 2",
       'case "$COSTSECT_PROBE" in *script* | *svg* | a*) ;; *) exit 1 ;; esac',

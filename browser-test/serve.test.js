@@ -58,9 +58,25 @@ for (const width of WIDTHS) {
       assert.deepEqual(await page.locator(".tile bdi").allInnerTexts(), ["<b>a</b>", "b", "c"]);
     }));
 
+  test(`a table with several columns of numbers offers a choice of them: ${width} px`, () =>
+    open("", async (page) => {
+      await page.selectOption("[name=source]", "table");
+      await page.fill("[name=table]", "name,build,lint,docs\na,1,7,4\nb,2,8,5\nc,3,9,6");
+      const offers = page.locator("#table-mistake button");
+      await offers.first().waitFor();
+      assert.equal(await offers.count(), 3);
+      assert.doesNotMatch(await page.innerText("#problem"), /--[a-z]/);
+      assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
+      await offers.filter({ hasText: "lint" }).click();
+      await headline(page, "among 3 candidates costs at most 8.");
+      await page.reload();
+      await headline(page, "at most 8.");
+      assert.ok(await page.isVisible("[name=cost-column]"));
+    }));
+
   test(`a mistake is explained beside its field: ${width} px`, () =>
     open("", async (page) => {
-      await page.click("summary");
+      await page.click("#more summary");
       for (const [name, wrong, right, cause] of [
         ["range", "ten", "10", "ten"],
         ["cost", "x+", "x", "a value is missing"],

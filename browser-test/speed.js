@@ -1,6 +1,6 @@
 // How long `costsect serve` takes to answer a change of n: from the keystroke to the frame that has
 // the result, the game and the tree. It is a benchmark, so `run` leaves it out.
-// docs/pictures.md has its command.
+// docs/internals/page.md has its command.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";

@@ -1,7 +1,7 @@
 // Runs the binary, and opens what it writes in Chromium.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -150,7 +150,9 @@ export async function withServer(problem, look, width) {
 export async function withSearch(flags, probe, look, width) {
   const journal = `${basename(mkdtempSync(join(folder, "search-")))}/journal`;
   writeFileSync(join(folder, "probe.sh"), probe);
-  costsect(`run ${flags} --cost 1 --journal ${journal} -- sh probe.sh`);
+  // A search that ends with no answer has a page too, so its exit status is of no interest.
+  const words = `run ${flags} --cost 1 --journal ${journal} -- sh probe.sh`.split(" ");
+  spawnSync(BINARY, words, { cwd: folder, stdio: "ignore" });
   await withReport(`--journal ${journal}`, look, width);
 }
 

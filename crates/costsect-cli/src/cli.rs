@@ -3,9 +3,9 @@
 use clap::error::ErrorKind;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::{commands, help};
 use crate::commands::search::{git, inspect, reset, resume, run, searches, start, verdict};
 use crate::error::{CliError, Result};
+use crate::{commands, help};
 
 /// Find the cheapest way to search when every probe has a price
 #[derive(Debug, Parser)]

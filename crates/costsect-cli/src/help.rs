@@ -21,7 +21,8 @@ const COMMON_TO_SEARCHES: [(&str, &str); 4] = [
 ];
 
 /// What `-h` leaves out for any other command, besides the flags that describe a table.
-const RARE: &str = "pass-cost fail-cost cumulative max-failures method exact memory pay-hit compare trace";
+const RARE: &str =
+    "pass-cost fail-cost cumulative max-failures method exact memory pay-hit compare trace";
 
 /// How many examples `-h` shows.
 const EXAMPLES: usize = 3;

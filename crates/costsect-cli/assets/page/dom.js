@@ -70,10 +70,10 @@ export function onWidth(element, draw) {
 
 /** A request that was refused, aborted or not answered. The reason is already on show. */
 export class RequestFailed extends Error {
-  /** @param {string | null} field The field of the form that caused it. */
-  constructor(message = "", field = null) {
-    super(message);
-    this.field = field;
+  /** @param {Notice} [notice] Absent if the request was aborted. */
+  constructor(notice) {
+    super(notice?.message);
+    this.notice = notice;
   }
 }
 

@@ -1,6 +1,6 @@
 // The form that states the problem. Its fields have the names of the command line's flags.
 
-import { find } from "./dom.js";
+import { find, html } from "./dom.js";
 
 /** @typedef {import("./server.js").Problem} Problem */
 
@@ -56,14 +56,41 @@ export function fillForm(problem) {
   arrangeForm();
 }
 
-/** Explains a mistake beside its field, and clears any other.
- * @param {string | null} name @param {string} message */
-export function showFieldError(name, message = "") {
+/** Sets a field as if the user had. @param {string} name @param {string} value */
+function setField(name, value) {
+  const input = control(name);
+  input.value = value;
+  input.closest("details")?.setAttribute("open", "");
+  input.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+/** @param {Offer} offer */
+function offerLine({ field, lead, values }) {
+  const buttons = values.map(([value, text]) => {
+    const button = html("button", { type: "button" }, text);
+    button.addEventListener("click", () => setField(field, value));
+    return button;
+  });
+  return html("span", { class: "offer" }, lead, ...buttons);
+}
+
+/** @param {Notice} notice */
+function noticeContent({ message, offers }) {
+  return [message, ...offers.map(offerLine)];
+}
+
+/** Shows an error beside its field and the warnings below the form, in place of earlier ones.
+ * @param {Notice | null} error @param {Notice[]} warnings */
+export function showNotices(error, warnings) {
   const shown = controls().filter((input) => !input.closest("[hidden]"));
-  const invalid = name && (shown.find((input) => input.name === name) ?? control("source"));
+  const invalid =
+    error?.field && (shown.find(({ name }) => name === error.field) ?? control("source"));
   for (const input of controls()) {
-    input.ariaInvalid = input === invalid ? "true" : null;
-    find(`#${input.name}-mistake`).textContent = input === invalid ? message : "";
+    const isInvalid = error !== null && input === invalid;
+    input.ariaInvalid = isInvalid ? "true" : null;
+    find(`#${input.name}-mistake`).replaceChildren(...(isInvalid ? noticeContent(error) : []));
   }
   if (invalid) invalid.closest("details")?.setAttribute("open", "");
+  const notes = warnings.map((it) => html("p", { class: "note" }, "Note: ", ...noticeContent(it)));
+  find("#warnings").replaceChildren(...notes);
 }

@@ -3,7 +3,7 @@
 import { data } from "./data.js";
 import { actionQueue, find, onPress, RequestFailed, retryFailedActions } from "./dom.js";
 import { request } from "./facts.js";
-import { arrangeForm, fillForm, readAllFields, readForm, showFieldError } from "./form.js";
+import { arrangeForm, fillForm, readAllFields, readForm, showNotices } from "./form.js";
 import { startFigures, startPage } from "./page.js";
 import { abortRequests, askServer, setStatus } from "./server.js";
 
@@ -32,7 +32,7 @@ function queryOf(problem) {
 async function showProblem(problem) {
   const reply = await askServer(problem, { ask: "page" });
   abortRequests();
-  showFieldError(null);
+  showNotices(null, reply.warnings);
   // The server's templates have escaped whatever the user wrote.
   find("#solution").innerHTML = reply.html;
   find("#solution").classList.remove("stale");
@@ -59,7 +59,7 @@ async function solveForm() {
   find("#solution").classList.add("stale");
   await showProblem(wanted).catch((error) => {
     if (!(error instanceof RequestFailed)) throw error;
-    if (error.message) showFieldError(error.field, error.message);
+    if (error.notice) showNotices(error.notice, []);
   });
 }
 

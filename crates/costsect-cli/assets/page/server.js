@@ -4,8 +4,7 @@ import { find, RequestFailed, retryFailedActions } from "./dom.js";
 
 /** @typedef {Record<string, string>} Problem The fields of the form. */
 /** @typedef {{task: string, fraction: number | null}} Progress */
-/** @typedef {{message: string, field: string | null}} Refusal */
-/** @typedef {{progress?: Progress, reply?: Reply, refusal?: Refusal}} Message */
+/** @typedef {{progress?: Progress, reply?: Reply, refusal?: Notice}} Message */
 
 /** Quick answers show no progress, which would only flicker. */
 const QUIET_MS = 300;
@@ -42,7 +41,7 @@ export function abortRequests(test = () => true) {
 async function* messagesIn(response) {
   if (!response.ok || response.body === null) {
     const field = response.status === TOO_LARGE ? "table" : null;
-    yield { refusal: { message: await response.text(), field } };
+    yield { refusal: { message: await response.text(), field, offers: [] } };
     return;
   }
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
@@ -87,5 +86,5 @@ export async function askServer(problem, question) {
   isOffline = refusal === undefined;
   const message = refusal?.message ?? "The server does not answer. Is costsect serve running?";
   if (!refusal?.field) setStatus("stopped", message);
-  throw new RequestFailed(message, refusal?.field ?? null);
+  throw new RequestFailed(refusal ?? { message, field: null, offers: [] });
 }

@@ -84,7 +84,11 @@ type Reply = {
   trial: Fork;
   secret: Position;
   paid?: Amount;
+  warnings: Notice[];
 };
+/** An error or a warning. Each offer has values for a field, with the texts of their buttons. */
+type Notice = { message: string; field: string | null; offers: Offer[] };
+type Offer = { field: string; lead: string; values: [string, string][] };
 type Ask = (question: Question) => Promise<Reply>;
 
 /** One probe of a game. `loss` is what it costs beyond the plan's, by the objective. */

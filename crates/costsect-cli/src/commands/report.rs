@@ -2,7 +2,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use costsect_search::Search;
-use costsect_search::journal::{Access, JournalFile};
+use costsect_search::git::range::relocate;
+use costsect_search::journal::{Access, JournalFile, is_journal};
+use costsect_search::statement::Candidates;
 
 use crate::args::plan::PlanArgs;
 use crate::args::typed;
@@ -30,6 +32,10 @@ pub struct Args {
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     journal: Option<PathBuf>,
 
+    /// A clone to read the journal's commits from, if the search began in another
+    #[arg(long, value_name = "DIR", requires = "journal", help_heading = "Output")]
+    repo: Option<PathBuf>,
+
     /// The file to write, or - for standard output
     #[arg(short, long, value_name = "FILE.html", help_heading = "Output")]
     output: PathBuf,
@@ -44,11 +50,11 @@ pub fn run(args: Args) -> Result<()> {
     if args.planning.problem.costs_file().is_some_and(|table| destination.replaces(table)) {
         return Err(refusal(&"it holds the costs"));
     }
+    if is_journal(&args.output) {
+        return Err(refusal(&"it is the journal of a search"));
+    }
     let html = match &args.journal {
-        Some(journal) if destination.replaces(journal) => {
-            return Err(refusal(&"it is the journal"));
-        }
-        Some(journal) => search_page(journal)?,
+        Some(journal) => search_page(journal, args.repo.as_deref())?,
         None => plan_page(&args.planning)?,
     };
     destination.write(html.as_bytes()).map_err(|error| match error.kind() {
@@ -62,7 +68,6 @@ fn plan_page(planning: &PlanArgs) -> Result<String> {
     let source = ProblemSource {
         formulas: planning.problem.formulas.formulas(),
         is_table: planning.problem.costs_file().is_some(),
-        warnings: Vec::new(),
         arguments: Some(typed::line(typed.iter().filter(|flag| flag.name != "output"))),
     };
     let planned = planning.plan()?;
@@ -76,16 +81,32 @@ fn plan_page(planning: &PlanArgs) -> Result<String> {
     Ok(file.html)
 }
 
-fn search_page(journal: &Path) -> Result<String> {
+fn search_page(journal: &Path, repo: Option<&Path>) -> Result<String> {
     let mut typed = typed::arguments::<Args>();
-    typed.retain(|flag| !["journal", "output"].contains(&flag.name.as_str()));
+    typed.retain(|flag| !["journal", "repo", "output"].contains(&flag.name.as_str()));
     if !typed.is_empty() {
         return Err(CliError::input(format!(
             "the journal holds its own candidates and prices: drop {}, or drop --journal",
             typed::line(typed.iter())
         )));
     }
-    let (journal, statement) = JournalFile::open(journal, Access::Read, terminal::reporter())?;
+    let (journal, mut statement) = JournalFile::open(journal, Access::Read, terminal::reporter())?;
+    match (statement.commits(), repo) {
+        (Some(commits), Some(repo)) => {
+            // Nothing is checked out, so no worktree needs a place.
+            let (commits, directory) =
+                relocate(commits, &statement.directory, repo, || Ok(PathBuf::new()))?;
+            (statement.candidates, statement.directory) = (Candidates::Git(commits), directory);
+        }
+        (Some(commits), None) if !commits.git_dir.exists() => {
+            return Err(CliError::input(format!(
+                "cannot read the commits from {}, which is gone: give --repo another clone",
+                commits.git_dir.display()
+            )));
+        }
+        (None, Some(_)) => return Err(CliError::input("--repo is only for a search of commits")),
+        (_, None) => {}
+    }
     let mut search = Search::open(statement, journal, terminal::reporter())?;
     let outcome = search.outcome(1)?;
     picture::search::render(&search, &outcome)

@@ -7,23 +7,29 @@ use std::str::FromStr;
 
 use costsect::{Cost, Feedback, Method, Objective, Solver, Verdict};
 use costsect_input::{
-    Candidates, Formulas, Message, ProblemInput, Quantity, Role, TableOptions, parse_range,
-    rounding_note,
+    Candidates, Formulas, Message, Notation, Order, ProblemInput, Quantity, Role, TableOptions,
+    parse_range, rounding_note,
 };
 use serde::{Deserialize, Serialize};
 
-use super::message::Refusal;
-use crate::error::{CliError, Result};
+use super::notice::{COLUMN_FIELDS, Notice};
+use crate::error::Result;
 use crate::planning::Planned;
 use crate::render::picture::page::{PageModel, ProblemSource};
 
 /// A table has to fit in the address.
 const MAX_TABLE_BYTES: usize = 300_000;
-/// The fields that a message of the command line can name, as `--cost`.
-const FLAGS: [&str; 8] =
-    ["cost", "pass-cost", "fail-cost", "weight", "cumulative", "max-failures", "method", "exact"];
+/// The flags that still apply once a table has been read, priced and written out again.
+const FLAGS_BESIDE_A_TABLE: [&str; 5] =
+    ["feedback", "objective", "max-failures", "method", "exact"];
 
-type Checked<T> = std::result::Result<T, Refusal>;
+type Checked<T> = std::result::Result<T, Notice>;
+
+/// A solved problem, with the warnings that reading it gave.
+pub struct Solved {
+    pub model: PageModel,
+    pub warnings: Vec<Notice>,
+}
 
 /// An absent field has its default.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,20 +39,26 @@ impl Form {
     /// The form that says what a command line says. A table comes as it was read.
     pub fn new(flags: BTreeMap<String, String>, table: Option<&ProblemInput>) -> Result<Form> {
         let mut form = Form(flags);
-        if form.get("pay-hit").is_some() {
+        if form.has("pay-hit") {
             form.set("feedback", "pay-hit");
         }
         if form.get("objective") == Some("average") {
             form.set("objective", "expected");
         }
         if let Some(input) = table {
-            form.0.retain(|name, _| !FLAGS[..5].contains(&name.as_str()));
+            let (is_ordered, keeps_footer) = (form.has("order"), form.has("no-footer"));
+            form.0.retain(|name, _| FLAGS_BESIDE_A_TABLE.contains(&name.as_str()));
+            if is_ordered {
+                form.set("order", "file");
+            }
+            if keeps_footer {
+                form.set("footer", "no");
+            }
             form.set("source", "table");
             form.set("table", table_text(input)?);
-        } else if form.get("range").is_none() {
+        } else if !form.has("range") {
             form.set("range", "10");
         }
-        form.0.retain(|name, _| name != "costs" && name != "list");
         Ok(form)
     }
 
@@ -61,6 +73,8 @@ impl Form {
         let mut form = self.clone();
         if self.get("source") == Some("kept") {
             form.set("table", table.unwrap_or_default());
+            form.set("order", "file");
+            form.set("footer", "no");
         }
         form
     }
@@ -69,39 +83,61 @@ impl Form {
         self.0.get(name).map(String::as_str).filter(|value| !value.trim().is_empty())
     }
 
+    fn has(&self, name: &str) -> bool {
+        self.get(name).is_some()
+    }
+
     fn set(&mut self, name: &str, value: impl Into<String>) {
         self.0.insert(name.into(), value.into());
     }
 
     fn parsed<T: FromStr<Err: Display>>(&self, name: &'static str) -> Checked<Option<T>> {
-        self.get(name).map(|text| text.trim().parse().map_err(|why| blame(name, why))).transpose()
+        self.get(name)
+            .map(|text| text.trim().parse().map_err(|why| Notice::about(name, why)))
+            .transpose()
     }
 
-    /// The choice that a field names, or else the first.
+    /// The choice that a field names, if it names one.
+    fn choice<T: Copy>(&self, name: &'static str, choices: &[(&str, T)]) -> Checked<Option<T>> {
+        let find = |text| {
+            let found = choices.iter().find(|choice| choice.0 == text);
+            found
+                .map(|choice| choice.1)
+                .ok_or_else(|| Notice::about(name, "there is no such choice"))
+        };
+        self.get(name).map(find).transpose()
+    }
+
+    /// The same, where the first choice is the default.
     fn chosen<T: Copy>(&self, name: &'static str, choices: &[(&str, T)]) -> Checked<T> {
-        let said = self.get(name).unwrap_or(choices[0].0);
-        let found = choices.iter().find(|choice| choice.0 == said);
-        found.map(|choice| choice.1).ok_or_else(|| blame(name, "there is no such choice"))
+        Ok(self.choice(name, choices)?.unwrap_or(choices[0].1))
     }
 
     /// `on_priced` is called between the reading and the solving.
-    pub(super) fn solve(self, solver: Solver, on_priced: impl Fn()) -> Checked<PageModel> {
+    pub(super) fn solve(self, solver: Solver, on_priced: impl Fn()) -> Checked<Solved> {
         let methods = Vec::from_iter(Method::ALL.iter().map(|&method| (method.name(), method)));
-        let solver = solver.method(self.chosen("method", &methods)?);
-        let solver = solver.exact(self.get("exact").is_some());
-        let (ProblemInput { problem, labels, unit }, source) = self.state()?;
+        let solver = solver.method(self.chosen("method", &methods)?).exact(self.has("exact"));
+        let mut messages = Vec::new();
+        let (ProblemInput { problem, labels, unit }, source) = self.state(&mut messages)?;
         on_priced();
-        let plan = solver.solve(&problem).map_err(|error| self.attribute(error.into()))?;
-        PageModel::new(Planned { plan, labels, unit }, source).map_err(|it| self.attribute(it))
+        let plan = solver.solve(&problem).map_err(|error| self.refusal(error.into()))?;
+        let field = self.candidates_field();
+        let model = PageModel::new(Planned { plan, labels, unit }, source)
+            .map_err(|error| Notice::about(field, error))?;
+        let warnings = messages.iter().map(|message| Notice::of_message(message, field));
+        Ok(Solved {
+            model,
+            warnings: warnings.chain(rounding_note(unit).map(Notice::new)).collect(),
+        })
     }
 
-    fn state(&self) -> Checked<(ProblemInput, ProblemSource)> {
+    fn state(&self, warnings: &mut Vec<Message>) -> Checked<(ProblemInput, ProblemSource)> {
         let formulas = Formulas {
             cost: self.parsed("cost")?,
             pass_cost: self.parsed("pass-cost")?,
             fail_cost: self.parsed("fail-cost")?,
             weight: self.parsed("weight")?,
-            cumulative: self.get("cumulative").is_some(),
+            cumulative: self.has("cumulative"),
         };
         let feedbacks = [
             ("higher-lower", Feedback::HigherLower),
@@ -112,66 +148,69 @@ impl Form {
         let objectives = [("worst", Objective::Worst), ("expected", Objective::Expected)];
         let objective = self.chosen("objective", &objectives)?;
         let max_failures = self.parsed("max-failures").map_err(|_| {
-            blame("max-failures", "give a whole number from 1 up, or leave this empty")
+            Notice::about("max-failures", "give a whole number from 1 up, or leave this empty")
         })?;
         let max_failures = max_failures.map(NonZeroU32::get);
 
-        let mut warnings = Vec::new();
-        let candidates = self.candidates(&formulas, &mut warnings)?;
+        let candidates = self.candidates(&formulas, warnings)?;
         let is_table = matches!(candidates, Candidates::Table(_));
-        let input = ProblemInput::new(
-            candidates,
-            &formulas,
-            feedback,
-            objective,
-            max_failures,
-            &mut warnings,
-        )
-        .map_err(|error| self.attribute(error.into()))?;
-        let warnings =
-            warnings.iter().map(ToString::to_string).chain(rounding_note(input.unit)).collect();
-        Ok((input, ProblemSource { formulas, is_table, warnings, arguments: None }))
+        let input =
+            ProblemInput::new(candidates, &formulas, feedback, objective, max_failures, warnings)
+                .map_err(|error| self.refusal(error))?;
+        Ok((input, ProblemSource { formulas, is_table, arguments: None }))
     }
 
     fn candidates(&self, formulas: &Formulas, warnings: &mut Vec<Message>) -> Checked<Candidates> {
         match (self.get("source").unwrap_or("range"), self.get("table")) {
             ("range", _) => match self.get("range") {
-                Some(range) => parse_range(range.trim()).map_err(|why| blame("range", why)),
-                None => {
-                    Err(blame("range", "give a number, such as 100, or a range, such as 5..20"))
-                }
+                Some(range) => parse_range(range.trim()).map_err(|why| Notice::about("range", why)),
+                None => Err(Notice::about(
+                    "range",
+                    "give a number, such as 100, or a range, such as 5..20",
+                )),
             }
             .map(Candidates::Range),
-            (_, None) => Err(blame("table", "paste a table, with a row for each candidate")),
-            ("table", Some(text)) if text.len() > MAX_TABLE_BYTES => Err(blame(
+            (_, None) => {
+                Err(Notice::about("table", "paste a table, with a row for each candidate"))
+            }
+            ("table", Some(text)) if text.len() > MAX_TABLE_BYTES => Err(Notice::about(
                 "table",
-                "the address holds at most 300 kB of a table: start the server with --costs FILE",
+                "a pasted table may have at most 300 kB: for a larger one, run costsect serve --costs FILE",
             )),
-            (_, Some(text)) => TableOptions::default()
+            (_, Some(text)) => self
+                .table_options()?
                 .parse("the table", text, Role::Prices, formulas, warnings)
                 .map(|table| Candidates::Table(Box::new(table)))
-                .map_err(|error| blame("table", error)),
+                .map_err(|error| self.refusal(error)),
         }
     }
 
-    /// Blames the field that a message names first, or else the candidates.
-    fn attribute(&self, error: CliError) -> Refusal {
-        let message = error.to_string();
-        let is_in_flag = |c: char| c == '-' || c.is_ascii_lowercase();
-        let mut flags = message.split(|c| !is_in_flag(c)).filter_map(|it| it.strip_prefix("--"));
-        let named = flags.find_map(|flag| FLAGS.into_iter().find(|&field| field == flag));
-        let is_range = self.get("source").is_none_or(|source| source == "range");
-        let is_about_weights = self.get("weight").is_some() && message.contains("weight");
-        let named = named.or(is_about_weights.then_some("weight"));
-        let field = named.unwrap_or(if is_range { "range" } else { "table" });
-        blame(field, message.strip_prefix(&format!("--{field}: ")).unwrap_or(&message))
+    fn table_options(&self) -> Checked<TableOptions> {
+        let yes_or_no = [("yes", true), ("no", false)];
+        let marks = [("point", Notation::Point), ("comma", Notation::Comma)];
+        let mut options = TableOptions {
+            has_header: self.choice("header", &yes_or_no)?,
+            has_footer: self.choice("footer", &yes_or_no)?,
+            order: self.choice("order", &[("file", Order::File), ("version", Order::Version)])?,
+            separator: self.parsed("separator")?,
+            decimal_mark: self.choice("decimal-mark", &marks)?,
+            ..TableOptions::default()
+        };
+        for (role, field) in COLUMN_FIELDS {
+            if let Some(column) = self.get(field) {
+                options.set_column(role, column.trim().into());
+            }
+        }
+        Ok(options)
     }
-}
 
-fn blame(field: &'static str, why: impl Display) -> Refusal {
-    // Further lines repeat a formula and point into it, which the first line does in words.
-    let message = why.to_string().lines().next().unwrap_or_default().into();
-    Refusal { message, field: Some(field) }
+    fn candidates_field(&self) -> &'static str {
+        if self.get("source").is_none_or(|source| source == "range") { "range" } else { "table" }
+    }
+
+    fn refusal(&self, error: costsect_input::Error) -> Notice {
+        Notice::of_error(error, self.candidates_field())
+    }
 }
 
 /// A problem's rows as plain CSV, whatever the file and the flags that they came from.

@@ -1,20 +1,17 @@
 //! What a worker tells the page, one line of JSON at a time: progress, and then the outcome.
 
+use std::fmt::Display;
+
 use serde::Serialize;
+
+use super::notice::Notice;
 
 #[derive(Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Message {
     Progress { task: &'static str, fraction: Option<f64> },
     Reply(serde_json::Value),
-    Refusal(Refusal),
-}
-
-#[derive(Clone, Serialize)]
-pub struct Refusal {
-    pub message: String,
-    /// The field of the form that caused it, if any.
-    pub field: Option<&'static str>,
+    Refusal(Notice),
 }
 
 impl Message {
@@ -22,8 +19,8 @@ impl Message {
         Message::Progress { task, fraction: None }
     }
 
-    pub fn refusal(message: impl ToString) -> Message {
-        Message::Refusal(Refusal { message: message.to_string(), field: None })
+    pub fn refusal(message: impl Display) -> Message {
+        Message::Refusal(Notice::new(message))
     }
 
     pub fn to_line(&self) -> String {

@@ -7,6 +7,7 @@
 mod form;
 mod http;
 mod message;
+mod notice;
 mod pool;
 pub mod worker;
 

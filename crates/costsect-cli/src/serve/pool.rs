@@ -132,13 +132,13 @@ impl Pool {
                 format!("The solver cannot be started: {error}. Restart the server.")
             }
             (Failure::TooSlow, _) => format!(
-                "This takes more than {}: use fewer candidates, or start the server with a longer \
-                 --time-limit.",
+                "This takes more than {}: use fewer candidates, or run costsect serve with a \
+                 longer --time-limit.",
                 duration(self.limits.time.as_secs_f64())
             ),
             // Rust aborts when it is refused memory.
             (Failure::Died, _) if signal == Some(signal_hook::consts::SIGABRT) => format!(
-                "This takes more than {} MB: use fewer candidates, or start the server with more \
+                "This takes more than {} MB: use fewer candidates, or run costsect serve with more \
                  --memory.",
                 self.limits.bytes / 1_000_000
             ),

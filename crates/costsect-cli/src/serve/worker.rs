@@ -9,11 +9,12 @@ use std::{process, thread};
 use costsect::Solver;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::form::Form;
-use super::message::{Message, Refusal};
-use crate::render::picture::page::{self, PageModel, Question};
+use super::form::{Form, Solved};
+use super::message::Message;
+use super::notice::Notice;
+use crate::render::picture::page::{self, Question};
 
 #[derive(Deserialize)]
 struct WorkerRequest {
@@ -24,8 +25,8 @@ struct WorkerRequest {
 
 /// Works in at most `bytes` of memory, for as long as the server lives.
 pub fn run(bytes: u64) -> io::Result<()> {
-    lower_limit(Resource::Data, bytes)?;
-    lower_limit(Resource::Core, 0)?;
+    lower_limit(Resource::Data, bytes);
+    lower_limit(Resource::Core, 0);
     let (sender, requests) = mpsc::channel();
     thread::spawn(move || {
         let _ = io::stdin().lines().map_while(Result::ok).try_for_each(|line| sender.send(line));
@@ -33,29 +34,30 @@ pub fn run(bytes: u64) -> io::Result<()> {
         process::exit(0);
     });
 
-    let mut model = None;
+    let mut solved = None;
     for line in requests {
         let WorkerRequest { problem, question } = serde_json::from_str(&line)?;
         drop(line);
         if let Some(problem) = problem {
             // Free the old plan before solving, to stay within the memory limit.
-            drop(model.take());
-            model = Some(solve(problem, bytes));
+            drop(solved.take());
+            solved = Some(solve(problem, bytes));
         }
-        send(&match model.as_ref().ok_or(io::ErrorKind::InvalidInput)? {
-            Ok(model) => answer(model, question),
+        send(&match solved.as_ref().ok_or(io::ErrorKind::InvalidInput)? {
+            Ok(solved) => answer(solved, question),
             Err(refusal) => Message::Refusal(refusal.clone()),
         });
     }
     Ok(())
 }
 
-fn lower_limit(resource: Resource, limit: u64) -> io::Result<()> {
+/// Ignores a refusal, as macOS gives for memory. The solver's own limit still holds.
+fn lower_limit(resource: Resource, limit: u64) {
     let limit = Some(getrlimit(resource).current.map_or(limit, |current| current.min(limit)));
-    Ok(setrlimit(resource, Rlimit { current: limit, maximum: limit })?)
+    let _ = setrlimit(resource, Rlimit { current: limit, maximum: limit });
 }
 
-fn solve(problem: Form, bytes: u64) -> Result<PageModel, Refusal> {
+fn solve(problem: Form, bytes: u64) -> Result<Solved, Notice> {
     send(&Message::working("Working out the prices"));
     let percent = AtomicU32::new(0);
     let solver = Solver::new().memory_limit(bytes).watch(move |done| {
@@ -68,7 +70,7 @@ fn solve(problem: Form, bytes: u64) -> Result<PageModel, Refusal> {
     problem.solve(solver, || send(&Message::working("Solving")))
 }
 
-fn answer(model: &PageModel, question: Value) -> Message {
+fn answer(Solved { model, warnings }: &Solved, question: Value) -> Message {
     match serde_json::from_value(question) {
         Ok(question) => {
             send(&Message::working(match question {
@@ -76,7 +78,10 @@ fn answer(model: &PageModel, question: Value) -> Message {
                 Question::Figures => "Drawing the charts",
                 _ => "Asking the plan",
             }));
-            page::reply(model, &question).map_or_else(Message::refusal, Message::Reply)
+            page::reply(model, &question).map_or_else(Message::refusal, |mut reply| {
+                reply["warnings"] = json!(warnings);
+                Message::Reply(reply)
+            })
         }
         Err(error) => Message::refusal(format!("Invalid question: {error}.")),
     }

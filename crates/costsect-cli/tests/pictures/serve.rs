@@ -148,7 +148,7 @@ fn a_table_comes_through_the_form_whatever_its_layout_and_size() {
 }
 
 #[test]
-fn a_mistake_is_laid_to_its_field() {
+fn a_mistake_names_its_field_and_no_flag() {
     let server = Server::start("");
     for (field, mut problem) in [
         ("range", json!({ "range": "9..2" })),
@@ -166,6 +166,32 @@ fn a_mistake_is_laid_to_its_field() {
         problem.as_object_mut().unwrap().entry("range").or_insert("10".into());
         let outcome = server.page(problem);
         assert_eq!(outcome["refusal"]["field"], field, "{outcome}");
+        assert!(!outcome.to_string().contains("--"), "{outcome}");
+    }
+}
+
+#[test]
+fn each_offer_of_a_refusal_or_a_warning_settles_it() {
+    let server = Server::start("");
+    let offers = |problem: &Value| {
+        let outcome = server.page(problem.clone());
+        let notice = outcome.get("refusal").unwrap_or(&outcome["reply"]["warnings"][0]);
+        assert!(!notice.to_string().contains("--"), "{notice}");
+        notice["offers"].as_array().cloned().unwrap_or_default()
+    };
+    for (field, table) in [
+        ("cost-column", "name,build,lint\na,1,7\nb,2,8"),
+        ("decimal-mark", "label;cost\na;1,234\nb;2,345"),
+        ("order", "label,cost\nv1.1,1\nv1.10,1\nv1.2,1\nv1.3,1"),
+        ("feedback", "label,pass_cost,fail_cost\na,1,2\nb,3,4"),
+    ] {
+        let mut problem = json!({ "source": "table", "table": table });
+        let offer = offers(&problem).into_iter().find(|offer| offer["field"] == field);
+        for value in offer.expect(field)["values"].as_array().unwrap() {
+            problem[field] = value[0].clone();
+            assert_eq!(offers(&problem), [] as [Value; 0], "{problem}");
+            assert!(server.page(problem.clone())["reply"].is_object(), "{problem}");
+        }
     }
 }
 

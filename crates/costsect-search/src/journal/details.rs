@@ -22,6 +22,9 @@ pub struct RunDetails {
     /// The name of its log, in the [folder](super::log_folder) beside the journal.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub log: Option<String>,
+    /// The search's clock when the run was cancelled. Its record follows once it has exited.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cancelled_at: Option<f64>,
     /// The unit of the value. Journals before version 3, and those of programs, have none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unit: Option<MeasureUnit>,

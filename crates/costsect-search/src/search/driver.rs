@@ -1,6 +1,6 @@
 //! The loop that gives the engine's advice to a runner, and the runner's results to the engine.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, hash_map};
 use std::time::{Duration, Instant};
 
 use costsect_bisect::journal::{Entry, Names, Record};
@@ -109,7 +109,7 @@ impl Search {
             runner: runner.as_mut(),
             watcher,
             purposes: HashMap::new(),
-            cancelling: Vec::new(),
+            cancelling: HashMap::new(),
             last_loss: None,
             aborted: None,
             measurements: Measurements::default(),
@@ -158,8 +158,8 @@ struct Driver<'a> {
     watcher: &'a mut dyn Watcher,
     /// Why each busy worker was started, by its number.
     purposes: HashMap<u32, Purpose>,
-    /// The workers that have been asked to stop, and have not yet.
-    cancelling: Vec<u32>,
+    /// The workers that have been asked to stop, and have not yet, with the clock at that time.
+    cancelling: HashMap<u32, f64>,
     last_loss: Option<Message>,
     aborted: Option<Abort>,
     measurements: Measurements,
@@ -282,7 +282,7 @@ impl Driver<'_> {
     }
 
     fn take(&mut self, result: JobResult) -> Result<()> {
-        self.cancelling.retain(|&id| id != result.worker.id());
+        let cancelled_at = self.cancelling.remove(&result.worker.id());
         let purpose = self.purposes.remove(&result.worker.id()).unwrap_or_default();
         self.search.journal.restore(&self.search.reporter)?;
         let before = self.search.session.spending()?.cost();
@@ -324,6 +324,7 @@ impl Driver<'_> {
                 }
             }
             JobEnd::Cancelled => {
+                let details = RunDetails { cancelled_at, ..details };
                 self.search.record(Event::Cancelled(result.worker, candidate, timing), &details)
             }
             JobEnd::Lost { ref cause, .. } => {
@@ -365,8 +366,8 @@ impl Driver<'_> {
     fn cancel(&mut self, workers: impl Iterator<Item = Worker>) -> bool {
         let asked_before = self.cancelling.len();
         for worker in workers {
-            if !self.cancelling.contains(&worker.id()) {
-                self.cancelling.push(worker.id());
+            if let hash_map::Entry::Vacant(entry) = self.cancelling.entry(worker.id()) {
+                entry.insert(self.search.clock());
                 self.runner.cancel(worker);
             }
         }
@@ -395,6 +396,7 @@ fn details(result: &JobResult) -> RunDetails {
     RunDetails {
         status: result.status,
         timed_out: result.timed_out,
+        cancelled_at: None,
         log: Some(result.log.clone()).filter(|log| !log.is_empty()),
         unit: origin.map(|origin| origin.unit.clone()),
         tool: origin.and_then(|origin| origin.tool).map(String::from),

@@ -3,7 +3,9 @@
 use std::io::Write;
 
 use costsect_bisect::journal::{Names, Verdict};
-use costsect_bisect::{Ambiguity, Candidate, CandidateSet, Candidates, Estimate, Forecast, Worker};
+use costsect_bisect::{
+    Ambiguity, Candidate, CandidateSet, Candidates, Estimate, Forecast, Suspect, Worker,
+};
 use costsect_search::outcome::{Answer, ForecastSummary, Outlook, Reason, RunningProbe, Step};
 use costsect_search::{Naming, Outcome, Search, Status};
 
@@ -16,6 +18,7 @@ use crate::terminal::{self, printable, printable_lines};
 
 /// So many candidates, or runs of them, are listed one by one.
 const LISTED: usize = 20;
+pub const SUSPECTS_FOLLOW: &str = "The first bad one is among:";
 
 /// One short line that says how the search stands.
 pub fn headline(search: &Search, outcome: &Outcome) -> String {
@@ -27,12 +30,13 @@ pub fn headline(search: &Search, outcome: &Outcome) -> String {
         (Status::Found, Some(answer)) => {
             format!("{} is the first bad {}", name(answer.first_bad), noun(search))
         }
-        (Status::Found, None) | (Status::Open(_), _) => "The search goes on.".into(),
+        (Status::Found, None) => "The search is over.".into(),
+        (Status::Open(outlook), _) => unfinished(search, outlook),
         (Status::Ambiguous(Ambiguity::Skips), _) => {
-            "Skipped probes hide the answer. The first bad one is among:".into()
+            format!("Skipped probes hide the answer. {SUSPECTS_FOLLOW}")
         }
         (Status::Ambiguous(Ambiguity::Noise), _) => {
-            "The noise between builds hides the answer. The first bad one is among:".into()
+            format!("The noise between builds hides the answer. {SUSPECTS_FOLLOW}")
         }
         (Status::Undecided(reason), _) => {
             format!("Undecided: {}.", undecided(search, outcome, *reason))
@@ -41,6 +45,23 @@ pub fn headline(search: &Search, outcome: &Outcome) -> String {
             let cause = error.message.text.lines().next().unwrap_or_default();
             format!("The search failed: {}", printable(cause))
         }
+    }
+}
+
+fn unfinished(search: &Search, outlook: &Outlook) -> String {
+    match &outlook.stop {
+        Some(stop) if stop.interrupted => "The search was interrupted.".into(),
+        Some(stop) => {
+            let cause = stop.message.lines().next().unwrap_or_default();
+            format!("The search stopped: {}", printable(cause))
+        }
+        None if outlook.running.iter().any(|it| !it.is_abandoned) => {
+            "The search is running.".into()
+        }
+        None if search.statement.rules.command.is_empty() => {
+            "The search waits for a verdict.".into()
+        }
+        None => "The search is not finished.".into(),
     }
 }
 
@@ -191,10 +212,8 @@ pub fn outlook(
 ) -> String {
     let limit = Candidate::new(search.catalog.extremes().1);
     let is_open = matches!(search.catalog.candidates(), Candidates::Open { .. });
-    // Before any suspect stands out, the likeliest would only be the first few.
-    let leading = (1.5 / remaining.len() as f64).clamp(0.01, 0.5);
-    let left = match estimate.map(Estimate::suspects) {
-        Some(suspects) if suspects.first().is_some_and(|it| it.probability() >= leading) => {
+    let left = match estimate.map(|estimate| leading_suspects(remaining, estimate)) {
+        Some(suspects @ [_, ..]) => {
             format!("likeliest: {}", words::suspects(search, &suspects[..suspects.len().min(3)]))
         }
         _ if is_open && remaining.contains(limit) => "no upper end yet".into(),
@@ -204,6 +223,35 @@ pub fn outlook(
         forecast.map(|it| ForecastSummary::new(it, search.unit, search.statement.objective));
     let rest = forecast.map(|it| format!(", about {} to go", words::forecast(it.clock, it.unit)));
     left + &rest.unwrap_or_default()
+}
+
+/// The likeliest candidates. Before any stands out, those would only be the first few.
+pub fn leading_suspects<'a>(remaining: &CandidateSet, estimate: &'a Estimate) -> &'a [Suspect] {
+    let least = (1.5 / remaining.len() as f64).clamp(0.01, 0.5);
+    match estimate.suspects() {
+        suspects @ [first, ..] if first.probability() >= least => suspects,
+        _ => &[],
+    }
+}
+
+/// Whether the search ended in a way that leaves its suspects meaning something.
+fn has_suspects(outcome: &Outcome) -> bool {
+    match outcome.status {
+        Status::Open(_) | Status::Found | Status::Ambiguous(_) => true,
+        Status::Undecided(reason) => reason.is_limit() || reason == Reason::Stalled,
+        Status::Failed(..) => false,
+    }
+}
+
+/// The probabilities, unless the readings show no step for them to be about.
+pub fn telling_estimate(outcome: &Outcome) -> Option<&Estimate> {
+    outcome.estimate.as_ref().filter(|_| has_suspects(outcome))
+}
+
+/// The candidates to list, where there is neither an answer nor probabilities to show instead.
+pub fn suspects_left(outcome: &Outcome) -> Option<&CandidateSet> {
+    let is_bare = has_suspects(outcome) && outcome.estimate.is_none() && outcome.answer.is_none();
+    (is_bare || matches!(outcome.status, Status::Ambiguous(_))).then_some(&outcome.remaining)
 }
 
 fn next_step(search: &Search, outcome: &Outcome, next: &Outlook) -> Result<Vec<String>> {
@@ -244,17 +292,18 @@ fn details(search: &Search, answer: &Answer) -> Vec<String> {
         let line = |line: &str| format!("    {}", printable(&line.replace('\t', "    ")));
         lines.extend(failure.lines().map(|text| paint(style::FAINT, line(text)).to_string()));
     }
-    lines.extend(answer.failure_changes_at.map(|later| {
-        format!(
-            "It fails in another way than the bad end, whose failure begins at {}.",
-            catalog.title(later)
-        )
-    }));
+    lines.extend(other_failure(search, answer));
     lines
 }
 
+/// That the answer does not fail as the bad end does, if so.
+pub fn other_failure(search: &Search, answer: &Answer) -> Option<String> {
+    let later = search.catalog.title(answer.failure_changes_at?);
+    Some(format!("It fails in another way than the bad end, whose failure begins at {later}."))
+}
+
 /// Each suspect, or where there are many, each run of them.
-fn listing(search: &Search, suspects: &CandidateSet) -> Vec<String> {
+pub fn listing(search: &Search, suspects: &CandidateSet) -> Vec<String> {
     let title = |candidate| search.catalog.title(candidate);
     let has_names = matches!(search.catalog.naming(), Naming::Labels(_) | Naming::Commits(_));
     if suspects.len() <= if has_names { LISTED as u64 } else { 5 } {
@@ -272,15 +321,10 @@ fn listing(search: &Search, suspects: &CandidateSet) -> Vec<String> {
 
 /// What a noisy search has come to believe, or else what a plain one has left.
 fn beliefs(search: &Search, outcome: &Outcome) -> Vec<String> {
-    let is_cut_short = match outcome.status {
-        Status::Undecided(reason) if reason.is_limit() || reason == Reason::Stalled => true,
-        Status::Undecided(_) => return Vec::new(),
-        _ => false,
-    };
-    let Some(estimate) = &outcome.estimate else {
-        let left = ["The first bad one is among:".into()].into_iter();
-        let left = left.chain(listing(search, &outcome.remaining));
-        return if is_cut_short && outcome.answer.is_none() { left.collect() } else { Vec::new() };
+    let is_cut_short = matches!(outcome.status, Status::Undecided(_));
+    let Some(estimate) = telling_estimate(outcome) else {
+        let Some(left) = suspects_left(outcome).filter(|_| is_cut_short) else { return Vec::new() };
+        return [vec![SUSPECTS_FOLLOW.into()], listing(search, left)].concat();
     };
     let (suspects, confidence) = (estimate.suspects(), words::percent(estimate.confidence()));
     let mut lines = vec![match outcome.status {

@@ -6,8 +6,6 @@ use costsect_input::{Formula, Formulas};
 pub struct ProblemSource {
     pub formulas: Formulas,
     pub is_table: bool,
-    /// What the user may not have meant.
-    pub warnings: Vec<String>,
     /// The problem's arguments, ready for a shell. A live page has none, and needs none.
     pub arguments: Option<String>,
 }
