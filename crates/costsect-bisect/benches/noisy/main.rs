@@ -1,8 +1,10 @@
 //! How often noisy searches are wrong, what they cost, and how long a choice takes.
 //!
-//! `cargo bench -p costsect-bisect --bench noisy -- [SEARCHES] [CONFIDENCE] [WORD]...`
+//! `cargo bench -p costsect-bisect --bench noisy -- [SEARCHES] [CONFIDENCE] [tuning] [WORD]... [FILE.jsonl]`
 //!
-//! Words choose the rows whose names hold any of them. The row `speed` times the choices.
+//! Words choose the rows whose names hold any of them. The row `speed` times the choices. With
+//! `tuning`, the seeds are those on which the priors were chosen, and otherwise they are others.
+//! A file of recorded series is searched too: see `series`.
 
 #![allow(
     clippy::disallowed_macros,
@@ -12,77 +14,85 @@
 )]
 
 mod cases;
+mod series;
 mod speed;
+#[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../../tests/noisy/world.rs"]
 mod world;
 
-use std::thread;
+use std::ops::Range;
 
 use costsect_bisect::Finding;
 use fastrand::Rng;
 
 use self::cases::{CANDIDATES, Case};
 
-/// What one search came to: whether it was wrong or gave up, and its runs, cost and clock.
-type Outcome = [f64; 5];
+/// The seeds below this are for tuning.
+const FIRST_HELD_OUT_SEED: u64 = 1_000_000;
 
 fn main() {
-    let (mut searches, mut confidence, mut words) = (1000, 0.95, Vec::new());
+    let (mut searches, mut confidence, mut first_seed) = (200, 0.99, FIRST_HELD_OUT_SEED);
+    let (mut words, mut file) = (Vec::new(), None);
     for argument in std::env::args().skip(1).filter(|argument| argument != "--bench") {
         match (argument.parse(), argument.parse()) {
             (Ok(count), _) => searches = count,
             (_, Ok(probability)) => confidence = probability,
+            _ if argument == "tuning" => first_seed = 0,
+            _ if argument.ends_with(".jsonl") => file = Some(argument),
             _ => words.push(argument),
         }
     }
-    let is_chosen = |name: &str| words.is_empty() || words.iter().any(|word| name.contains(word));
+    let is_everything = words.is_empty() && file.is_none();
+    let is_chosen = |name: &str| is_everything || words.iter().any(|word| name.contains(word));
 
     println!("{CANDIDATES} candidates, confidence {confidence}, {searches} searches a row\n");
-    println!("{:28}  wrong  gave up     runs     cost    clock  baseline  ratio", "");
-    let mut learned_ratios = Vec::new();
+    println!("{:44} wrong  single stretch    runs  builds    cost  baseline", "");
     for case in cases::cases().iter().filter(|case| is_chosen(&case.name)) {
         // Searches with nothing to find are long, and a few show how they end.
         let searches = if case.has_culprit { searches } else { u64::div_ceil(searches, 5) };
-        let [wrong, gave_up, runs, cost, clock] = mean_outcome(case, confidence, searches);
-        let (name, wrong, gave_up) = (&case.name, 100.0 * wrong, 100.0 * gave_up);
-        print!("{name:28}{wrong:6.1}%{gave_up:8.1}%{runs:9.1}{cost:9.1}{clock:9.1}");
-        match case.baseline {
-            Some(baseline) => println!("{baseline:10}{:7.2}", cost / baseline),
-            None => println!(),
-        }
-        if let Some(baseline) = case.baseline.filter(|_| name.starts_with("learned")) {
-            learned_ratios.push(cost / baseline);
-        }
+        let totals = Totals::of(case, confidence, first_seed..first_seed + searches);
+        let mean = |total: u64| total as f64 / searches as f64;
+        print!("{:44}{:5.1}%", case.name, 100.0 * mean(totals.wrong));
+        print!("{:7.0}%{:7.0}%", 100.0 * mean(totals.single), 100.0 * mean(totals.stretches));
+        print!("{:8.1}{:8.1}{:8.0}", mean(totals.runs), mean(totals.builds), mean(totals.cost));
+        println!("{}", case.baseline.map_or(String::new(), |baseline| format!("{baseline:10}")));
     }
-    if let Some(ratios) = learned_ratios.get(..6) {
-        let mean = ratios.iter().product::<f64>().powf(1.0 / 6.0);
-        println!("\ngeometric mean of the first six ratios to git_bayesect: {mean:.3}");
+    if let Some(file) = file {
+        series::print(&file, confidence, first_seed..first_seed + searches);
     }
     if is_chosen("speed") {
         speed::print();
     }
 }
 
-fn mean_outcome(case: &Case, confidence: f64, searches: u64) -> Outcome {
-    let threads = thread::available_parallelism().map_or(1, usize::from);
-    let outcomes: Vec<Outcome> = thread::scope(|scope| {
-        let share = |first: u64| {
-            let seeds = (first..searches).step_by(threads);
-            scope.spawn(move || Vec::from_iter(seeds.map(|seed| outcome(case, confidence, seed))))
-        };
-        let shares = Vec::from_iter((0..threads as u64).map(share));
-        shares.into_iter().flat_map(|share| share.join().unwrap()).collect()
-    });
-    std::array::from_fn(|at| outcomes.iter().map(|it| it[at]).sum::<f64>() / searches as f64)
+/// What the searches of one row came to.
+#[derive(Default)]
+struct Totals {
+    /// Those that named a candidate or a stretch, and missed the culprit or had none to find.
+    wrong: u64,
+    single: u64,
+    stretches: u64,
+    runs: u64,
+    builds: u64,
+    cost: u64,
 }
 
-fn outcome(case: &Case, confidence: f64, seed: u64) -> Outcome {
-    let mut rng = Rng::with_seed(seed).fork();
-    let (culprit, workers) = (rng.u64(1..=CANDIDATES), world::workers(case.jobs, case.hosts));
-    let test = |run: &mut world::Run| (case.test)(run, culprit);
-    let ended = world::search(case.spec(confidence), &workers, &mut rng, test);
-    let has_answer = matches!(ended.finding, Finding::Found(_));
-    let is_wrong = has_answer && !(case.has_culprit && ended.has_found(culprit));
-    let cost = ended.session.spending().unwrap().cost().unwrap() as f64;
-    [is_wrong.into(), (!has_answer).into(), ended.runs() as f64, cost, ended.clock]
+impl Totals {
+    fn of(case: &Case, confidence: f64, seeds: Range<u64>) -> Totals {
+        let (mut totals, workers) = (Totals::default(), world::workers(case.jobs, case.hosts));
+        for seed in seeds {
+            let mut rng = Rng::with_seed(seed).fork();
+            let culprit = rng.u64(1..=CANDIDATES);
+            let test = |run: &mut world::Run| (case.test)(run, run.number >= culprit);
+            let ended = world::search(case.spec(confidence), &workers, &mut rng, test);
+            let spending = ended.session.spending().unwrap();
+            totals.wrong += u64::from(ended.is_wrong(Some(culprit).filter(|_| case.has_culprit)));
+            totals.single += u64::from(matches!(ended.finding, Finding::Found(_)));
+            totals.stretches += u64::from(matches!(ended.finding, Finding::Ambiguous(_)));
+            totals.runs += spending.probes();
+            totals.builds += spending.setups();
+            totals.cost += spending.cost().unwrap() as u64;
+        }
+        totals
+    }
 }

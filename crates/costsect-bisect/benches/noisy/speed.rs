@@ -18,8 +18,8 @@ pub fn print() {
         ("10,000 commits", Candidates::Graph(history(10_000)), 1),
         ("256 workers", range(1024), 256),
     ];
+    let flaky = Noise::Flaky { before: None, after: None };
     for (name, candidates, jobs) in searches {
-        let flaky = Noise::Flaky { before: None, after: None };
         for (kind, noise) in [("flaky", flaky), ("measured", Noise::Measured)] {
             let spec = Spec::new(candidates.clone()).noise(noise);
             let test = |run: &mut Run| match (noise, run.number < 700) {
@@ -33,6 +33,42 @@ pub fn print() {
             println!("{:36}{mean:16.2}{slowest:9.2}{replay:26.1}", format!("{name}, {kind}"));
         }
     }
+    for (kind, noise) in [("flaky", flaky), ("measured", Noise::Measured)] {
+        let (mean, slowest) = time_late_choices(noise);
+        println!("{:36}{mean:16.2}{slowest:9.2}", format!("50,000 readings, {kind}"));
+    }
+}
+
+/// Makes 600 more choices after 50,000 readings of 64 sites, in two modes and in random order.
+fn time_late_choices(noise: Noise) -> (f64, f64) {
+    let spec = Spec::new(Candidates::Range { good: 0, bad: 1024 }).noise(noise);
+    let (mut sessions, mut rng) =
+        ([(); 2].map(|()| Session::new(spec.clone()).unwrap()), Rng::with_seed(1));
+    let mut times = Vec::new();
+    for count in 0..50_600 {
+        let (number, is_slow) = (16 * rng.u64(..=64), rng.u8(..4) == 0);
+        let shift = rng.f64() + f64::from(number >= 700) / 2.0;
+        let reading = match noise {
+            Noise::Measured => Reading::Value(100.0 + shift + 20.0 * f64::from(is_slow)),
+            _ if shift > 0.9 => Reading::Fail,
+            _ => Reading::Pass,
+        };
+        let time = |session: &mut Session| {
+            let start = Instant::now();
+            session.apply(Observation::new(Candidate::new(number), reading)).unwrap();
+            if count + 1 >= 50_000 {
+                let advice = session.advise(&world::workers(1, 1)).unwrap();
+                assert!(advice.start().iter().all(|it| (689..704).contains(&it.candidate().get())));
+            }
+            milliseconds(start)
+        };
+        times.push(sessions.iter_mut().map(time).fold(f64::INFINITY, f64::min));
+    }
+    mean_and_most(&times[50_000..])
+}
+
+fn mean_and_most(times: &[f64]) -> (f64, f64) {
+    (times.iter().sum::<f64>() / times.len() as f64, times.iter().copied().fold(0.0, f64::max))
 }
 
 /// Makes the choices of a search again, each with all other workers busy.
@@ -57,7 +93,7 @@ fn time_choices(spec: &Spec, observations: &[Observation], jobs: u32) -> (f64, f
         // The quicker of two tries, so that a pause of the machine is not the slowest choice.
         times.push(sessions.iter_mut().map(time).fold(f64::INFINITY, f64::min));
     }
-    (times.iter().sum::<f64>() / times.len() as f64, times.into_iter().fold(0.0, f64::max))
+    mean_and_most(&times)
 }
 
 /// What a step-by-step command does: starts a session, applies every reading, and advises once.

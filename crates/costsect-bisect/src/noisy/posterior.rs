@@ -1,19 +1,27 @@
-//! The probability of each group, and whether it is time to stop.
+//! The probability of each group, and what the remaining doubt is made of.
 
 use std::f64::consts::LN_2;
 
-use super::likelihood::{Hypothesis, Likelihoods, Prediction, argmax, normalize};
+use super::likelihood::{Channel, Likelihoods, Parameters, Prediction, argmax, normalize};
 use super::sample::Sample;
 use crate::{Candidates, Change, Noise, Role, Spec};
 
 /// From this probability that nothing changes, a search sets out to show it.
 pub(super) const PROBABLY_LEVEL: f64 = 0.9;
+/// From this probability, builds are taken to differ by luck.
+const EVIDENT_LUCK: f64 = 0.9;
+/// How many times each rival of the leader counts in the confidence. A posterior is right on
+/// average over its prior, but not for each kind of noise, and a user has only one.
+const FLAKY_CAUTION: f64 = 1.35;
+const MEASURED_CAUTION: f64 = 2.0;
 
 /// How a search weighs its hypotheses before it stops.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Standard {
     /// The chance of a wrong answer that is accepted.
     pub risk: f64,
+    pub has_min_change: bool,
+    caution: f64,
     /// The prior odds that nothing changes.
     null_odds: f64,
     /// Whether the first candidate can be found with no reading from before it.
@@ -21,80 +29,129 @@ pub(super) struct Standard {
 }
 
 impl Standard {
-    pub fn new(spec: &Spec, noise: Noise) -> Standard {
-        let null_odds = if noise == Noise::Measured { 0.5 } else { 0.3 };
-        let trusts_first = matches!(noise, Noise::Flaky { before: Some(_), .. })
-            && !has_good_end(&spec.candidates);
-        Standard { risk: 1.0 - spec.confidence, null_odds, trusts_first }
+    pub fn new(spec: &Spec) -> Standard {
+        let is_measured = spec.noise == Noise::Measured;
+        Standard {
+            risk: 1.0 - spec.confidence,
+            has_min_change: spec.min_change.is_some(),
+            caution: if is_measured { MEASURED_CAUTION } else { FLAKY_CAUTION },
+            null_odds: if is_measured { 0.5 } else { 0.3 },
+            trusts_first: matches!(spec.noise, Noise::Flaky { before: Some(_), .. })
+                && !has_good_end(&spec.candidates),
+        }
     }
 }
 
 pub(super) struct Posterior {
     pub likelihoods: Likelihoods,
+    standard: Standard,
     /// The probability of each group.
     pub masses: Vec<f64>,
     /// The probability that nothing changes.
     pub null: f64,
     /// The probability of a slope with no step.
     pub gradual: f64,
-    /// Whether most of the doubt that is left is for a slope that the leader has no need of.
-    pub fears_slope: bool,
     /// The most probable group.
     pub leader: usize,
-    pub leader_size: u64,
     /// The leader's probability, with caution.
     pub confidence: f64,
     /// Whether that is the confidence that was asked for, and probes can show the leader's change.
     pub is_settled: bool,
-    /// The probability that no probe can show a change: there is none, or it is beyond reach.
+    /// The noise, over all hypotheses.
+    pub overall: Parameters,
+    /// The noise as it would have to be for the leader to be wrong.
+    pub rivals: Parameters,
+    /// For each group, whether everything that can be probed is on one side of it.
+    pub hidden: Vec<bool>,
+    /// The probability that no probe can show a change of interest.
     pub level: f64,
     /// For each group that probes could show, the logarithm of how much better it explains the
-    /// readings by a notable change than the null does. Empty unless `level` is high.
+    /// readings by a notable change than none does. Empty unless `level` is high.
     pub challenges: Vec<f64>,
 }
 
 impl Posterior {
     pub fn new(likelihoods: Likelihoods, sample: &Sample, standard: Standard) -> Posterior {
-        let groups = likelihoods.groups.iter().zip(sample.partition.groups());
+        let fit = &likelihoods.fit;
+        let groups = fit.groups.iter().zip(sample.partition.groups());
         let mut masses = Vec::from_iter(groups.map(|(it, group)| it.log + libm::log(group.prior)));
-        masses.push(likelihoods.null.log + libm::log(standard.null_odds));
-        normalize(&mut masses);
-        let no_step = masses.pop().expect("it was just pushed");
-        let gradual = no_step * likelihoods.null.slope;
-        let null = (no_step - gradual).max(0.0);
+        masses.push(fit.null.log + libm::log(standard.null_odds));
+        let evidence = normalize(&mut masses);
+        let leader = argmax(masses[..fit.groups.len()].iter().copied());
 
-        let leader = argmax(masses.iter().copied());
-        let mass = masses[leader];
-        let rivals = likelihoods.groups.iter().zip(&masses).enumerate().filter(|it| it.0 != leader);
-        let (mut doubt, mut sloping) = (no_step, gradual);
-        for (_, (rival, mass)) in rivals {
-            doubt += mass * rival.caution;
-            sloping += mass * (rival.slope - likelihoods.groups[leader].slope).max(0.0);
+        let others = masses.iter().enumerate().filter(|it| it.0 != leader);
+        let doubt = others.map(|it| it.1).sum::<f64>().max(f64::MIN_POSITIVE);
+        let (mut overall, mut rivals) = (Parameters::NONE, Parameters::NONE);
+        for (index, hypothesis) in fit.groups.iter().chain([&fit.null]).enumerate() {
+            overall.add(&hypothesis.parameters, masses[index]);
+            if index != leader {
+                rivals.add(&hypothesis.parameters, masses[index] / doubt);
+            }
         }
-        let confidence = mass.min(0.5).max(mass / (mass + doubt));
+        let no_step = masses.pop().expect("it was just pushed");
+        let gradual = no_step * fit.null.parameters.slope;
+        let null = (no_step - gradual).max(0.0);
+        let mass = masses[leader];
+        let confidence = mass.min(0.5).max(mass / (mass + doubt * standard.caution));
 
-        let is_hidden = hidden(sample, standard);
-        let hidden_masses = masses.iter().zip(&is_hidden).filter(|it| *it.1).map(|it| it.0);
-        let level = null + hidden_masses.sum::<f64>();
+        let hidden = hidden(sample, standard);
+        let notable =
+            |group: usize| f64::from(!hidden[group]) * fit.groups[group].parameters.notable;
+        // Unless the caller says what is too small, any step that can be found is of interest.
+        let (interest, baseline): (&dyn Fn(usize) -> f64, f64) = match standard.has_min_change {
+            true => (&notable, evidence.max(fit.null.log)),
+            false => (&|group| f64::from(!hidden[group]), fit.null.log),
+        };
+        let level = null
+            + masses.iter().enumerate().map(|(it, mass)| mass * (1.0 - interest(it))).sum::<f64>();
         let mut challenges = Vec::new();
         if level > PROBABLY_LEVEL {
-            challenges.extend(likelihoods.groups.iter().zip(is_hidden).map(|(it, is_hidden)| {
-                libm::log(if is_hidden { 0.0 } else { it.notable }) + it.log - likelihoods.null.log
-            }));
+            let challenge = |group| libm::log(notable(group)) + fit.groups[group].log - baseline;
+            challenges.extend((0..masses.len()).map(challenge));
         }
         Posterior {
-            likelihoods,
+            standard,
             masses,
             null,
             gradual,
-            fears_slope: mass > 0.5 && sloping > (1.0 - mass) / 2.0,
             leader,
-            leader_size: sample.partition.groups()[leader].size,
             confidence,
             is_settled: 1.0 - confidence <= standard.risk && level <= 0.5,
+            overall,
+            rivals: if mass > 0.5 { rivals } else { overall },
+            hidden,
             level,
             challenges,
+            likelihoods,
         }
+    }
+
+    pub fn is_luck_evident(&self) -> bool {
+        self.overall.lucky > EVIDENT_LUCK
+    }
+
+    /// Whether most of the doubt that is left is for a slope that the leader has no need of.
+    pub fn fears_slope(&self) -> bool {
+        let own = self.likelihoods.fit.groups[self.leader].parameters.slope;
+        self.masses[self.leader] > 0.5 && self.rivals.slope - own > 0.5
+    }
+
+    /// The probability, with caution, that the answer is among groups of this total mass.
+    pub fn cautious(&self, mass: f64) -> f64 {
+        mass / (mass + (1.0 - mass).max(0.0) * self.standard.caution)
+    }
+
+    /// The fewest groups that hold the answer with the confidence that was asked for.
+    pub fn credible_groups(&self) -> Option<Vec<usize>> {
+        let mut groups = Vec::from_iter(0..self.masses.len());
+        groups.sort_by(|&a, &b| self.masses[b].total_cmp(&self.masses[a]));
+        let mut mass = 0.0;
+        let last = groups.iter().position(|&group| {
+            mass += self.masses[group];
+            1.0 - self.cautious(mass) <= self.standard.risk
+        })?;
+        groups.truncate(last + 1);
+        Some(groups)
     }
 
     /// The probabilities to report, in which the leader's is the confidence.
@@ -108,45 +165,44 @@ impl Posterior {
 
     /// What a run teaches where it splits the suspects evenly.
     pub fn capacity(&self) -> f64 {
-        let family = self.likelihoods.family;
-        let capacity = |hypothesis: &Hypothesis| {
+        let capacity = self.over_channels(|channel, sides| {
             let mut even = Prediction::NONE;
-            hypothesis.predictions.iter().for_each(|side| even.add(side, 0.5));
-            family.information(&even, LN_2)
-        };
-        self.average(capacity)
+            sides.iter().for_each(|side| even.add(side, 0.5));
+            channel.family.information(&even, LN_2)
+        });
+        capacity.min(LN_2)
     }
 
     /// What a run teaches about the rates or levels.
     pub fn learning(&self) -> f64 {
-        self.average(|it| it.predictions[0].learning + it.predictions[1].learning)
+        self.over_channels(|_, [before, after]| before.learning + after.learning)
     }
 
-    /// The means of the readings on each side, allowing that nothing may change.
-    pub fn change(&self) -> Change {
-        let mean = |side: usize| {
-            let changed = self.average(|hypothesis| hypothesis.predictions[side].mean);
-            changed + self.null * (self.likelihoods.null.predictions[side].mean - changed)
+    /// The failure rates on each side, allowing that nothing may change.
+    pub fn rates(&self) -> Change {
+        let rate = |side: usize| {
+            let changed = self.over_channels(|_, sides| sides[side].mean);
+            changed + self.null * (self.likelihoods.fit.null.predictions[side].mean - changed)
         };
-        Change { before: mean(0), after: mean(1) }
+        Change { before: rate(0), after: rate(1) }
     }
 
-    /// The average over the groups, given that something changes.
-    fn average(&self, of: impl Fn(&Hypothesis) -> f64) -> f64 {
+    /// The sum over the channels of an average over the groups, given that something changes.
+    fn over_channels(&self, of: impl Fn(&Channel, &[Prediction; 2]) -> f64) -> f64 {
         let (mut sum, mut total) = (0.0, 0.0_f64);
         let least = 1e-4 * self.masses[self.leader];
-        for (hypothesis, &mass) in self.likelihoods.groups.iter().zip(&self.masses) {
-            if mass > least {
-                (sum, total) = (sum + mass * of(hypothesis), total + mass);
-            }
+        for (group, &mass) in self.masses.iter().enumerate().filter(|it| *it.1 > least) {
+            let channels = self.likelihoods.channels.iter();
+            sum += mass * channels.map(|it| it.share * of(it, &it.groups[group])).sum::<f64>();
+            total += mass;
         }
         sum / total.max(f64::MIN_POSITIVE)
     }
 
     /// Whether a notable change is ruled out at every candidate. The prior has no say in this, or
     /// an answer at the very end of the range would be given up for being improbable.
-    pub fn is_level(&self, standard: Standard) -> bool {
-        let most = libm::log(standard.risk / 10.0);
+    pub fn is_level(&self) -> bool {
+        let most = libm::log(self.standard.risk / 10.0);
         !self.challenges.is_empty() && self.challenges.iter().all(|&challenge| challenge < most)
     }
 }
@@ -155,14 +211,14 @@ pub(super) fn has_good_end(candidates: &Candidates) -> bool {
     candidates.ends().iter().any(|end| end.role == Role::Good)
 }
 
-/// For each group, whether everything that can be probed is on one side of it.
 fn hidden(sample: &Sample, standard: Standard) -> Vec<bool> {
-    let extremes = sample.partition.extremes(sample.skips());
+    let extremes = sample.partition.extremes(&sample.skips.closed);
     let [has_first, has_last] =
-        extremes.map_or([false; 2], |both| both.map(|it| sample.site(it).is_some()));
-    let sites = sample.sites.len();
-    let is_hidden = |after: usize| {
-        (has_first && after == sites && !standard.trusts_first) || (has_last && after == 0)
+        extremes.map_or([true; 2], |both| both.map(|it| sample.site(it).is_some()));
+    let is_hidden = |(group, after): (usize, usize)| match after {
+        0 => has_last || sample.is_hopeless(group),
+        _ if after < sample.sites.len() || standard.trusts_first => false,
+        _ => has_first || sample.is_hopeless(group),
     };
-    sample.partition.sums_after(&vec![1; sites]).into_iter().map(is_hidden).collect()
+    sample.sites_after().into_iter().enumerate().map(is_hidden).collect()
 }

@@ -56,15 +56,25 @@ pub(super) fn report(
     let names_none = matches!(
         finding,
         Some(
-            Finding::NoFailure | Finding::Undecided(Undecided::NoDifference | Undecided::Reversed)
+            Finding::NoFailure
+                | Finding::Undecided(
+                    Undecided::NoDifference | Undecided::Reversed | Undecided::NoReadings
+                )
         )
     );
+    let mut ambiguity = None;
     if names_none {
         (suspects, remaining, confidence) = Default::default();
     } else if let Some(Finding::Ambiguous(members)) = finding {
-        (remaining, confidence) = (members.clone(), masses[posterior.leader]);
+        let is_member =
+            |group: &CandidateSet| group.iter().next().is_some_and(|it| members.contains(it));
+        let held = distribution.iter().zip(&posterior.masses).filter(|it| is_member(&it.0.0));
+        let held = Vec::from_iter(held.map(|it| *it.1));
+        // Groups are divided by sites, so skips alone never hide the answer among several.
+        let is_noise = held.len() > 1 && posterior.level <= 0.5;
+        ambiguity = Some(if is_noise { Ambiguity::Noise } else { Ambiguity::Skips });
+        (remaining, confidence) = (members.clone(), posterior.cautious(held.iter().sum()));
     }
-    let ambiguity = matches!(finding, Some(Finding::Ambiguous(_))).then_some(Ambiguity::Skips);
     let estimate = Some(Estimate { confidence, suspects, distribution, change, ambiguity });
     Report { remaining, estimate, ..Report::default() }
 }

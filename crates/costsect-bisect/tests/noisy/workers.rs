@@ -55,7 +55,7 @@ fn hosts_are_not_compared() {
         let search = |seed, step: f64| {
             let test = |run: &mut Run| {
                 let level = 100.0 + run.normal() + step * f64::from(run.number >= 130);
-                Reading::Value(level * (1.0 + 0.04 * f64::from(run.host)))
+                Reading::Value(level * (1.0 + 0.04 * f64::from(run.worker.host())))
             };
             let spec = range(200, Noise::Measured).setup_costs(Series::constant(setup));
             world::search(spec, &workers(3, 3), &mut Rng::with_seed(seed), test)

@@ -1,18 +1,18 @@
 //! Choosing the probes that teach most for their cost.
 
+mod hazards;
 mod options;
 mod overlap;
-mod skips;
 mod worth;
 
 use std::f64::consts::LN_2;
 
+use self::hazards::Hazards;
 use self::overlap::Overlap;
-use self::skips::Hazards;
 use self::worth::{Question, Worth};
-use super::likelihood::{Family, argmax};
+use super::likelihood::argmax;
 use super::posterior::Posterior;
-use super::sample::{Run, Sample};
+use super::sample::Sample;
 use crate::cost_model::CostModel;
 use crate::evidence::Evidence;
 use crate::{Candidate, Candidates, Probe, Reading, Result, Spec, Worker};
@@ -23,12 +23,13 @@ const USELESS_SHARE: f64 = 0.01;
 const CROWD: f64 = 8.0;
 /// The share of a usual run's cost that is added to every run.
 const OVERHEAD: f64 = 0.05;
-/// After so many measurements of one candidate in a row, the next is worth half as much.
-const LONG_STREAK: f64 = 14.0;
+/// Repeats have stopped teaching once they are worth this share of a run at a new site.
+const EXHAUSTED: f64 = 0.01;
 
 /// The probes to choose from, beside those that are under way.
 pub(super) struct Choice<'a> {
     evidence: &'a Evidence,
+    sample: &'a Sample,
     /// The options, and then the candidates that workers have set up or are probing.
     offers: Vec<Offer>,
     options: usize,
@@ -54,19 +55,19 @@ impl<'a> Choice<'a> {
     pub fn new(
         spec: &Spec,
         evidence: &'a Evidence,
-        sample: &Sample,
+        sample: &'a Sample,
         posterior: &Posterior,
         idle: &[Worker],
     ) -> Result<Choice<'a>> {
         // If only skips keep the leader from being split, nothing else is worth a probe, however
         // likely the next one is to be skipped too.
-        let is_cornered = posterior.is_settled && !sample.probed_skips.is_empty();
-        let (question, costs) =
-            (Question::new(posterior, !is_cornered), CostModel::new(spec, evidence));
+        let is_cornered = posterior.is_settled && !sample.skips.probed.is_empty();
+        let question = Question::new(posterior, sample, !is_cornered);
+        let (costs, hazards) = (CostModel::new(spec, evidence), Hazards::new(spec, sample));
         let workers = (idle.len() + evidence.running().len()).max(1);
-        let hazards = Hazards::new(sample);
-        let mut candidates =
-            options::options(spec, sample, &question.masses, &hazards, &costs, workers)?;
+        let mut candidates = options::options(spec, sample, &question.masses, &hazards, workers);
+        candidates.extend(options::cheap_probes(spec, sample, &candidates, &costs)?);
+        candidates.sort_unstable();
         let mut positions = Vec::from_iter(idle.iter().filter_map(|&it| evidence.position(it)));
         let splitters =
             is_cornered.then(|| sample.partition.splitting(&candidates, posterior.leader));
@@ -81,27 +82,25 @@ impl<'a> Choice<'a> {
         }
 
         let mut offers = Vec::with_capacity(candidates.len());
-        for (&candidate, worth) in
-            candidates.iter().zip(question.worths(&sample.partition, &candidates))
-        {
+        for (&candidate, worth) in candidates.iter().zip(question.worths(&candidates)) {
             let (pass, fail) =
                 (costs.run(candidate, Reading::Pass)?, costs.run(candidate, Reading::Fail)?);
             let (setup, run) = (costs.setup(candidate)?, pass + worth.failure * (fail - pass));
             let (growth, runs) = (growth(spec, sample, candidate), sample.runs_of(candidate));
             let (setup, run) = (setup * growth, run * growth);
-            let worth = worth.scaled(freshness(sample, posterior, candidate));
             offers.push(Offer { candidate, worth, setup, run, rate: 0.0, runs, running: 0 });
         }
         let overhead = overhead(spec, &offers);
         for offer in &mut offers {
             offer.run += overhead;
-            offer.rate = offer.worth.rate(offer.setup, offer.run) * hazards.chance(offer.candidate);
+            offer.rate =
+                offer.worth.rate(0, offer.setup, offer.run) * hazards.chance(offer.candidate);
         }
 
         let splits = offers[..options].iter().map(|offer| offer.worth.split).collect();
         let overlap = Overlap::new(splits, posterior.capacity() / LN_2);
         let best_rate = offers[..options].iter().map(|offer| offer.rate).fold(0.0, f64::max);
-        let mut choice = Choice { evidence, offers, options, overlap, best_rate };
+        let mut choice = Choice { evidence, sample, offers, options, overlap, best_rate };
         if !idle.is_empty() {
             evidence.running().iter().for_each(|probe| choice.take(probe.candidate));
         }
@@ -117,9 +116,13 @@ impl<'a> Choice<'a> {
     /// The best probe for `worker`, if any would be of use.
     pub fn best(&self, worker: Worker) -> Option<Candidate> {
         let position = self.evidence.position(worker);
+        let visit = self.sample.last_visit(worker);
+        let visit = visit.filter(|it| position == Some(self.sample.sites[it.site].candidate));
+        let stayed = visit.map_or(0, |visit| visit.runs);
         let score = |(index, offer): (usize, &Offer)| {
             let is_set_up = position == Some(offer.candidate);
-            let rate = if is_set_up { offer.worth.once() / offer.run } else { offer.rate };
+            let rate =
+                if is_set_up { offer.worth.rate(stayed, 0.0, offer.run) } else { offer.rate };
             let option = match index {
                 _ if rate < USELESS_SHARE * self.best_rate => return 0.0,
                 _ if index < self.options => index,
@@ -142,23 +145,27 @@ impl<'a> Choice<'a> {
     }
 }
 
-/// Many measurements of one candidate in a row only follow the drift, whatever the model hopes for.
-fn freshness(sample: &Sample, posterior: &Posterior, candidate: Candidate) -> f64 {
-    if posterior.likelihoods.family == Family::Bernoulli {
-        return 1.0;
-    }
-    let is_same = |run: &&Run| sample.sites[run.site].candidate == candidate;
-    let streak = sample.runs.iter().rev().take_while(is_same).count();
-    1.0 / (1.0 + (streak as f64 / LONG_STREAK).powi(4))
+/// Whether every probe that could tell the suspects apart has been repeated until its build's luck
+/// is all that is left.
+pub(super) fn is_exhausted(spec: &Spec, sample: &Sample, posterior: &Posterior) -> bool {
+    let (question, hazards) = (Question::new(posterior, sample, false), Hazards::new(spec, sample));
+    let worths = question.worths(&options::options(spec, sample, &question.masses, &hazards, 1));
+    let most = worths.iter().map(|worth| worth.information).fold(0.0, f64::max);
+    worths.iter().all(|worth| worth.information * worth.novelty() <= EXHAUSTED * most)
+}
+
+/// A candidate with no readings yet, whose side is known.
+pub(super) fn control(sample: &Sample, posterior: &Posterior) -> Option<Candidate> {
+    options::control(sample, posterior.leader)
 }
 
 /// In an open range with no prices, a probe is taken to cost in proportion to how far it goes
 /// beyond the others, so that the search does not leap to sizes at which the test may never end.
 fn growth(spec: &Spec, sample: &Sample, candidate: Candidate) -> f64 {
     match spec.candidates {
-        Candidates::Open { good, .. } if !spec.has_costs() => {
-            ((candidate.get() - good + 1) as f64 / (sample.reach() + 1) as f64).max(1.0)
-        }
+        Candidates::Open { good, .. } if !spec.has_costs() => ((candidate.get() - good + 1) as f64
+            / (options::tried_reach(sample, good) + 1) as f64)
+            .max(1.0),
         _ => 1.0,
     }
 }

@@ -1,53 +1,61 @@
 //! A test that fails at one rate before the answer, and at a higher one from it on.
+//!
+//! Three kinds of flakiness are averaged. In the steady kind, all runs on one side are alike. In
+//! `luck`, each build has a rate of its own about that of its side. In `streaks`, the rate depends
+//! on a state of the machine that lasts for many runs.
 
+mod luck;
 mod rates;
+mod streaks;
 
-use std::ops::{AddAssign, Range};
+use std::ops::Range;
 
-use self::rates::{Grid, RATES, Row, gap};
+use self::luck::Luck;
+use self::rates::{Grid, RATES, Row, Tally, gap};
+use self::streaks::Streaks;
 use super::likelihood::{
-    Family, Hypothesis, Likelihoods, Prediction, argmax, binary_entropy, normalize,
+    Channel, Family, Fit, Hypothesis, Likelihoods, Parameters, Prediction, argmax, binary_entropy,
+    normalize,
 };
-use super::sample::Sample;
+use super::sample::{Sample, Update};
 
+/// The prior probabilities of luck between builds and of streaks. The rest is for steady rates.
+const LUCK_PRIOR: f64 = 0.2;
+const STREAK_PRIOR: f64 = 0.1;
 /// The least change that is worth a search, as an angle: from 0 to 2%, or from 30% to 43%.
 const NOTABLE_GAP: f64 = 0.14;
 /// What is less likely than the accepted risk by this many nats is left out of sums.
 const NEGLIGIBLE: f64 = 8.0;
-/// The caution when both rates are given. The posterior is then exact, and this is only a margin.
-const GIVEN_CAUTION: f64 = 1.35;
-/// The caution when only the rate before is given.
-const HALF_GIVEN_CAUTION: f64 = 1.7;
-/// Otherwise caution grows with the rate before, from this one on.
-const HARMLESS_RATE: f64 = 0.003;
+
+/// The places of the grids, of which those for a rate that holds everywhere come last.
+const BEFORE: usize = 0;
+const AFTER: usize = 1;
+const UNCHANGED: usize = 2;
 
 pub(super) struct Flaky {
-    before: Grid,
-    after: Grid,
+    grids: Vec<Grid>,
     /// The prior of each pair of rates, by the rate before.
     prior: Vec<Row>,
     /// For each rate before, the first rate after that is a notable change.
     first_notable: Vec<usize>,
-    /// The rates that may hold everywhere, with their priors.
-    unchanged: Vec<(Grid, Row)>,
+    /// The priors of the rates that may hold everywhere, for each grid from `UNCHANGED` on.
+    unchanged: Vec<Row>,
     /// Whatever is less likely than the best by this many nats is left out.
     depth: f64,
+    /// One for each grid.
+    luck: Vec<Luck>,
+    streaks: Streaks,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-struct Tally {
-    failures: u32,
-    passes: u32,
+/// The logarithm of the likelihood at each rate of a grid.
+struct Logs {
+    /// For each group, that of the verdicts before it and that of the rest.
+    sides: Vec<[Row; 2]>,
+    /// That of all verdicts, on each grid from `UNCHANGED` on.
+    unchanged: Vec<Row>,
 }
 
-impl AddAssign for Tally {
-    fn add_assign(&mut self, other: Tally) {
-        self.failures += other.failures;
-        self.passes += other.passes;
-    }
-}
-
-/// The likelihood of a tally at each rate of a grid, as a share of the greatest.
+/// The likelihood of some verdicts at each rate of a grid, as a share of the greatest.
 struct Curve {
     log_scale: f64,
     shares: Row,
@@ -56,10 +64,10 @@ struct Curve {
 }
 
 impl Curve {
-    fn new(grid: &Grid, tally: Tally, depth: f64) -> Curve {
-        let log_scale = peak(grid, tally);
+    fn new(logs: &[f64], depth: f64) -> Curve {
+        let log_scale = peak(logs);
         let (mut shares, mut first, mut end) = ([0.0; RATES], RATES, 0);
-        for (step, log) in grid.logs(tally.failures, tally.passes).enumerate() {
+        for (step, &log) in logs.iter().enumerate() {
             if log > log_scale - depth {
                 shares[step] = libm::exp(log - log_scale);
                 (first, end) = (first.min(step), step + 1);
@@ -72,69 +80,127 @@ impl Curve {
 impl Flaky {
     /// Without `has_good_end`, a test that fails everywhere as it should after the answer is no
     /// sign that nothing changes: the first candidate may be the answer.
-    pub fn new(before: Option<f64>, after: Option<f64>, has_good_end: bool, risk: f64) -> Flaky {
+    pub fn new(
+        [before, after]: [Option<f64>; 2],
+        has_good_end: bool,
+        min_change: Option<f64>,
+        risk: f64,
+    ) -> Flaky {
         let (low, high) = (before.unwrap_or(0.0), after.unwrap_or(1.0));
         let grid = |rate: Option<f64>| Grid::new(rate.unwrap_or(low), rate.unwrap_or(high));
-        let (before_grid, after_grid) = (grid(before), grid(after));
+        let mut grids = vec![grid(before), grid(after)];
         let least_gap = NOTABLE_GAP.min(gap(low, high) / 2.0);
+        let is_small = |from: f64, to: f64| match min_change {
+            Some(least) => to - from < least,
+            None => gap(from, to) < least_gap,
+        };
         let (mut prior, mut first_notable) = (Vec::new(), Vec::new());
-        let weights = before_grid.prior_before();
-        for (&rate, weight) in before_grid.rates.iter().zip(weights).take(before_grid.len) {
-            prior.push(after_grid.prior_after(rate).map(|share| share * weight));
-            first_notable.push(after_grid.rates.partition_point(|&it| gap(rate, it) < least_gap));
+        let weights = grids[BEFORE].prior_before();
+        for (&rate, weight) in grids[BEFORE].rates.iter().zip(weights).take(grids[BEFORE].len) {
+            prior.push(grids[AFTER].prior_after(rate).map(|share| share * weight));
+            first_notable.push(grids[AFTER].rates.partition_point(|&it| is_small(rate, it)));
         }
 
+        let may_fail_everywhere = has_good_end || before.is_none();
         let mut ranges = Vec::from_iter(before.map(|rate| (rate, rate, 1.0)));
-        if has_good_end || before.is_none() {
+        if may_fail_everywhere {
             ranges.extend(after.map(|rate| (rate, rate, 1.0)));
             ranges.push((0.0, 1.0, if before.and(after).is_some() { 0.1 } else { 1.0 }));
         }
         let total: f64 = ranges.iter().map(|range| range.2).sum();
-        let unchanged = ranges.into_iter().map(|(low, high, weight)| {
+        let mut unchanged = Vec::new();
+        for (low, high, weight) in ranges {
             let grid = Grid::new(low, high);
-            let prior = grid.prior_unchanged().map(|share| share * weight / total);
-            (grid, prior)
-        });
-        let unchanged = unchanged.collect();
-        let depth = NEGLIGIBLE - libm::log(risk);
-        Flaky { before: before_grid, after: after_grid, prior, first_notable, unchanged, depth }
+            unchanged.push(grid.prior_unchanged().map(|share| share * weight / total));
+            grids.push(grid);
+        }
+        Flaky {
+            luck: grids.iter().map(Luck::new).collect(),
+            streaks: Streaks::new([before, after], may_fail_everywhere),
+            grids,
+            prior,
+            first_notable,
+            unchanged,
+            depth: NEGLIGIBLE - libm::log(risk),
+        }
+    }
+
+    pub fn update(&mut self, sample: &Sample, update: &Update) {
+        self.streaks.update(sample, update);
+        for (luck, grid) in self.luck.iter_mut().zip(&self.grids) {
+            luck.update(grid, &tallies(sample));
+        }
     }
 
     pub fn likelihoods(&self, sample: &Sample) -> Likelihoods {
-        let (total, sides) = tallies(sample);
-        let (null, groups) = (self.null(total), sample.partition.groups());
+        let steady = self.fit(sample, &self.steady_logs(sample, false));
+        let mut lucky = self.fit(sample, &self.lucky_logs(sample));
+        for Hypothesis { parameters, .. } in lucky.groups.iter_mut().chain([&mut lucky.null]) {
+            parameters.lucky = 1.0;
+        }
+        let streaky = self.streaks.fit();
+        let steady_prior = 1.0 - LUCK_PRIOR - STREAK_PRIOR;
+        let fit =
+            Fit::mix(&[(steady_prior, &steady), (LUCK_PRIOR, &lucky), (STREAK_PRIOR, &streaky)]);
+        Likelihoods { channels: vec![Channel::new(Family::Bernoulli, 1.0, &fit)], fit }
+    }
+
+    /// The logarithm of the likelihood that the rate falls somewhere.
+    pub fn log_of_fall(&self, sample: &Sample) -> f64 {
+        let fit = self.fit(sample, &self.steady_logs(sample, true));
+        let groups = fit.groups.iter().zip(sample.partition.groups());
+        normalize(&mut Vec::from_iter(groups.map(|(it, group)| it.log + libm::log(group.prior))))
+    }
+
+    /// If `is_reversed`, the sides of each group change places.
+    fn steady_logs(&self, sample: &Sample, is_reversed: bool) -> Logs {
+        let tallies = tallies(sample);
+        let all = sum(&tallies);
+        let sides = |after: Tally| {
+            let before = difference(&all, &after);
+            let [before, after] = if is_reversed { [after, before] } else { [before, after] };
+            [self.grids[BEFORE].logs(before), self.grids[AFTER].logs(after)]
+        };
+        Logs {
+            sides: sample.partition.sums_after(&tallies).into_iter().map(sides).collect(),
+            unchanged: self.grids[UNCHANGED..].iter().map(|grid| grid.logs(all)).collect(),
+        }
+    }
+
+    fn lucky_logs(&self, sample: &Sample) -> Logs {
+        let [before, after] =
+            [BEFORE, AFTER].map(|it| sample.partition.sums_after(&self.luck[it].logs));
+        let all_before = sum(&self.luck[BEFORE].logs);
+        let sides = |(not_before, after): (&Row, Row)| [difference(&all_before, not_before), after];
+        Logs {
+            sides: before.iter().zip(after).map(sides).collect(),
+            unchanged: self.luck[UNCHANGED..].iter().map(|luck| sum(&luck.logs)).collect(),
+        }
+    }
+
+    fn fit(&self, sample: &Sample, logs: &Logs) -> Fit {
+        let (null, groups) = (self.null(&logs.unchanged), sample.partition.groups());
+        let sides =
+            |group: usize| [BEFORE, AFTER].map(|it| &logs.sides[group][it][..self.grids[it].len]);
 
         // The best rates bound a likelihood, which rules most groups out at little cost.
-        let bound =
-            |[before, after]: &[Tally; 2]| peak(&self.before, *before) + peak(&self.after, *after);
-        let bounds: Vec<f64> = sides.iter().map(bound).collect();
-        let log_priors: Vec<f64> = groups.iter().map(|group| libm::log(group.prior)).collect();
+        let bounds =
+            Vec::from_iter((0..groups.len()).map(|it| sides(it).map(peak).iter().sum::<f64>()));
+        let log_priors = Vec::from_iter(groups.iter().map(|group| libm::log(group.prior)));
         let best = argmax(bounds.iter().zip(&log_priors).map(|(bound, prior)| bound + prior));
-        let top = self.step(sides[best]).log + log_priors[best];
+        let top = self.step(sides(best)).log + log_priors[best];
         let weigh = |group: usize| {
             // To show that nothing changes, even the least probable group must be ruled out.
             let challenges_null = null.log > top - 1.0 && bounds[group] > null.log - self.depth;
             let matters = bounds[group] + log_priors[group] > top - self.depth || challenges_null;
-            if matters { self.step(sides[group]) } else { Hypothesis::IMPOSSIBLE }
+            if matters { self.step(sides(group)) } else { Hypothesis::IMPOSSIBLE }
         };
-        let groups = (0..groups.len()).map(weigh).collect();
-        Likelihoods { groups, null, family: Family::Bernoulli }
+        Fit { groups: (0..groups.len()).map(weigh).collect(), null }
     }
 
-    /// The logarithm of the odds that the rate falls somewhere, against its being level.
-    pub fn log_odds_of_fall(&self, sample: &Sample) -> f64 {
-        let (total, sides) = tallies(sample);
-        let groups = sides.iter().zip(sample.partition.groups());
-        let logs = groups.map(|(&[before, after], group)| {
-            self.step([after, before]).log + libm::log(group.prior)
-        });
-        normalize(&mut Vec::from_iter(logs)) - self.null(total).log
-    }
-
-    /// The hypothesis that these are the verdicts before the answer, and from it on.
-    fn step(&self, [before, after]: [Tally; 2]) -> Hypothesis {
-        let before = Curve::new(&self.before, before, self.depth);
-        let after = Curve::new(&self.after, after, self.depth);
+    /// The hypothesis that gives these logarithms before the answer, and from it on.
+    fn step(&self, sides: [&[f64]; 2]) -> Hypothesis {
+        let [before, after] = sides.map(|logs| Curve::new(logs, self.depth));
         let (mut rows, mut columns, mut notable) = ([0.0; RATES], [0.0; RATES], 0.0);
         let Range { start, end } = after.support;
         for row in before.support {
@@ -154,57 +220,57 @@ impl Flaky {
         if total == 0.0 {
             return Hypothesis::IMPOSSIBLE;
         }
-        let predictions = [predict(&self.before, &rows), predict(&self.after, &columns)];
         Hypothesis {
             log: before.log_scale + after.log_scale + libm::log(total),
-            notable: notable / total,
-            slope: 0.0,
-            caution: self.caution(predictions[0].mean),
-            predictions,
-        }
-    }
-
-    /// Most wrong answers come from dismissing a rival by which the test also fails `before` it.
-    fn caution(&self, before: f64) -> f64 {
-        match (self.before.len, self.after.len) {
-            (1, 1) => GIVEN_CAUTION,
-            (1, _) => HALF_GIVEN_CAUTION,
-            _ => libm::cbrt(before / HARMLESS_RATE).max(1.0),
+            parameters: Parameters { notable: notable / total, ..Parameters::NONE },
+            predictions: [
+                predict(&self.grids[BEFORE], &rows),
+                predict(&self.grids[AFTER], &columns),
+            ],
         }
     }
 
     /// The hypothesis that one rate holds everywhere.
-    fn null(&self, tally: Tally) -> Hypothesis {
-        let (mut logs, mut predictions) = (Vec::new(), Vec::new());
-        for (grid, prior) in &self.unchanged {
-            let curve = Curve::new(grid, tally, f64::INFINITY);
+    fn null(&self, logs: &[Row]) -> Hypothesis {
+        let on_grid = |((grid, prior), logs): ((&Grid, &Row), &Row)| {
+            let curve = Curve::new(&logs[..grid.len], f64::INFINITY);
             let joint: Row = std::array::from_fn(|step| prior[step] * curve.shares[step]);
-            logs.push(curve.log_scale + libm::log(joint.iter().sum()));
-            predictions.push(predict(grid, &joint));
-        }
-        let (log, mut average) = (normalize(&mut logs), Prediction::NONE);
-        predictions.iter().zip(logs).for_each(|(each, share)| average.add(each, share));
-        Hypothesis { log, predictions: [average; 2], ..Hypothesis::IMPOSSIBLE }
+            let log = curve.log_scale + libm::log(joint.iter().sum());
+            (
+                1.0,
+                Hypothesis {
+                    log,
+                    predictions: [predict(grid, &joint); 2],
+                    ..Hypothesis::IMPOSSIBLE
+                },
+            )
+        };
+        let parts = self.grids[UNCHANGED..].iter().zip(&self.unchanged).zip(logs).map(on_grid);
+        Hypothesis::mix(Vec::from_iter(parts).into_iter())
     }
 }
 
-/// All verdicts, and for each group those before it and those after it.
-fn tallies(sample: &Sample) -> (Tally, Vec<[Tally; 2]>) {
-    let sites = sample.sites.iter();
-    let sites =
-        sites.map(|site| Tally { failures: site.failures, passes: site.runs - site.failures });
-    let (sites, mut total) = (Vec::from_iter(sites), Tally::default());
-    sites.iter().for_each(|&site| total += site);
-    let sides = |after: Tally| {
-        let (failures, passes) = (total.failures - after.failures, total.passes - after.passes);
-        [Tally { failures, passes }, after]
-    };
-    (total, sample.partition.sums_after(&sites).into_iter().map(sides).collect())
+/// The variance of a build's luck, in that of one verdict, at a site with these verdicts. It is
+/// small where nearly all agree, since luck leaves a rate of 0 or 1 as it is.
+pub(super) fn luck_ratio(runs: u32, failures: u32) -> f64 {
+    let rate = (f64::from(failures) + 1.2) / (f64::from(runs) + 2.4);
+    luck::VARIANCE * rate * (1.0 - rate)
 }
 
-/// The logarithm of the likelihood at the rate that fits best.
-fn peak(grid: &Grid, tally: Tally) -> f64 {
-    grid.logs(tally.failures, tally.passes).fold(f64::MIN, |a, b| if a > b { a } else { b })
+fn tallies(sample: &Sample) -> Vec<Tally> {
+    sample.sites.iter().map(|it| [it.runs - it.failures, it.failures].map(f64::from)).collect()
+}
+
+fn sum<const N: usize>(rows: &[[f64; N]]) -> [f64; N] {
+    rows.iter().fold([0.0; N], |sum, row| std::array::from_fn(|at| sum[at] + row[at]))
+}
+
+fn difference<const N: usize>(all: &[f64; N], part: &[f64; N]) -> [f64; N] {
+    std::array::from_fn(|at| all[at] - part[at])
+}
+
+fn peak(logs: &[f64]) -> f64 {
+    logs.iter().fold(f64::MIN, |a, &b| if a > b { a } else { b })
 }
 
 /// The next verdict, if the rates of `grid` have these weights.
@@ -212,7 +278,5 @@ fn predict(grid: &Grid, weights: &Row) -> Prediction {
     let total: f64 = weights.iter().sum();
     let average = |row: &Row| row.iter().zip(weights).map(|(a, b)| a * b).sum::<f64>() / total;
     let mean = average(&grid.rates);
-    let entropy = binary_entropy(mean);
-    let learning = (entropy - average(&grid.entropies)).max(0.0);
-    Prediction { mean, mean_square: mean, entropy, learning }
+    Prediction::rate(mean, (binary_entropy(mean) - average(&grid.entropies)).max(0.0))
 }

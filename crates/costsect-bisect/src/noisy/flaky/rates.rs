@@ -10,10 +10,13 @@ use crate::noisy::likelihood::binary_entropy;
 /// The most rates on a grid.
 pub(super) const RATES: usize = 33;
 /// No verdict is taken to be less likely than this, so that none is impossible.
-const LEAST_RATE: f64 = 1e-9;
+pub(super) const LEAST_RATE: f64 = 1e-9;
 
 /// A number for each rate of a grid.
 pub(super) type Row = [f64; RATES];
+
+/// How many runs passed, and how many failed.
+pub(super) type Tally = [f64; 2];
 
 #[derive(Clone)]
 pub(super) struct Grid {
@@ -41,9 +44,8 @@ impl Grid {
     }
 
     /// The logarithm of the probability of these verdicts, at each rate.
-    pub fn logs(&self, failures: u32, passes: u32) -> impl Iterator<Item = f64> + Clone {
-        let pairs = self.log_fail.iter().zip(&self.log_pass).take(self.len);
-        pairs.map(move |(fail, pass)| f64::from(failures) * fail + f64::from(passes) * pass)
+    pub fn logs(&self, [passes, failures]: Tally) -> Row {
+        std::array::from_fn(|step| failures * self.log_fail[step] + passes * self.log_pass[step])
     }
 
     /// The prior of the rate before the answer. Many tests never fail there, and few fail often.

@@ -1,9 +1,9 @@
 //! Noticing an end that has a level of its own.
 //!
 //! A search closes in on one step, so a step that lies beyond it shows only in the one reading of
-//! an end, which the regression takes for an outlier. This compares plain medians instead.
+//! an end, which the model takes for an outlier. This compares plain medians instead.
 
-use super::scale::quantile;
+use super::scale::median;
 use crate::noisy::sample::{Run, Sample};
 
 /// A reading strays if it is so many times the median distance from the level of its side,
@@ -15,17 +15,23 @@ const STRAY_SHARE: f64 = 0.15;
 pub(in crate::noisy) fn has_own_level(sample: &Sample, site: usize, group: usize) -> bool {
     let side = |run: &Run| usize::from(sample.partition.is_after(run.site, group));
     let direction = |own: &Run| {
-        let others = || sample.runs.iter().filter(|run| run.host == own.host && run.site != site);
+        let others = || {
+            sample
+                .runs
+                .iter()
+                .filter(|run| run.worker == own.worker && run.site != site && !run.is_cut_short)
+        };
         // Halved, so that no difference overflows.
         let mut sides = [Vec::new(), Vec::new()];
         others().for_each(|run| sides[side(run)].push(run.value / 2.0));
-        let levels = [quantile(&mut sides[0], 0.5)?, quantile(&mut sides[1], 0.5)?];
+        let levels = [median(&mut sides[0])?, median(&mut sides[1])?];
         let offset = |run: &Run| run.value / 2.0 - levels[side(run)];
-        let typical = quantile(&mut Vec::from_iter(others().map(|run| offset(run).abs())), 0.5)?;
+        let typical = median(&mut Vec::from_iter(others().map(|run| offset(run).abs())))?;
         let least = (STRAY_DISTANCES * typical).max(STRAY_SHARE * (levels[1] - levels[0]).abs());
         (offset(own).abs() > least).then(|| offset(own) > 0.0)
     };
-    let mut directions = sample.runs.iter().filter(|run| run.site == site).map(direction);
+    let mut directions =
+        sample.runs.iter().filter(|run| run.site == site && !run.is_cut_short).map(direction);
     let first = directions.next().flatten();
     first.is_some() && directions.all(|direction| direction == first)
 }

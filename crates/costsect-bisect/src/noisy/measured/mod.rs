@@ -1,42 +1,50 @@
 //! Measurements whose level rises or falls at the answer.
 //!
-//! `scale` prepares the values, `regression` weighs a step against warm-up, drift and a slope, and
-//! `robust` allows for outliers. `ends` notices a step that the search would pass by.
-//! This file looks for further steps, and keeps to the largest.
+//! `scale` prepares the values, `regression` weighs a step against luck, warm-up, drift and a
+//! slope, and `modes` does so for runs that fall into two modes. `ends` notices a step that the
+//! search would pass by. This file averages those models, and looks for further steps.
 
 mod ends;
-mod moments;
+mod modes;
 mod regression;
-mod robust;
 mod scale;
 
 use std::collections::BTreeMap;
 
 pub(super) use self::ends::has_own_level;
-use self::regression::Summary;
-use self::robust::{Fit, Problem};
+use self::modes::Modes;
+use self::regression::MAX_OTHER_STEPS;
 use self::scale::Scaled;
-use super::likelihood::{Family, Likelihoods, argmax, normalize};
-use super::sample::{Run, Sample};
-use crate::Change;
+use super::likelihood::{Channel, Family, Fit, Likelihoods, argmax, normalize};
+use super::sample::{Run, Sample, Update};
+use crate::{Change, Spec};
 
-/// The most steps that are told apart.
-const MAX_STEPS: usize = 8;
-/// A further step is fitted only if the residuals show one by this many standard errors.
-const HINT: f64 = 3.0;
+/// The prior probability of two modes, at each threshold that is tried.
+const TWO_MODES: f64 = 0.5;
+/// A further step looks like luck between builds, so none is sought unless luck is this probable.
+const HINT: f64 = 0.6;
 /// It is kept if the logarithm of its odds is this high.
 const FURTHER_STEP: f64 = 6.0;
-/// A step stands out from a slope, or from many others, if it has this share of all the change.
+/// A step stands out from a slope, or from others, if it has this share of all the change.
 const LEAST_SHARE: f64 = 0.2;
-/// No residual counts as larger than this in looking for a hint.
-const MAX_RESIDUAL: f64 = 3.0;
+/// The fit is renewed each time that the readings have grown by about this share, as a power of
+/// two. So a whole search takes time in proportion to its readings.
+const REFIT_SHIFT: u32 = 7;
+/// What is less likely than the accepted risk by this many nats is left out of sums.
+const NEGLIGIBLE: f64 = 8.0;
+
+pub(super) struct Measured {
+    min_change: Option<f64>,
+    risk: f64,
+    /// The last fit, and how many runs it is of.
+    cached: Option<(usize, Likelihoods, Shape)>,
+}
 
 /// What the measurements look like along the history.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Shape {
-    /// The levels on each side of the largest step.
-    pub change: Option<Change>,
-    pub steps: usize,
+    /// The groups of the steps beside the largest.
+    pub other_steps: Vec<usize>,
     /// The share that the largest step has of all the steps and the slope.
     largest_share: f64,
     /// The probability of a slope, with or without a step.
@@ -46,119 +54,199 @@ pub(super) struct Shape {
 impl Shape {
     /// Whether the change is spread so widely that no step stands out.
     pub fn is_spread_out(&self) -> bool {
-        (self.slope > 0.99 || self.steps > 4) && self.largest_share < LEAST_SHARE
+        self.slope > 0.99 && self.largest_share < LEAST_SHARE
     }
 }
 
-/// The predictions are for a reading on `host`.
-pub(super) fn likelihoods(sample: &Sample, host: u32) -> (Likelihoods, Shape) {
-    let scaled = Scaled::new(sample);
-    let beside = |steps: &[usize]| problem(sample, &scaled, steps, host);
-    let mut main = beside(&[]);
-    let mut fit = main.fit();
+/// The runs that are fitted, and what every model needs to know of them.
+#[derive(Clone, Copy)]
+struct Readings<'a> {
+    sample: &'a Sample,
+    runs: &'a [Run],
+    /// One for each run, from about 0 to 1.
+    values: &'a [f64],
+    rounding: f64,
+    /// How far along the history each site is.
+    positions: &'a [f64],
+    /// On the scale of the values.
+    min_change: Option<f64>,
+    /// Whatever is less likely than the best by this many nats may be left out.
+    depth: f64,
+}
 
-    let (mut steps, mut residuals) = (vec![fit.leader], fit.residuals.clone());
-    while steps.len() < MAX_STEPS {
-        let rest = beside(&steps);
-        residuals.iter_mut().for_each(|it| *it = it.clamp(-MAX_RESIDUAL, MAX_RESIDUAL));
-        if rest.contrasts(&residuals).iter().all(|&contrast| contrast < HINT * HINT) {
-            break;
-        }
-        let next = rest.fit();
-        if log_odds_of_step(sample, &next) < FURTHER_STEP {
-            break;
-        }
-        steps.push(next.leader);
-        residuals = next.residuals;
+impl Measured {
+    pub fn new(spec: &Spec) -> Measured {
+        Measured { min_change: spec.min_change, risk: 1.0 - spec.confidence, cached: None }
     }
 
-    let mut other_steps = 0.0;
-    if steps.len() > 1 {
-        // Each step is fitted again beside the others, which pulled at it when it was first found.
-        let mut fits = Vec::new();
-        for index in 0..steps.len() {
-            let mut others = steps.clone();
-            others.remove(index);
-            let problem = beside(&others);
-            let fit = problem.fit();
-            steps[index] = fit.leader;
-            fits.push((problem, fit));
-        }
-        let size = |(problem, fit): &(Problem, Fit)| {
-            change(problem, fit.leader).map_or(0.0, |it| (it.after / 2.0 - it.before / 2.0).abs())
+    pub fn update(&mut self, update: &Update) {
+        self.cached.take_if(|(runs, ..)| *runs > update.old_runs);
+    }
+
+    pub fn likelihoods(&mut self, sample: &Sample) -> (Likelihoods, Shape) {
+        let all = sample.runs.len();
+        let stride = (all >> REFIT_SHIFT).checked_ilog2().map_or(1, |bits| 1 << bits);
+        let runs = (all - all % stride).max(sample.sites.last().map_or(0, |it| it.first_run + 1));
+        let cached = self.cached.take().filter(|cached| cached.0 == runs).unwrap_or_else(|| {
+            let (likelihoods, shape) = self.fit(sample, &sample.runs[..runs]);
+            (runs, likelihoods, shape)
+        });
+        let (_, likelihoods, shape) = self.cached.insert(cached);
+        (likelihoods.clone(), shape.clone())
+    }
+
+    fn fit(&self, sample: &Sample, runs: &[Run]) -> (Likelihoods, Shape) {
+        let (scaled, positions) = (Scaled::new(runs), positions(sample));
+        let least_prior =
+            sample.partition.groups().iter().fold(1.0, |least, it| it.prior.min(least));
+        let readings = Readings {
+            sample,
+            runs,
+            values: &scaled.values,
+            rounding: scaled.rounding,
+            positions: &positions,
+            min_change: self.min_change.map(|share| scaled.size_of(share)),
+            depth: NEGLIGIBLE - libm::log(self.risk * least_prior),
         };
-        (main, fit) = fits.swap_remove(argmax(fits.iter().map(size)));
-        other_steps = fits.iter().map(|(_, fit)| fit.groups[fit.leader].step.abs()).sum();
-    }
+        let whole = regression::fit(&readings, |_| true, &[]);
+        let likelihoods = with_modes(&readings, &whole);
+        let steps = steps(&readings, &whole, evidence(sample, &likelihoods.fit));
+        let [_, others @ ..] = &steps[..] else {
+            let shape = shape(sample, &likelihoods.fit, &[]);
+            return (likelihoods, shape);
+        };
 
-    let Summary { step, rise, .. } = fit.groups[fit.leader];
-    let shape = Shape {
-        change: change(&main, fit.leader),
-        steps: steps.len(),
-        largest_share: step.abs() / (step.abs() + other_steps + rise.abs()),
-        slope: slope(sample, &fit),
-    };
-    let groups = fit.groups.iter().map(|summary| summary.hypothesis).collect();
-    (Likelihoods { groups, null: fit.null.hypothesis, family: Family::Normal }, shape)
+        // The search follows the largest step, in what the others leave of the values.
+        let rest = |(run, value): (&Run, &f64)| {
+            let passed =
+                others.iter().filter(|step| sample.partition.is_after(run.site, step.group));
+            value - passed.map(|step| step.size).sum::<f64>()
+        };
+        let values = Vec::from_iter(runs.iter().zip(&scaled.values).map(rest));
+        let readings = Readings { values: &values, ..readings };
+        let likelihoods = with_modes(&readings, &regression::fit(&readings, |_| true, &[]));
+        let shape = shape(sample, &likelihoods.fit, others);
+        (likelihoods, shape)
+    }
 }
 
-/// Readings share a level only if they are from one host, and on one side of each of `steps`.
-fn problem<'a>(sample: &'a Sample, scaled: &'a Scaled, steps: &[usize], host: u32) -> Problem<'a> {
-    let mut strata = BTreeMap::<(u32, u32), Vec<usize>>::new();
-    for (index, run) in sample.runs.iter().enumerate() {
-        let sides = steps.iter().map(|&step| u32::from(sample.partition.is_after(run.site, step)));
-        let sides = sides.fold(0, |bits, side| 2 * bits + side);
-        strata.entry((run.host, sides)).or_default().push(index);
+/// The average of `whole`, which has one mode, and of the models with two.
+fn with_modes(readings: &Readings, whole: &Fit) -> Likelihoods {
+    let thresholds = modes::thresholds(readings);
+    let modes = Vec::from_iter(thresholds.into_iter().map(|it| Modes::new(readings, it)));
+    let mut models = vec![(1.0 - TWO_MODES, whole)];
+    models.extend(modes.iter().map(|modes| (TWO_MODES, &modes.fit)));
+    let best = argmax(models.iter().map(|(_, fit)| evidence(readings.sample, fit)));
+    let channels = match best.checked_sub(1) {
+        Some(index) => modes[index].channels(),
+        None => vec![Channel::new(Family::Normal, 1.0, whole)],
+    };
+    Likelihoods { fit: Fit::mix(&models), channels }
+}
+
+#[derive(Clone, Copy)]
+struct Step {
+    group: usize,
+    size: f64,
+}
+
+/// The steps, the largest first, if several explain the readings far better than `single_step`,
+/// which is the evidence for at most one. Otherwise none.
+fn steps(readings: &Readings, whole: &Fit, single_step: f64) -> Vec<Step> {
+    let sample = readings.sample;
+    let leader = |fit: &Fit| argmax(log_masses(sample, fit));
+    let mut groups = vec![leader(whole)];
+    let (mut lucky, mut best) = (whole.groups[groups[0]].parameters.lucky, single_step);
+    while lucky > HINT && groups.len() <= MAX_OTHER_STEPS {
+        let fit = regression::fit(readings, |_| true, &groups);
+        let places: f64 =
+            groups.iter().map(|&it| libm::log(sample.partition.groups()[it].prior)).sum();
+        let evidence = normalize(&mut log_masses(sample, &fit)) + places;
+        if evidence < best + FURTHER_STEP || groups.contains(&leader(&fit)) {
+            break;
+        }
+        groups.push(leader(&fit));
+        (lucky, best) = (fit.groups[leader(&fit)].parameters.lucky, evidence);
     }
-    let recency = strata.iter().map(|(key, runs)| (key.0 == host, runs.last()));
-    let next_stratum = recency.enumerate().max_by_key(|it| it.1).map_or(0, |it| it.0);
-    Problem { sample, scaled, strata: strata.into_values().collect(), next_stratum }
+    if groups.len() == 1 {
+        return Vec::new();
+    }
+    // Each step is fitted again beside the others, which pulled at it when it was first found.
+    let mut steps = Vec::new();
+    for index in 0..groups.len() {
+        groups.remove(index);
+        let fit = regression::fit(readings, |_| true, &groups);
+        groups.insert(index, leader(&fit));
+        steps.push(Step { group: groups[index], size: fit.groups[groups[index]].parameters.step });
+    }
+    steps.sort_by(|a, b| b.size.abs().total_cmp(&a.size.abs()));
+    steps
+}
+
+fn shape(sample: &Sample, fit: &Fit, others: &[Step]) -> Shape {
+    let mut masses = log_masses(sample, fit);
+    let largest = fit.groups[argmax(masses.iter().copied())].parameters;
+    let (step, rest) = (largest.step.abs(), others.iter().map(|it| it.size.abs()).sum::<f64>());
+    masses.push(fit.null.log);
+    normalize(&mut masses);
+    let hypotheses = fit.groups.iter().chain([&fit.null]).zip(masses);
+    Shape {
+        other_steps: others.iter().map(|step| step.group).collect(),
+        largest_share: step / (step + rest + largest.rise.abs()),
+        slope: hypotheses.map(|(it, mass)| it.parameters.slope * mass).sum(),
+    }
 }
 
 fn log_masses(sample: &Sample, fit: &Fit) -> Vec<f64> {
     let groups = fit.groups.iter().zip(sample.partition.groups());
-    groups.map(|(summary, group)| summary.hypothesis.log + libm::log(group.prior)).collect()
+    groups.map(|(hypothesis, group)| hypothesis.log + libm::log(group.prior)).collect()
 }
 
-fn log_odds_of_step(sample: &Sample, fit: &Fit) -> f64 {
-    normalize(&mut log_masses(sample, fit)) - fit.null.hypothesis.log
+/// The logarithm of the likelihood of a model, wherever the answer is and if there is none.
+fn evidence(sample: &Sample, fit: &Fit) -> f64 {
+    let mut logs = log_masses(sample, fit);
+    logs.push(fit.null.log);
+    normalize(&mut logs)
 }
 
-fn slope(sample: &Sample, fit: &Fit) -> f64 {
-    let mut masses = log_masses(sample, fit);
-    masses.push(fit.null.hypothesis.log);
-    normalize(&mut masses);
-    fit.groups
-        .iter()
-        .chain([&fit.null])
-        .zip(masses)
-        .map(|(it, mass)| it.hypothesis.slope * mass)
-        .sum()
+/// How far along the history each site is. With only two places, a slope is the same as a step,
+/// and all are 0.
+fn positions(sample: &Sample) -> Vec<f64> {
+    let depths = Vec::from_iter((0..sample.sites.len()).map(|site| sample.partition.depth(site)));
+    let [first, last] = [depths.iter().min(), depths.iter().max()].map(|it| *it.unwrap_or(&0));
+    let has_middle = depths.iter().any(|&depth| first < depth && depth < last);
+    let position = |depth: u64| (depth - first) as f64 / (last - first) as f64;
+    depths.into_iter().map(|depth| if has_middle { position(depth) } else { 0.0 }).collect()
 }
 
-/// The levels on each side of `group`, in the stratum that has most readings on both.
-fn change(problem: &Problem, group: usize) -> Option<Change> {
-    let Sample { runs, partition, .. } = problem.sample;
-    let sides = problem.strata.iter().map(|stratum| {
-        let runs = stratum.iter().map(|&run| &runs[run]);
-        runs.partition::<Vec<&Run>, _>(|run| !partition.is_after(run.site, group))
-    });
-    let mut sides: [Vec<&Run>; 2] = sides.max_by_key(|(a, b)| a.len().min(b.len()))?.into();
+/// The levels on each side of `group`, between the nearest of the other steps.
+pub(super) fn change(sample: &Sample, shape: &Shape, group: usize) -> Option<Change> {
+    let (runs, partition, scaled) = (&sample.runs, &sample.partition, Scaled::new(&sample.runs));
+    let mut strata = BTreeMap::<Vec<bool>, [Vec<usize>; 2]>::new();
+    // A bound of zero says nothing of the level.
+    for (index, run) in runs.iter().enumerate().filter(|it| !it.1.is_cut_short || it.1.value > 0.0)
+    {
+        let sides = shape.other_steps.iter().map(|&step| partition.is_after(run.site, step));
+        let side = usize::from(partition.is_after(run.site, group));
+        strata.entry(sides.collect()).or_default()[side].push(index);
+    }
+    let mut sides = strata.into_values().max_by_key(|[a, b]| a.len().min(b.len()))?;
     // A first run may be slow, so like is compared with like where there is enough of it.
-    let is_enough = |is_move| {
-        sides
-            .iter()
-            .all(|side| 2 * side.iter().filter(|it| it.is_move == is_move).count() > side.len())
+    let is_enough = |is_move: bool| {
+        let count =
+            |side: &[usize]| side.iter().filter(|&&run| runs[run].is_move == is_move).count();
+        sides.iter().all(|side| 2 * count(side) > side.len())
     };
     if let Some(is_move) = [false, true].into_iter().find(|&is_move| is_enough(is_move)) {
-        sides.iter_mut().for_each(|side| side.retain(|run| run.is_move == is_move));
+        sides.iter_mut().for_each(|side| side.retain(|&run| runs[run].is_move == is_move));
     }
-    Some(Change { before: trimmed_mean(&sides[0])?, after: trimmed_mean(&sides[1])? })
+    let [before, after] =
+        sides.map(|side| trimmed_mean(side.iter().map(|&run| scaled.aligned(runs, run)).collect()));
+    Some(Change { before: before?, after: after? })
 }
 
 /// The mean of all but the lowest and highest fifth.
-fn trimmed_mean(runs: &[&Run]) -> Option<f64> {
-    let mut values = Vec::from_iter(runs.iter().map(|run| run.value));
+fn trimmed_mean(mut values: Vec<f64>) -> Option<f64> {
     values.sort_unstable_by(f64::total_cmp);
     let cut = (values.len() + 2) / 5;
     let kept = &values[cut..values.len() - cut];

@@ -1,278 +1,425 @@
-//! Bayesian linear regression of the measurements on a step, and on what else may move them.
+//! Bayesian regression of the measurements on a step, with a random effect for each build and for
+//! each visit.
 //!
-//! All of it works on sums of products, so a hypothesis costs the same however many readings there
-//! are. The spread, each stratum's level and each coefficient are integrated out exactly.
+//! ```text
+//! value = level + step + warm-up + drift + slope + build's luck + visit's luck + run's noise
+//! ```
+//!
+//! Visits lie within sites, so the inverse of the covariance has a closed form, and one pass over
+//! the readings gives sums of products that serve every group. The spread of a run and all
+//! coefficients are integrated out exactly, and the two variances of luck on a grid. That takes
+//! O(readings + grid × sites) on a line.
 
+use std::collections::BTreeMap;
 use std::f64::consts::PI;
 
-use super::moments::{DRIFT, LEVEL, Moments, POSITION, STEP, VALUE, Variables, WARM_UP};
-use crate::noisy::likelihood::{Family, Hypothesis, Prediction, argmax, normalize};
+use super::Readings;
+use crate::noisy::likelihood::{Fit, Mixture, Parameters, Prediction};
 
-/// The least step that is worth a search, in standard deviations.
+/// Always 1.
+const LEVEL: usize = 0;
+/// The first of the variables that are 1 from another step on.
+const OTHER_STEPS: usize = 1;
+pub(super) const MAX_OTHER_STEPS: usize = 3;
+/// 1 for the first run after a move.
+const WARM_UP: usize = OTHER_STEPS + MAX_OTHER_STEPS;
+/// From -1 to 1 over the runs so far.
+const TIME: usize = WARM_UP + 1;
+/// How far along the history the site is, from 0 to 1.
+const POSITION: usize = TIME + 1;
+const VALUE: usize = POSITION + 1;
+const COUNT: usize = VALUE + 1;
+
+type Vector = [f64; COUNT];
+type Matrix = [Vector; COUNT];
+
+/// The prior standard deviation of each coefficient, in those of a reading.
+const SIZES: [f64; VALUE] = [f64::INFINITY, 10.0, 10.0, 10.0, 4.0, 1.2, 6.0];
+/// The same for a small step and a large one, which are equally likely.
+const STEP_SIZES: [f64; 2] = [1.4, 7.0];
+/// Models with ever more variables: how many each has, and its prior probability.
+const MODELS: [(usize, f64); 3] = [(WARM_UP, 0.55), (POSITION, 0.41), (VALUE, 0.04)];
+/// The variances of a visit's luck, in that of a run's noise.
+const VISIT_LUCK: [f64; 3] = [0.0, 0.6, 4.0];
+/// The prior probability of the first. The others share the rest.
+const NO_VISIT_LUCK: f64 = 0.6;
+/// The prior probability that builds do not differ.
+const NO_BUILD_LUCK: f64 = 0.6;
+/// Otherwise the variance of their luck is this times a power of four, in that of a visit's first
+/// run, and each power is less likely than the last by `LUCK_DECAY`.
+const LEAST_BUILD_LUCK: f64 = 0.25;
+const LUCK_DECAY: f64 = 0.6;
+/// The least step that is worth a search, in standard deviations, unless the spec gives one.
 const NOTABLE_STEP: f64 = 0.5;
-/// The caution for a hypothesis that depends on drift or outliers.
-const MAX_CAUTION: f64 = 4.5;
-/// The belief in a tiny spread that keeps equal readings from being infinitely likely, as a number
-/// of readings and their sum of squares.
-const PRIOR_SPREAD: (f64, f64) = (0.25, 0.001);
+/// The logarithm of the spread is taken to be uniform over an interval this wide.
+const LOG_SPREAD_WIDTH: f64 = 8.0;
 
-/// What may move the measurements, apart from the step.
-struct Model {
-    prior: f64,
-    variables: std::ops::Range<usize>,
-    /// The prior standard deviation of the coefficients that the model before it lacks, in
-    /// standard deviations of the noise.
-    size: f64,
+/// Fits the runs that are `included`, beside steps at the groups `others`.
+pub(super) fn fit(readings: &Readings, included: impl Fn(usize) -> bool, others: &[usize]) -> Fit {
+    let sums = Sums::new(readings, included, others);
+    let mut average = Average::new(readings, &sums);
+    for (visit_luck, visit) in VISIT_LUCK.into_iter().enumerate() {
+        let visit_prior = if visit == 0.0 { NO_VISIT_LUCK } else { (1.0 - NO_VISIT_LUCK) / 2.0 };
+        let by_visit = sums.with_visit_luck(visit_luck);
+        for (build, build_prior) in sums.build_luck() {
+            let noise = Noise { visit, build: build * (1.0 + visit) };
+            let mut system = by_visit.with_build_luck(readings, noise.build, sums.next);
+            let mut eliminated = 0;
+            for (variables, prior) in MODELS {
+                let is_used = |it: &usize| !(OTHER_STEPS + others.len()..WARM_UP).contains(it);
+                for variable in (eliminated..variables).filter(is_used) {
+                    system.eliminate(variable, noise.total() * SIZES[variable].powi(2));
+                }
+                eliminated = variables;
+                average.add(
+                    &system,
+                    noise,
+                    visit_prior * build_prior * prior,
+                    variables > POSITION,
+                );
+            }
+        }
+    }
+    average.finish()
 }
 
-/// A slope, and then ever more of warm-up and drift. Freer waves would take the level of a new
-/// candidate for drift, wherever a search stays long at each.
-const MODELS: [Model; 6] = [
-    Model { prior: 0.04, variables: POSITION..POSITION + 1, size: 6.0 },
-    Model { prior: 0.4, variables: WARM_UP..WARM_UP, size: 0.0 },
-    Model { prior: 0.2, variables: WARM_UP..DRIFT, size: 4.0 },
-    Model { prior: 0.16, variables: WARM_UP..DRIFT + 1, size: 1.2 },
-    Model { prior: 0.12, variables: WARM_UP..DRIFT + 3, size: 0.7 },
-    Model { prior: 0.08, variables: WARM_UP..POSITION, size: 0.3 },
-];
-/// The prior standard deviations of a small step and of a large one, which are equally likely.
-const STEP_SIZES: [f64; 2] = [1.3, 6.0];
-const SIZES: usize = STEP_SIZES.len();
-const SOLUTIONS: usize = MODELS.len() * SIZES;
+/// The variances of luck, where a run's own noise has a variance of 1.
+#[derive(Clone, Copy)]
+struct Noise {
+    visit: f64,
+    build: f64,
+}
 
-/// A regression from which the levels, and perhaps more variables, have been eliminated.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Regression {
-    moments: Moments,
+impl Noise {
+    fn total(self) -> f64 {
+        1.0 + self.visit + self.build
+    }
+}
+
+/// All that the regression needs of the readings.
+struct Sums {
+    runs: usize,
+    /// The products of the variables, over all runs.
+    products: Matrix,
+    /// For each length of visit, how many there were, and the products of their sums.
+    visits: BTreeMap<u32, (f64, Matrix)>,
+    /// For each of `VISIT_LUCK` and each site, the weighted sum of its variables.
+    sites: [Vec<Vector>; VISIT_LUCK.len()],
+    /// The variables of the next reading, as far as they can be guessed.
+    next: Vector,
+    /// The least variance of a run.
+    floor: f64,
+}
+
+impl Sums {
+    fn new(readings: &Readings, included: impl Fn(usize) -> bool, others: &[usize]) -> Sums {
+        let Readings { sample, runs, values, .. } = *readings;
+        let of_site = |(site, &position): (usize, &f64)| {
+            let mut vector = Vector::default();
+            (vector[LEVEL], vector[POSITION]) = (1.0, position);
+            for (variable, &step) in vector[OTHER_STEPS..].iter_mut().zip(others) {
+                *variable = f64::from(sample.partition.is_after(site, step));
+            }
+            vector
+        };
+        let of_site = Vec::from_iter(readings.positions.iter().enumerate().map(of_site));
+        let variables = |index: usize| {
+            let mut vector = of_site[runs[index].site];
+            vector[WARM_UP] = f64::from(runs[index].is_move);
+            vector[TIME] = (2 * index + 1) as f64 / runs.len() as f64 - 1.0;
+            vector
+        };
+        let mut sums = Sums {
+            runs: 0,
+            products: Matrix::default(),
+            visits: BTreeMap::new(),
+            sites: std::array::from_fn(|_| vec![Vector::default(); of_site.len()]),
+            next: runs.len().checked_sub(1).map_or_else(Vector::default, variables),
+            floor: readings.rounding,
+        };
+        // Most visits are one run, whose products need not be taken twice.
+        let (mut singles, mut longer) =
+            ((0.0, Matrix::default()), BTreeMap::<usize, Vector>::new());
+        for (index, run) in runs.iter().enumerate().filter(|it| included(it.0)) {
+            let mut vector = variables(index);
+            vector[VALUE] = values[index];
+            sums.runs += 1;
+            if sample.visits[run.visit].runs == 1 {
+                singles.0 += 1.0;
+                add_square(&mut singles.1, &vector, 1.0);
+                sums.add_visit(run.site, &vector);
+            } else {
+                add_square(&mut sums.products, &vector, 1.0);
+                add_scaled(longer.entry(run.visit).or_default(), &vector, 1.0);
+            }
+        }
+        add_matrix(&mut sums.products, &singles.1, 1.0);
+        sums.visits.insert(1, singles);
+        for (visit, sum) in longer {
+            let (count, products) = sums.visits.entry(sum[LEVEL] as u32).or_default();
+            *count += 1.0;
+            add_square(products, &sum, 1.0);
+            sums.add_visit(sample.visits[visit].site, &sum);
+        }
+        // This bounds the ratio of luck to noise, and so the size of the grid.
+        sums.floor = sums.floor.max(1e-6 * sums.variances().0);
+        sums
+    }
+
+    fn add_visit(&mut self, site: usize, sum: &Vector) {
+        for (sites, luck) in self.sites.iter_mut().zip(VISIT_LUCK) {
+            add_scaled(&mut sites[site], sum, 1.0 / (1.0 + luck * sum[LEVEL]));
+        }
+    }
+
+    /// The variance of all values, and that within sites if any has two runs.
+    fn variances(&self) -> (f64, Option<f64>) {
+        let (runs, squares) = (self.runs.max(1) as f64, self.products[VALUE][VALUE]);
+        let sites = self.sites[0].iter().filter(|site| site[LEVEL] > 0.0);
+        let between: f64 = sites.clone().map(|site| site[VALUE].powi(2) / site[LEVEL]).sum();
+        let repeats = self.runs - sites.count();
+        let within = (repeats > 0).then(|| (squares - between) / repeats as f64);
+        ((squares - self.products[LEVEL][VALUE].powi(2) / runs) / runs, within)
+    }
+
+    /// The grid of the builds' luck, with priors. It stops where the readings leave no room for
+    /// more, and its last point stands for all beyond.
+    fn build_luck(&self) -> Vec<(f64, f64)> {
+        let (all, within) = self.variances();
+        let most = within.map_or(0.0, |within| all / within.max(self.floor)).max(4.0);
+        let mut grid = vec![(0.0, NO_BUILD_LUCK)];
+        let (mut luck, mut rest) = (LEAST_BUILD_LUCK, 1.0 - NO_BUILD_LUCK);
+        while luck < most {
+            grid.push((luck, rest * (1.0 - LUCK_DECAY)));
+            (luck, rest) = (4.0 * luck, rest * LUCK_DECAY);
+        }
+        grid.push((luck, rest));
+        grid
+    }
+
+    fn with_visit_luck(&self, index: usize) -> VisitSums<'_> {
+        let (luck, mut products, mut log_determinant) = (VISIT_LUCK[index], self.products, 0.0);
+        for (&length, (count, squares)) in &self.visits {
+            let inflation = 1.0 + luck * f64::from(length);
+            add_matrix(&mut products, squares, -luck / inflation);
+            log_determinant += count * libm::log(inflation);
+        }
+        VisitSums { products, sites: &self.sites[index], log_determinant }
+    }
+}
+
+/// The sums, weighted by the inverse of the covariance that visits give.
+struct VisitSums<'a> {
+    products: Matrix,
+    sites: &'a [Vector],
+    log_determinant: f64,
+}
+
+impl VisitSums<'_> {
+    fn with_build_luck(&self, readings: &Readings, luck: f64, next: Vector) -> System {
+        let (mut products, mut log_determinant) = (self.products, self.log_determinant);
+        let mut sites = self.sites.to_vec();
+        for site in sites.iter_mut().filter(|site| luck > 0.0 && site[LEVEL] > 0.0) {
+            let inflation = 1.0 + luck * site[LEVEL];
+            add_square(&mut products, site, -luck / inflation);
+            log_determinant += libm::log(inflation);
+            *site = site.map(|sum| sum / inflation);
+        }
+        let step = |products: Vector| Step { products, square: products[LEVEL], next: 0.0 };
+        let steps = readings.sample.partition.sums_after(&sites).into_iter().map(step).collect();
+        System { products, steps, next, leverage: 0.0, log_determinant, pivot: 1.0 }
+    }
+}
+
+/// The normal equations of every group at once, from which variables are eliminated in turn.
+struct System {
+    products: Matrix,
+    steps: Vec<Step>,
     /// The variables of the next reading, less what those eliminated explain.
-    next: Variables,
-    /// The variance of its predicted value, as a share of that of the noise.
+    next: Vector,
+    /// The variance of its predicted value, as a share of that of a run's noise.
     leverage: f64,
-    /// The sum of the weights of the readings.
-    pub inliers: f64,
-    degrees_of_freedom: f64,
+    log_determinant: f64,
+    /// That of the last variable to be eliminated.
+    pivot: f64,
 }
 
-/// What a regression says under all models together.
-pub(super) struct Summary {
-    pub hypothesis: Hypothesis,
-    /// The expected size of the step, and that of the slope from end to end.
-    pub step: f64,
-    pub rise: f64,
-}
-
-/// A regression under one model and one prior size of the step.
+/// The variable that is 1 after a group.
 #[derive(Clone, Copy, Default)]
-struct Solution {
-    /// The logarithm of its weight, up to a constant.
-    log: f64,
-    step: f64,
-    /// That of the step, where the noise has a variance of 1.
-    precision: f64,
-    /// That of the noise.
-    variance: f64,
-    next_step: f64,
-    next_value: f64,
-    leverage: f64,
+struct Step {
+    products: Vector,
+    square: f64,
+    /// For the next reading, if it is before the group.
+    next: f64,
 }
 
-impl Regression {
-    /// Adds readings that share a level. `next` is given if the next reading will be one of them.
-    pub fn add_stratum(&mut self, moments: Moments, next: Option<&Variables>) {
-        let weight = moments.get(LEVEL, LEVEL);
-        let mut stratum = Regression { moments, ..Regression::default() };
-        stratum.next = next.copied().unwrap_or_default();
-        let pivot = stratum.eliminate(LEVEL, (1.0 - weight).max(0.0));
-        self.moments += stratum.moments;
-        self.moments.offset -= libm::log(pivot) / 2.0;
-        if next.is_some() {
-            (self.next, self.leverage) = (stratum.next, stratum.leverage);
+impl System {
+    /// One step of Gaussian elimination, for a coefficient with this prior variance.
+    fn eliminate(&mut self, variable: usize, variance: f64) {
+        let row = self.products[variable];
+        self.pivot = (row[variable] + 1.0 / variance).max(1e-12);
+        self.log_determinant +=
+            libm::log(self.pivot * if variance.is_finite() { variance } else { 1.0 });
+        let (inverse, next) = (1.0 / self.pivot, self.next[variable]);
+        for step in &mut self.steps {
+            let factor = step.products[variable] * inverse;
+            step.square -= factor * step.products[variable];
+            step.next -= factor * next;
+            let kept = step.products[variable];
+            add_scaled(&mut step.products, &row, -factor);
+            step.products[variable] = kept;
         }
-        self.inliers += weight;
-        self.degrees_of_freedom += (weight - 1.0).max(0.0);
+        self.leverage += next * next * inverse;
+        add_scaled(&mut self.next, &row, -next * inverse);
+        add_square(&mut self.products, &row, -inverse);
+        // The row is kept, so that the coefficient can be found once the step is known.
+        self.products[variable] = row;
+    }
+}
+
+/// The average over all models so far.
+struct Average {
+    groups: Vec<Mixture>,
+    null: Mixture,
+    /// The logarithm of the likelihood that a weight of 1 stands for.
+    log_unit: f64,
+    /// What is less likely than that by this many nats is left out.
+    depth: f64,
+    degrees_of_freedom: f64,
+    /// Added to every sum of squares.
+    least_squares: f64,
+    /// The part of the logarithm of the likelihood that all models share.
+    constant: f64,
+    min_change: Option<f64>,
+}
+
+impl Average {
+    fn new(readings: &Readings, sums: &Sums) -> Average {
+        let partition = &readings.sample.partition;
+        let degrees_of_freedom = (sums.runs.max(2) - 1) as f64;
+        let half = degrees_of_freedom / 2.0;
+        // One reading says nothing of the spread, and is as likely anywhere in the range.
+        let (least_squares, constant) = match sums.runs {
+            ..2 => (1.0, 0.0),
+            _ => (
+                sums.floor * degrees_of_freedom,
+                libm::lgamma(half) - half * libm::log(PI) - libm::log(2.0 * LOG_SPREAD_WIDTH),
+            ),
+        };
+        Average {
+            groups: vec![Mixture::EMPTY; partition.groups().len()],
+            null: Mixture::EMPTY,
+            log_unit: f64::MIN,
+            depth: readings.depth,
+            degrees_of_freedom,
+            least_squares,
+            constant,
+            min_change: readings.min_change,
+        }
     }
 
-    /// `rounding` is a variance that is added to that of the readings.
-    pub fn summary(&self, has_step: bool, rounding: f64) -> Summary {
-        let (solutions, [sloping, _]) = self.solve(has_step, rounding);
-        let mut shares = solutions.map(|solution| solution.log);
-        let half = (self.degrees_of_freedom + PRIOR_SPREAD.0) / 2.0;
-        let constant = libm::lgamma(half) - half * libm::log(PI);
-        let log = normalize(&mut shares) + self.moments.offset + constant;
-        let (mut step, mut notable) = (0.0, 0.0);
-        for (solution, share) in solutions.iter().zip(shares).filter(|it| has_step && it.1 > 1e-6) {
-            (step, notable) = (step + share * solution.step, notable + share * solution.notable());
+    fn add(&mut self, system: &System, noise: Noise, prior: f64, has_slope: bool) {
+        let (count, total) = (self.degrees_of_freedom, noise.total());
+        let (raw_squares, least_squares) = (system.products[VALUE][VALUE], self.least_squares);
+        // The precision of a step, its size, and the sum of squares that it leaves.
+        let solve = |step: &Step, variance: f64| {
+            let precision = step.square.max(0.0) + 1.0 / variance;
+            let size = step.products[VALUE] / precision;
+            (precision, size, (raw_squares - size * step.products[VALUE]).max(0.0) + least_squares)
+        };
+        let variances = STEP_SIZES.map(|size| size * size * total);
+        let level_squares = raw_squares.max(0.0) + least_squares;
+        let fewest =
+            system.steps.iter().fold(level_squares, |it, step| it.min(solve(step, variances[1]).2));
+        let log = libm::log(prior) - (system.log_determinant + count * libm::log(fewest)) / 2.0;
+        if log > self.log_unit {
+            let factor = libm::exp(self.log_unit - log);
+            self.groups.iter_mut().chain([&mut self.null]).for_each(|it| *it = it.scaled(factor));
+            self.log_unit = log;
         }
+        let scale = libm::exp(log - self.log_unit);
+        let most = fewest * libm::exp(2.0 * (self.depth + log - self.log_unit) / count);
+        let likelihood = |squares: f64| scale * power((fewest / squares).sqrt(), count as u32);
+        // How notable a step is matters only to rule it out, and is costly to compute.
+        let may_be_level = self.min_change.is_some() || likelihood(level_squares) > 1e-8 * scale;
 
-        // A slope makes no prediction, since it would need one for each candidate.
-        let slope = shares[..SIZES].iter().sum();
-        let flat_total: f64 = shares[SIZES..].iter().sum();
-        let mut sides = [Prediction::NONE; 2];
-        for (solution, share) in solutions.iter().zip(shares).skip(SIZES) {
-            let share = (share + 1e-200) / (flat_total + 1e-200 * (SOLUTIONS - SIZES) as f64);
-            sides[0].add(&solution.predict(0.0), share);
-            sides[1].add(&solution.predict(1.0), share);
-        }
-        let predictions = sides.map(|side| Prediction {
-            entropy: Family::Normal.entropy(side.mean, side.mean_square),
-            learning: libm::log1p(side.learning) / 2.0,
-            ..side
-        });
-        let moment = |variable| sloping.moments.get(POSITION, variable);
-        let rise = slope * (moment(VALUE) - step * moment(STEP)) / moment(POSITION);
-        let has_drift = |it: &(&Model, _)| it.0.variables.contains(&DRIFT);
-        let drifting = MODELS.iter().zip(shares.chunks(SIZES)).filter(has_drift);
-        let caution = caution(drifting.flat_map(|it| it.1).sum());
-        Summary { hypothesis: Hypothesis { log, notable, slope, caution, predictions }, step, rise }
-    }
-
-    /// The coefficients under the likeliest model, but not the levels, and the noise's variance.
-    pub fn coefficients(&self, has_step: bool, rounding: f64) -> (Variables, f64) {
-        let (solutions, [sloping, drifting]) = self.solve(has_step, rounding);
-        let best = argmax(solutions.map(|solution| solution.log));
-        let moments = if best < SIZES { sloping.moments } else { drifting.moments };
-        let mut coefficients = Variables::default();
-        coefficients[STEP] = solutions[best].step;
-        for variable in MODELS[best / SIZES].variables.clone().rev() {
-            let later =
-                (variable + 1..VALUE).map(|it| moments.get(variable, it) * coefficients[it]);
-            let rest = moments.get(variable, VALUE) - later.sum::<f64>();
-            coefficients[variable] = rest / moments.get(variable, variable);
-        }
-        (coefficients, solutions[best].variance)
-    }
-
-    /// The solutions, and the regressions of the first model and of the last.
-    fn solve(&self, has_step: bool, rounding: f64) -> ([Solution; SOLUTIONS], [Regression; 2]) {
-        let (mut solutions, mut branches) = ([Solution::default(); SOLUTIONS], [*self; 2]);
-        let (mut determinants, mut eliminated) = ([1.0; 2], [POSITION, WARM_UP]);
-        let count = self.degrees_of_freedom + PRIOR_SPREAD.0;
-        let sizes = if has_step { STEP_SIZES } else { [1e-9; SIZES] };
-        for (index, model) in MODELS.iter().enumerate() {
-            let (branch, prior_variance) = (index.min(1), model.size * model.size);
-            let regression = &mut branches[branch];
-            for variable in eliminated[branch]..model.variables.end {
-                let pivot = regression.eliminate(variable, 1.0 / prior_variance);
-                determinants[branch] *= prior_variance * pivot;
+        let shared = Parameters {
+            lucky: f64::from(noise.build > 0.0),
+            build_share: noise.build / total,
+            visit_share: noise.visit / total,
+            slope: f64::from(has_slope),
+            ..Parameters::NONE
+        };
+        let min_change = self.min_change;
+        let add = |mixture: &mut Mixture, weight: f64, step: &Step, solution: (f64, f64, f64)| {
+            let (precision, size, squares) = solution;
+            let variance = squares / count;
+            let predictions = [0.0, 1.0].map(|side| {
+                let (lever, spread) = (side + step.next, total + system.leverage);
+                let (mean, doubt) = (size * lever - system.next[VALUE], lever * lever / precision);
+                let mean_square = mean * mean + variance * (spread + doubt);
+                // Close to half the logarithm of `1 + doubt / spread`, and cheaper.
+                let learning = doubt / (2.0 * spread + 0.6 * doubt);
+                Prediction { mean, mean_square, entropy: 0.0, learning }
+            });
+            let mut parameters = Parameters { step: size, notable: 1.0, ..shared };
+            if may_be_level {
+                let least = min_change.unwrap_or_else(|| NOTABLE_STEP * (variance * total).sqrt());
+                let shortfall = (least - size.abs()) * (precision / variance / 2.0).sqrt();
+                // At least the probability, and at most twice that.
+                parameters.notable = libm::erfc(shortfall.max(0.0));
             }
-            eliminated[branch] = model.variables.end;
-            let Regression { ref moments, ref next, leverage, .. } = *regression;
-            for (solution, size) in solutions[index * SIZES..].iter_mut().zip(sizes) {
-                let precision = moments.get(STEP, STEP).max(0.0) + 1.0 / (size * size);
-                let step = moments.get(STEP, VALUE) / precision;
-                let squares = (moments.get(VALUE, VALUE) - step * moments.get(STEP, VALUE))
-                    .max(0.0)
-                    + PRIOR_SPREAD.1
-                    + rounding * self.degrees_of_freedom;
-                let factor = model.prior / (determinants[branch] * precision * size * size).sqrt();
-                let log = libm::log(factor) - count / 2.0 * libm::log(squares);
-                let (variance, next_step, next_value) = (squares / count, next[STEP], next[VALUE]);
-                *solution =
-                    Solution { log, step, precision, variance, next_step, next_value, leverage };
+            if has_slope {
+                let rest = system.products[POSITION][VALUE] - size * step.products[POSITION];
+                parameters.rise = rest / system.pivot;
             }
-        }
-        (solutions, branches)
-    }
-
-    /// `ridge` is the precision of the coefficient's prior. Gives the pivot.
-    fn eliminate(&mut self, variable: usize, ridge: f64) -> f64 {
-        let row = self.moments.eliminate(variable, ridge);
-        let factor = self.next[variable] / row[0];
-        self.leverage += factor * self.next[variable];
-        self.next[variable..].iter_mut().zip(row).for_each(|(next, each)| *next -= factor * each);
-        row[0]
-    }
-}
-
-/// Drift and outliers are the parts of the model that real noise fits worst. `irregularity` says how
-/// far a hypothesis leans on them, from 0 to 1.
-pub(super) fn caution(irregularity: f64) -> f64 {
-    1.0 + (MAX_CAUTION - 1.0) * irregularity.min(1.0)
-}
-
-impl Solution {
-    /// At least the probability that the step is notable, and at most twice that.
-    fn notable(&self) -> f64 {
-        let (size, scale) = (self.step / self.variance.sqrt(), (self.precision / 2.0).sqrt());
-        let shortfall = (NOTABLE_STEP - size.abs()) * scale;
-        if shortfall > 0.0 { libm::erfc(shortfall) } else { 1.0 }
-    }
-
-    /// With no entropy, and for `learning` the share of the variance that the step's size adds.
-    fn predict(&self, side: f64) -> Prediction {
-        let lever = side + self.next_step;
-        let (mean, doubt) = (self.step * lever - self.next_value, lever * lever / self.precision);
-        let mean_square = mean * mean + self.variance * (1.0 + self.leverage + doubt);
-        Prediction { mean, mean_square, entropy: 0.0, learning: doubt / (1.0 + self.leverage) }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use fastrand::Rng;
-
-    use super::*;
-
-    /// The logarithm of the likelihood, up to a constant, from the covariance of all readings.
-    fn naive(strata: &[Vec<Variables>], step_sizes: &[f64]) -> f64 {
-        let rows =
-            strata.iter().enumerate().flat_map(|(at, it)| it.iter().map(move |row| (at, row)));
-        let rows = Vec::from_iter(rows);
-        let count = (rows.len() - strata.len()) as f64 + PRIOR_SPREAD.0;
-        let size =
-            |variable| MODELS.iter().find(|it| it.variables.contains(&variable)).unwrap().size;
-        let mut total = 0.0;
-        for (model, step) in
-            MODELS.iter().flat_map(|it| step_sizes.iter().map(move |&step| (it, step)))
-        {
-            let sizes = model.variables.clone().map(|it| (it, size(it))).chain([(STEP, step)]);
-            let covariance = |a: usize, b: usize| {
-                let shared =
-                    sizes.clone().map(|(it, size)| size * size * rows[a].1[it] * rows[b].1[it]);
-                // A level that may be anything is one with a huge variance.
-                f64::from(a == b) + 1e8 * f64::from(rows[a].0 == rows[b].0) + shared.sum::<f64>()
-            };
-            let (mut cholesky, mut whitened) = (Vec::<Vec<f64>>::new(), Vec::<f64>::new());
-            let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
-            let mut root = 1.0;
-            for a in 0..rows.len() {
-                let mut line = Vec::new();
-                for (b, earlier) in cholesky.iter().enumerate() {
-                    line.push((covariance(a, b) - dot(&line, earlier)) / earlier[b]);
+            mixture.add(weight, &parameters, &predictions);
+        };
+        for (mixture, step) in self.groups.iter_mut().zip(&system.steps) {
+            for variance in variances {
+                let solution @ (precision, _, squares) = solve(step, variance);
+                if squares < most {
+                    let weight = likelihood(squares) / (precision * variance).sqrt();
+                    add(mixture, weight / STEP_SIZES.len() as f64, step, solution);
                 }
-                line.push((covariance(a, a) - dot(&line, &line)).sqrt());
-                whitened.push((rows[a].1[VALUE] - dot(&line, &whitened)) / line[a]);
-                root *= line[a];
-                cholesky.push(line);
             }
-            let squares = dot(&whitened, &whitened) + PRIOR_SPREAD.1;
-            total += model.prior / root * squares.powf(-count / 2.0);
         }
-        total.ln()
+        let level = (f64::MAX, 0.0, level_squares);
+        add(&mut self.null, likelihood(level_squares), &Step::default(), level);
     }
 
-    #[test]
-    fn the_odds_of_a_step_are_those_that_the_full_covariance_gives() {
-        for seed in 0..200 {
-            let mut rng = Rng::with_seed(seed);
-            let (mut strata, mut regression) =
-                (vec![Vec::new(); rng.usize(1..4)], Regression::default());
-            let step = 3.0 * rng.f64();
-            for stratum in &mut strata {
-                let mut moments = Moments::default();
-                for _ in 0..rng.usize(2..10) {
-                    let mut row: Variables = std::array::from_fn(|_| rng.f64());
-                    (row[LEVEL], row[STEP]) = (1.0, f64::from(rng.bool()));
-                    row[VALUE] += step * row[STEP];
-                    moments.add(&row, 1.0);
-                    stratum.push(row);
-                }
-                regression.add_stratum(moments, None);
-            }
-            let [with, without] =
-                [true, false].map(|it| regression.summary(it, 0.0).hypothesis.log);
-            let expected = naive(&strata, &STEP_SIZES) - naive(&strata, &[0.0; SIZES]);
-            assert!((with - without - expected).abs() < 1e-4, "seed {seed}");
-        }
+    fn finish(&self) -> Fit {
+        Fit::from_fn(self.groups.len(), |group| {
+            let mixture = group.map_or(&self.null, |group| &self.groups[group]);
+            mixture.hypothesis(self.log_unit + self.constant)
+        })
+    }
+}
+
+/// Unlike `powi`, this gives the same bits on every platform.
+fn power(mut base: f64, mut exponent: u32) -> f64 {
+    let mut product = 1.0;
+    while exponent > 0 {
+        product *= if exponent % 2 == 1 { base } else { 1.0 };
+        (base, exponent) = (base * base, exponent / 2);
+    }
+    product
+}
+
+fn add_scaled(sum: &mut Vector, vector: &Vector, scale: f64) {
+    for index in 0..COUNT {
+        sum[index] += scale * vector[index];
+    }
+}
+
+fn add_square(sum: &mut Matrix, vector: &Vector, scale: f64) {
+    for index in 0..COUNT {
+        add_scaled(&mut sum[index], vector, scale * vector[index]);
+    }
+}
+
+fn add_matrix(sum: &mut Matrix, matrix: &Matrix, scale: f64) {
+    for index in 0..COUNT {
+        add_scaled(&mut sum[index], &matrix[index], scale);
     }
 }

@@ -1,7 +1,5 @@
 //! The groups in a graph: the suspects that are ancestors of the same sites.
 
-use std::ops::AddAssign;
-
 use super::prior::blend;
 use super::{Group, Stretch, add_scaled};
 use crate::{Candidate, CandidateSet, End, Graph, Result, Role, Spec};
@@ -27,7 +25,8 @@ pub(in crate::noisy) struct GraphPartition {
 struct Suspect {
     commit: usize,
     group: usize,
-    prior: f64,
+    /// Its prior probability, with the weights.
+    weighted: f64,
 }
 
 impl GraphPartition {
@@ -45,7 +44,7 @@ impl GraphPartition {
         let priors = blend(&vec![1.0; commits.len()], &weights);
         let suspects = commits.into_iter().zip(priors);
         let suspects =
-            suspects.map(|(commit, prior)| Suspect { commit, group: 0, prior }).collect();
+            suspects.map(|(commit, weighted)| Suspect { commit, group: 0, weighted }).collect();
         let (graph, (groups, sites_after, depths)) = (graph.clone(), Default::default());
         let mut new =
             GraphPartition { graph, ends, may_probe, suspects, groups, sites_after, depths };
@@ -55,25 +54,30 @@ impl GraphPartition {
 
     pub(super) fn clear(&mut self) {
         self.suspects.iter_mut().for_each(|suspect| suspect.group = 0);
-        self.groups = vec![Group { prior: 1.0, size: self.suspects.len() as u64 }];
+        self.groups = vec![Group { prior: 1.0, weighted: 1.0, size: self.suspects.len() as u64 }];
         self.sites_after = vec![Vec::new()];
         self.depths.clear();
     }
 
-    pub(super) fn add_site(&mut self, site: Candidate) {
+    pub(super) fn add_site(&mut self, site: Candidate) -> Vec<usize> {
         let is_ancestor = self.graph.ancestors([site]);
-        let mut parts = vec![[Group { prior: 0.0, size: 0 }; 2]; self.groups.len()];
+        let mut parts = vec![[Group { prior: 0.0, weighted: 0.0, size: 0 }; 2]; self.groups.len()];
+        let each = 1.0 / self.suspects.len() as f64;
         for suspect in &self.suspects {
             let part = &mut parts[suspect.group][usize::from(is_ancestor[suspect.commit])];
-            *part = Group { prior: part.prior + suspect.prior, size: part.size + 1 };
+            part.prior += each;
+            part.weighted += suspect.weighted;
+            part.size += 1;
         }
         // Where a group splits, the ancestors of the site become a new one.
         let mut new_groups: Vec<usize> = (0..parts.len()).collect();
+        let mut origins = new_groups.clone();
         for (group, &[outside, inside]) in parts.iter().enumerate().filter(|it| it.1[1].size > 0) {
             if outside.size > 0 {
                 new_groups[group] = self.groups.len();
                 self.groups[group] = outside;
                 self.groups.push(inside);
+                origins.push(group);
                 self.sites_after.push(self.sites_after[group].clone());
             }
             self.sites_after[new_groups[group]].push(self.depths.len() as u32);
@@ -82,16 +86,17 @@ impl GraphPartition {
             suspect.group = new_groups[suspect.group];
         }
         self.depths.push(parts.iter().map(|[_, inside]| inside.size).sum());
+        origins
     }
 
     pub(super) fn is_after(&self, site: usize, group: usize) -> bool {
         self.sites_after[group].binary_search(&(site as u32)).is_ok()
     }
 
-    pub(super) fn sums_after<T: Copy + Default + AddAssign>(&self, values: &[T]) -> Vec<T> {
+    pub(super) fn sums_after<const N: usize>(&self, values: &[[f64; N]]) -> Vec<[f64; N]> {
         let sum = |sites: &Vec<u32>| {
-            let mut sum = T::default();
-            sites.iter().for_each(|&site| sum += values[site as usize]);
+            let mut sum = [0.0; N];
+            sites.iter().for_each(|&site| add_scaled(&mut sum, &values[site as usize], 1.0));
             sum
         };
         self.sites_after.iter().map(sum).collect()
@@ -112,7 +117,8 @@ impl GraphPartition {
             let key = |suspect: &Suspect| (suspect.group, lanes[suspect.commit]);
             for alike in self.suspects.chunk_by(|a, b| key(a) == key(b)) {
                 let (group, mut lanes) = key(&alike[0]);
-                let share = alike.iter().map(|it| it.prior).sum::<f64>() / self.groups[group].prior;
+                let share =
+                    alike.iter().map(|it| it.weighted).sum::<f64>() / self.groups[group].weighted;
                 while lanes != 0 {
                     add_scaled(&mut sums[lanes.trailing_zeros() as usize], &values[group], share);
                     lanes &= lanes - 1;
@@ -123,10 +129,10 @@ impl GraphPartition {
     }
 
     pub(super) fn quantiles(&self, masses: &[f64], levels: &[f64]) -> Vec<Candidate> {
-        let scales = masses.iter().zip(&self.groups).map(|(mass, group)| mass / group.prior);
+        let scales = masses.iter().zip(&self.groups).map(|(mass, group)| mass / group.weighted);
         let (scales, mut total, mut quantiles) = (Vec::from_iter(scales), 0.0, Vec::new());
         for suspect in &self.suspects {
-            total += suspect.prior * scales[suspect.group];
+            total += suspect.weighted * scales[suspect.group];
             while levels.get(quantiles.len()).is_some_and(|&level| level <= total) {
                 quantiles.push(candidate(suspect.commit));
             }
@@ -188,11 +194,10 @@ impl GraphPartition {
     }
 
     pub(super) fn stretches(&self) -> Vec<Stretch> {
-        let is_joined = |a: &Suspect, b: &Suspect| {
-            (a.commit + 1, a.group, a.prior) == (b.commit, b.group, b.prior)
-        };
+        let is_joined = |a: &Suspect, b: &Suspect| (a.commit + 1, a.group) == (b.commit, b.group);
+        let prior = 1.0 / self.suspects.len() as f64;
         let stretch = |alike: &[Suspect]| {
-            let Suspect { commit, group, prior } = alike[0];
+            let Suspect { commit, group, .. } = alike[0];
             let lowest = commit as u64;
             Stretch { lowest, highest: lowest + alike.len() as u64 - 1, group, prior }
         };

@@ -1,7 +1,5 @@
 //! The groups on a line: the stretches from one site to the next.
 
-use std::ops::AddAssign;
-
 use super::prior::LinePrior;
 use super::{Group, Stretch, add_scaled, around_skips};
 use crate::candidates::Line;
@@ -10,6 +8,7 @@ use crate::{Candidate, CandidateSet, Candidates, Result, Spec};
 pub(in crate::noisy) struct LinePartition {
     line: Line,
     prior: LinePrior,
+    weighted: LinePrior,
     /// The first rank that may be probed: a list has no good end.
     first_rank: u64,
     /// Group `i` holds the ranks after `edges[i]`, up to `edges[i + 1]`.
@@ -23,10 +22,16 @@ pub(in crate::noisy) struct LinePartition {
 
 impl LinePartition {
     pub(super) fn new(spec: &Spec, line: Line) -> Result<LinePartition> {
-        let prior = LinePrior::new(spec, line)?;
-        let first_rank = u64::from(matches!(spec.candidates, Candidates::List { .. }));
-        let (edges, groups, depths, descending) = Default::default();
-        let mut new = LinePartition { line, prior, first_rank, edges, groups, depths, descending };
+        let mut new = LinePartition {
+            line,
+            prior: LinePrior::new(spec, line, None)?,
+            weighted: LinePrior::new(spec, line, spec.weights.as_ref())?,
+            first_rank: u64::from(matches!(spec.candidates, Candidates::List { .. })),
+            edges: Vec::new(),
+            groups: Vec::new(),
+            depths: Vec::new(),
+            descending: Vec::new(),
+        };
         new.clear();
         Ok(new)
     }
@@ -38,7 +43,8 @@ impl LinePartition {
         self.descending.clear();
     }
 
-    pub(super) fn add_site(&mut self, site: Candidate) {
+    pub(super) fn add_site(&mut self, site: Candidate) -> Vec<usize> {
+        let mut origins = Vec::from_iter(0..self.groups.len());
         let rank = self.line.rank(site);
         let place = self.descending.partition_point(|&other| self.depths[other] > rank);
         self.descending.insert(place, self.depths.len());
@@ -47,19 +53,21 @@ impl LinePartition {
             self.edges.insert(edge, rank);
             self.groups[edge - 1] = self.group(edge - 1);
             self.groups.insert(edge, self.group(edge));
+            origins.insert(edge, edge - 1);
         }
+        origins
     }
 
     pub(super) fn is_after(&self, site: usize, group: usize) -> bool {
         self.depths[site] > self.edges[group]
     }
 
-    pub(super) fn sums_after<T: Copy + Default + AddAssign>(&self, values: &[T]) -> Vec<T> {
-        let (mut sums, mut sum) = (vec![T::default(); self.groups.len()], T::default());
+    pub(super) fn sums_after<const N: usize>(&self, values: &[[f64; N]]) -> Vec<[f64; N]> {
+        let (mut sums, mut sum) = (vec![[0.0; N]; self.groups.len()], [0.0; N]);
         let mut sites = self.descending.iter().peekable();
         for group in (0..sums.len()).rev() {
             while let Some(&site) = sites.next_if(|&&site| self.is_after(site, group)) {
-                sum += values[site];
+                add_scaled(&mut sum, &values[site], 1.0);
             }
             sums[group] = sum;
         }
@@ -79,7 +87,7 @@ impl LinePartition {
         let sum = |&probe: &Candidate| {
             let rank = self.line.rank(probe);
             let group = self.edges.partition_point(|&edge| edge < rank).max(1) - 1;
-            let share = self.prior.mass(self.edges[group], rank) / self.groups[group].prior;
+            let share = self.weighted.mass(self.edges[group], rank) / self.groups[group].weighted;
             let mut sum = totals[group];
             add_scaled(&mut sum, &values[group], share);
             sum
@@ -96,7 +104,7 @@ impl LinePartition {
             }
             let share = (level - total) / masses[group].max(f64::MIN_POSITIVE);
             let (from, to) = (self.edges[group], self.edges[group + 1]);
-            self.line.candidate(self.prior.quantile(from, to, share.min(1.0)))
+            self.line.candidate(self.weighted.quantile(from, to, share.min(1.0)))
         };
         levels.iter().map(quantile).collect()
     }
@@ -140,7 +148,8 @@ impl LinePartition {
 
     fn group(&self, group: usize) -> Group {
         let (from, to) = (self.edges[group], self.edges[group + 1]);
-        Group { prior: self.prior.mass(from, to), size: to - from }
+        let (prior, weighted) = (self.prior.mass(from, to), self.weighted.mass(from, to));
+        Group { prior, weighted, size: to - from }
     }
 
     /// The lowest and highest numbers that are not skipped, from rank `first` to `last`.

@@ -1,6 +1,6 @@
 //! The groups of candidates that no probe has told apart.
 //!
-//! A *site* is a candidate that has readings. It is *after* a group if the answer's being in that
+//! A site is *after* a group if the answer's being in that
 //! group would put the site on the bad side. The members of a group agree on that for every site,
 //! so they share one likelihood, and the state grows with the sites and not with the candidates.
 
@@ -8,7 +8,7 @@ mod graph;
 mod line;
 mod prior;
 
-use std::ops::{AddAssign, RangeInclusive};
+use std::ops::RangeInclusive;
 
 use self::graph::GraphPartition;
 use self::line::LinePartition;
@@ -16,8 +16,10 @@ use crate::{Candidate, CandidateSet, Candidates, Result, Spec};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Group {
-    /// The probability before any reading.
+    /// The probability before any reading. It ignores the weights, so no confidence rests on them.
     pub prior: f64,
+    /// The same with the weights, for choosing probes.
+    pub weighted: f64,
     pub size: u64,
 }
 
@@ -53,8 +55,14 @@ impl Partition {
         either!(self.clear());
     }
 
-    pub fn add_site(&mut self, site: Candidate) {
-        either!(self.add_site(site));
+    /// Returns, for each group, the one that it was part of before.
+    pub fn add_site(&mut self, site: Candidate) -> Vec<usize> {
+        either!(self.add_site(site))
+    }
+
+    /// How many candidates may be the answer.
+    pub fn size(&self) -> u64 {
+        self.groups().iter().map(|group| group.size).sum()
     }
 
     pub fn groups(&self) -> &[Group] {
@@ -71,7 +79,7 @@ impl Partition {
     }
 
     /// For each group, the sum of the values of the sites that are after it.
-    pub fn sums_after<T: Copy + Default + AddAssign>(&self, values: &[T]) -> Vec<T> {
+    pub fn sums_after<const N: usize>(&self, values: &[[f64; N]]) -> Vec<[f64; N]> {
         either!(self.sums_after(values))
     }
 

@@ -1,7 +1,7 @@
 //! How likely each candidate is to be the answer before any probe.
 
 use crate::candidates::Line;
-use crate::{Candidates, Result, Spec};
+use crate::{Candidates, Result, Series, Spec};
 
 /// The share of the prior that ignores the weights, so that readings can overrule them.
 const UNWEIGHTED_SHARE: f64 = 0.1;
@@ -19,23 +19,23 @@ pub(super) struct LinePrior {
 }
 
 impl LinePrior {
-    pub fn new(spec: &Spec, line: Line) -> Result<LinePrior> {
+    pub fn new(spec: &Spec, line: Line, weights: Option<&Series>) -> Result<LinePrior> {
         let is_open = matches!(spec.candidates, Candidates::Open { .. });
-        let blocks = if spec.weights.is_some() { MAX_BLOCKS } else { 1 };
+        let blocks = if weights.is_some() { MAX_BLOCKS } else { 1 };
         let mut edges = vec![0];
         while let Some(&edge) = edges.last().filter(|&&edge| edge < line.len()) {
             let width = if is_open { 1 + edge / 64 } else { line.len().div_ceil(blocks) };
             edges.push(line.len().min(edge + width));
         }
-        let (mut plain, mut weights) = (Vec::new(), Vec::new());
+        let (mut plain, mut values) = (Vec::new(), Vec::new());
         for block in edges.windows(2) {
             let (size, middle) = ((block[1] - block[0]) as f64, block[1].midpoint(block[0] + 1));
             // In an open range, each doubling is as likely to hold the answer as any other.
             plain.push(if is_open { size / (middle + 1) as f64 } else { size });
-            weights.push(spec.weights.as_ref().map_or(Ok(1), |it| it.at(line.candidate(middle)))?);
+            values.push(weights.map_or(Ok(1), |it| it.at(line.candidate(middle)))?);
         }
         let (mut densities, mut totals) = (Vec::new(), vec![0.0]);
-        for (block, mass) in blend(&plain, &weights).into_iter().enumerate() {
+        for (block, mass) in blend(&plain, &values).into_iter().enumerate() {
             densities.push(mass / (edges[block + 1] - edges[block]) as f64);
             totals.push(totals[block] + mass);
         }

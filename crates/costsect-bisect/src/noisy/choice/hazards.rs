@@ -1,12 +1,12 @@
 //! Dodging runs of candidates that cannot be tested. What does not build has neighbours that
 //! probably do not either.
 
-use crate::Candidate;
 use crate::noisy::sample::Sample;
+use crate::{Candidate, Candidates, Spec};
 
 /// Skips that probes met, with no site between them.
 struct Cluster {
-    /// The nearest site or extreme on each side.
+    /// The nearest site or end on each side.
     bounds: [u64; 2],
     skips: Vec<u64>,
 }
@@ -15,19 +15,23 @@ struct Cluster {
 pub(super) struct Hazards(Vec<Cluster>);
 
 impl Hazards {
-    pub fn new(sample: &Sample) -> Hazards {
+    pub fn new(spec: &Spec, sample: &Sample) -> Hazards {
         let mut clusters: Vec<Cluster> = Vec::new();
-        if sample.probed_skips.is_empty() {
+        let Some(last_skip) = sample.skips.probed.iter().next_back() else {
             return Hazards(clusters);
+        };
+        let (first, mut last) = spec.candidates.numbers().into_inner();
+        if matches!(spec.candidates, Candidates::Open { .. }) {
+            // Nothing is known of the far end, so a run of skips is taken to be as long again.
+            last = last.min(2 * last_skip.get() - first + 2);
         }
-        let extremes = sample.partition.extremes(sample.skips()).into_iter().flatten();
-        let marks = sample.sites.iter().map(|site| site.candidate).chain(extremes);
-        let mut marks = Vec::from_iter(marks.map(Candidate::get));
+        let marks = sample.sites.iter().map(|site| site.candidate.get()).chain([first, last]);
+        let mut marks = Vec::from_iter(marks);
         marks.sort_unstable();
-        for skip in sample.probed_skips.iter().map(Candidate::get) {
-            let next = marks.partition_point(|&mark| mark < skip);
-            let below = next.checked_sub(1).map_or(skip, |previous| marks[previous]);
-            let bounds = [below, marks.get(next).copied().unwrap_or(skip)];
+        for skip in sample.skips.probed.iter().map(Candidate::get) {
+            let next =
+                marks.partition_point(|&mark| mark < skip.max(first + 1)).min(marks.len() - 1);
+            let bounds = [marks[next - 1], marks[next]];
             match clusters.last_mut() {
                 Some(cluster) if cluster.bounds == bounds => cluster.skips.push(skip),
                 _ => clusters.push(Cluster { bounds, skips: vec![skip] }),
