@@ -4,7 +4,7 @@ use super::choice;
 use super::measured::{self, Shape};
 use super::posterior::{Posterior, Standard};
 use super::sample::Sample;
-use crate::{Candidate, CandidateSet, Candidates, Finding, Spec, Undecided};
+use crate::{Candidate, CandidateSet, Candidates, Finding, Noise, Spec, Undecided};
 
 /// After so many skips and no reading, nothing can be measured.
 const HOPELESS_START: u64 = 16;
@@ -31,6 +31,8 @@ const CONTROL_SITES: usize = 12;
 const PATIENT_SITES: usize = 20;
 /// and after so many it does, since more would hardly narrow the luck.
 const MOST_SITES: usize = 70;
+/// More suspects than this, skipped ones apart, are no answer worth giving.
+const WIDEST_STRETCH: u64 = 40;
 /// A search may take so many probes, and so many times what it should need.
 const BUDGET: (f64, f64) = (1000.0, 8.0);
 /// What a run is taken to teach at least, in working out that budget.
@@ -107,13 +109,36 @@ impl State<'_> {
         has_stopped_learning.then(|| self.give_up())
     }
 
-    /// The suspects that are left, if the readings show that one of them is the answer.
+    /// The suspects that are left, if they are few and the readings show one change among them.
     fn give_up(&self) -> Finding {
-        match self.posterior.credible_groups() {
-            _ if self.sample.runs.is_empty() => self.among(&[self.posterior.leader]),
-            Some(groups) if self.posterior.level <= 0.5 => self.among(&groups),
-            _ => Finding::Undecided(Undecided::Stalled),
+        let (sample, posterior) = (self.sample, self.posterior);
+        if sample.runs.is_empty() {
+            return self.among(&[posterior.leader]);
         }
+        if matches!(self.kind, Kind::Measured(shape) if shape.slope > 0.5 || shape.other_steps.len() > 1)
+        {
+            return Finding::Undecided(Undecided::Gradual);
+        }
+        let credible =
+            posterior.credible_groups().filter(|_| posterior.level <= self.standard.risk / 10.0);
+        match credible.map(|groups| self.among(&groups)) {
+            Some(Finding::Ambiguous(suspects)) if self.is_too_wide(&suspects) => {
+                Finding::Undecided(Undecided::Stalled)
+            }
+            Some(finding) => finding,
+            None => Finding::Undecided(Undecided::Stalled),
+        }
+    }
+
+    fn is_too_wide(&self, suspects: &CandidateSet) -> bool {
+        let open = suspects.ranges().map(|range| {
+            let (first, last) = (range.start().get(), range.end().get());
+            let skipped = self.sample.skips.closed.ranges().map(|skips| {
+                (skips.end().get().min(last) + 1).saturating_sub(skips.start().get().max(first))
+            });
+            last - first + 1 - skipped.sum::<u64>()
+        });
+        open.sum::<u64>() > WIDEST_STRETCH
     }
 
     fn among(&self, groups: &[usize]) -> Finding {
@@ -312,9 +337,7 @@ impl State<'_> {
     /// What a run teaches about the smallest change that the caller has asked to find.
     fn least_capacity(&self) -> f64 {
         let asked = match (self.spec.noise, self.spec.min_change) {
-            (crate::Noise::Flaky { before, after: Some(after) }, _) => {
-                after - before.unwrap_or(0.0)
-            }
+            (Noise::Flaky { before, after: Some(after) }, _) => after - before.unwrap_or(0.0),
             (_, Some(least)) => least,
             _ => 1.0,
         };

@@ -77,7 +77,7 @@ fn commits_are_found_on_every_branch() {
 }
 
 #[test]
-fn of_the_commits_that_the_ends_clear_only_good_ends_are_probed() {
+fn of_the_commits_that_the_ends_clear_only_good_ends_and_the_answers_parent_are_probed() {
     // 0 - 1 - 2 (good) - 5 (bad), and 1 - 3 - 4 - 5.
     let mut graph = Graph::new();
     for parents in [&[][..], &[0], &[1], &[1], &[3], &[2, 4]] {
@@ -88,7 +88,7 @@ fn of_the_commits_that_the_ends_clear_only_good_ends_are_probed() {
     for noise in NOISES {
         let spec = Spec::new(Candidates::Graph(graph.clone())).noise(noise);
         let ended = search(spec, 1, |run| reading(noise, run, run.number >= 3));
-        assert!(ended.has_found(3) && probes(&ended).all(|probe| probe >= 2), "{noise:?}");
+        assert!(ended.has_found(3) && probes(&ended).all(|probe| probe >= 1), "{noise:?}");
     }
 }
 
@@ -204,10 +204,10 @@ fn skips_in_a_graph_leave_the_culprit_among_the_suspects() {
             open().all(|it| history.is_bad(it, other) == history.is_bad(it, culprit))
         };
         let alike = CandidateSet::from_iter((1..40).filter(is_alike).map(Candidate::new));
-        if alike.len() == 1 {
+        if alike.len() == 1 && !skips.contains(&culprit) {
             !ended.has_found(culprit)
         } else {
-            ended.finding != Finding::Ambiguous(alike)
+            !matches!(ended.finding, Finding::Ambiguous(_)) || ended.is_wrong(Some(culprit))
         }
     };
     assert!((0..60).filter(is_miss).count() <= 2);

@@ -1,9 +1,11 @@
 //! Flaky tests and measurements, through the public API.
 
+mod accidents;
 mod calibration;
 mod candidates;
 mod measurements;
 mod posterior;
+mod real_machines;
 mod workers;
 mod world;
 

@@ -1,6 +1,8 @@
 //! The probabilities against Bayes' rule, applied to one candidate at a time, and advice against
 //! that of a session that is built anew.
 
+use std::collections::{BTreeSet, HashMap};
+
 use costsect_bisect::{
     Candidate, CandidateSet, Candidates, Event, Noise, Observation, Reading, Series, Session, Spec,
     Worker,
@@ -9,15 +11,7 @@ use fastrand::Rng;
 
 use crate::{History, LEARNED, given, range};
 
-/// The probability of each of `suspects`, where `likelihood` weighs the readings for a culprit.
-fn naive(suspects: &[u64], weights: &[u64], likelihood: impl Fn(u64) -> f64) -> Vec<f64> {
-    let total: u64 = suspects.iter().map(|&it| weights[it as usize]).sum();
-    let prior =
-        |it: u64| 0.9 * weights[it as usize] as f64 / total as f64 + 0.1 / suspects.len() as f64;
-    suspects.iter().map(|&it| prior(it) * likelihood(it)).collect()
-}
-
-/// The pairs of rates that a search weighs when none is given, as `docs/confidence.md` has them.
+/// The pairs of rates that a search weighs when none is given, as `docs/internals/confidence.md` has them.
 fn unknown_rates() -> Vec<(f64, f64, f64)> {
     let angle = |step: i32| f64::from(step) / 32.0 * std::f64::consts::FRAC_PI_2;
     let before = |step: i32| (1.0 - f64::from(step) / 32.0).powi(7);
@@ -37,10 +31,83 @@ fn unknown_rates() -> Vec<(f64, f64, f64)> {
     pairs
 }
 
+/// Each verdict in order: its candidate, whether that is on the bad side, and whether it failed.
+type Verdicts = [(u64, bool, bool)];
+
+fn chance(rate: f64, fails: bool) -> f64 {
+    if fails { rate } else { 1.0 - rate }
+}
+
+/// The probability of the verdicts on one side, at this rate, without luck and with it.
+fn side(verdicts: &Verdicts, is_bad: bool, rate: f64) -> [f64; 2] {
+    let own = Vec::from_iter(verdicts.iter().filter(|it| it.1 == is_bad));
+    let steady = own.iter().map(|it| chance(rate, it.2)).product();
+    if rate == 0.0 || rate == 1.0 {
+        return [steady; 2];
+    }
+    let build = |probe: u64| {
+        let (mut sum, mut weights) = (0.0, 0.0);
+        for luck in (-25..=25).map(|step| f64::from(step) / 5.0) {
+            let odds = rate / (1.0 - rate) * (luck * 0.72f64.sqrt()).exp();
+            let runs = own.iter().filter(|it| it.0 == probe);
+            let weight = (-luck * luck / 2.0).exp();
+            sum += weight * runs.map(|it| chance(odds / (1.0 + odds), it.2)).product::<f64>();
+            weights += weight;
+        }
+        sum / weights
+    };
+    [steady, BTreeSet::from_iter(own.iter().map(|it| it.0)).into_iter().map(build).product()]
+}
+
+/// The probability of the verdicts in streaks, for rates that are `given` or unknown.
+fn in_streaks(verdicts: &Verdicts, given: Option<(f64, f64)>) -> f64 {
+    // A weight, and the rates before and after the answer in a calm, and then in a streak.
+    let mut regimes = Vec::new();
+    for high in [0.15, 0.35, 0.65, 0.98f64] {
+        match given {
+            Some((low, after)) if high > after => regimes.push((1.0, [[low, low], [low, high]])),
+            Some(_) => {}
+            None => regimes.extend([
+                (0.6, [[0.0, 0.0], [0.0, high]]),
+                (0.2, [[0.06, 0.06], [0.06, high]]),
+                (0.2, [[0.0, high], [0.9, high.max(0.9)]]),
+            ]),
+        }
+    }
+    let (mut sum, mut weights) = (0.0, 0.0);
+    for (weight, rates) in regimes {
+        for (calm, streak) in [(20.0, 10.0), (40.0, 40.0), (120.0, 40.0)] {
+            // The probability of the verdicts that are still to come, in each state.
+            let mut rest = [1.0, 1.0];
+            for &(_, is_bad, fails) in verdicts.iter().rev() {
+                let next =
+                    [rest[0] + (rest[1] - rest[0]) / calm, rest[1] + (rest[0] - rest[1]) / streak];
+                rest = [0, 1].map(|it| next[it] * chance(rates[it][usize::from(is_bad)], fails));
+            }
+            sum += weight * (calm * rest[0] + streak * rest[1]) / (calm + streak);
+            weights += weight;
+        }
+    }
+    sum / weights
+}
+
+fn likelihood(verdicts: &Verdicts, rates: &[(f64, f64, f64)]) -> f64 {
+    let mut sides = HashMap::new();
+    let mut side = |is_bad, rate: f64| {
+        *sides.entry((is_bad, rate.to_bits())).or_insert_with(|| side(verdicts, is_bad, rate))
+    };
+    let steady_or_lucky = rates.iter().map(|&(before, after, prior)| {
+        let (before, after) = (side(false, before), side(true, after));
+        prior * (0.7 * before[0] * after[0] + 0.2 * before[1] * after[1])
+    });
+    let given = (rates.len() == 1).then(|| (rates[0].0, rates[0].1));
+    steady_or_lucky.sum::<f64>() + 0.1 * in_streaks(verdicts, given)
+}
+
 #[test]
-fn the_odds_of_any_two_groups_follow_from_bayes_rule() {
+fn the_odds_of_any_two_groups_follow_from_bayes_rule_whatever_the_weights() {
     let mut compared = 0;
-    for seed in 0..300 {
+    for seed in 0..120 {
         let mut rng = Rng::with_seed(seed);
         let (last, history) = (39, History::new(40, &mut rng));
         let (candidates, suspects, is_bad): (_, _, &dyn Fn(u64, u64) -> bool) = match seed % 3 {
@@ -56,14 +123,13 @@ fn the_odds_of_any_two_groups_follow_from_bayes_rule() {
         };
         let weights = Vec::from_iter((0..=last).map(|_| rng.u64(0..4)));
         let (before, after) = (0.05 + 0.3 * rng.f64(), 0.4 + 0.5 * rng.f64());
-        // Sums over unknown rates leave out their smallest terms.
-        let (noise, rates, tolerance) = match seed % 4 {
-            0 => (LEARNED, unknown_rates(), 1e-4),
-            _ => (given(before, after), vec![(before, after, 1.0)], 1e-12),
+        let (noise, rates) = match seed % 8 {
+            0 => (LEARNED, unknown_rates()),
+            _ => (given(before, after), vec![(before, after, 1.0)]),
         };
         let spec = Spec::new(candidates).noise(noise);
         let mut session =
-            Session::new(spec.weights(Series::list(Candidate::new(0), weights.clone()))).unwrap();
+            Session::new(spec.weights(Series::list(Candidate::new(0), weights))).unwrap();
         let readings =
             Vec::from_iter((0..rng.usize(..25)).map(|_| (rng.u64(0..=last), rng.bool())));
         for &(probe, fails) in &readings {
@@ -72,16 +138,11 @@ fn the_odds_of_any_two_groups_follow_from_bayes_rule() {
         }
 
         let suspects = Vec::from_iter(suspects);
-        let masses = naive(&suspects, &weights, |culprit| {
-            let joint = |&(before, after, prior): &(f64, f64, f64)| {
-                let chance = |&(probe, fails): &(u64, bool)| {
-                    let rate = if is_bad(probe, culprit) { after } else { before };
-                    if fails { rate } else { 1.0 - rate }
-                };
-                prior * readings.iter().map(chance).product::<f64>()
-            };
-            rates.iter().map(joint).sum()
-        });
+        let masses = Vec::from_iter(suspects.iter().map(|&culprit| {
+            let verdicts =
+                readings.iter().map(|&(probe, fails)| (probe, is_bad(probe, culprit), fails));
+            likelihood(&Vec::from_iter(verdicts), &rates)
+        }));
         let report = session.report().unwrap();
         let groups = Vec::from_iter(report.estimate().unwrap().distribution());
         assert_eq!(groups.iter().map(|it| it.0.len()).sum::<u64>(), last, "seed {seed}");
@@ -95,14 +156,15 @@ fn the_odds_of_any_two_groups_follow_from_bayes_rule() {
         let Some(likeliest) = plain.iter().max_by(|a, b| a.1.total_cmp(&b.1)) else { continue };
         for group in &plain {
             let error = group.1 * (ratio(likeliest) / ratio(group) - 1.0);
-            assert!(error.abs() < tolerance, "seed {seed}: {error}");
+            // Sums over rates and over luck leave out their smallest terms.
+            assert!(error.abs() < 1e-4, "seed {seed}: {error}");
             compared += 1;
         }
         for group in groups.iter().filter(|it| it.1 == 0.0) {
             assert!(ratio(&(group.0, 1e-4)) > ratio(likeliest), "seed {seed}");
         }
     }
-    assert!(compared > 2000);
+    assert!(compared > 800);
 }
 
 #[test]

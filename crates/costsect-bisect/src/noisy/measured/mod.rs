@@ -8,6 +8,8 @@ mod ends;
 mod modes;
 mod regression;
 mod scale;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 
@@ -54,7 +56,10 @@ pub(super) struct Shape {
 impl Shape {
     /// Whether the change is spread so widely that no step stands out.
     pub fn is_spread_out(&self) -> bool {
+        // There may be more steps than are told apart, which would leave each a smaller share.
+        let is_full = self.other_steps.len() == MAX_OTHER_STEPS;
         self.slope > 0.99 && self.largest_share < LEAST_SHARE
+            || is_full && self.largest_share < 2.0 * LEAST_SHARE
     }
 }
 

@@ -225,9 +225,9 @@ impl VisitSums<'_> {
             log_determinant += libm::log(inflation);
             *site = site.map(|sum| sum / inflation);
         }
-        let step = |products: Vector| Step { products, square: products[LEVEL], next: 0.0 };
+        let step = |products: Vector| Step { products, square: products[LEVEL], ..Step::default() };
         let steps = readings.sample.partition.sums_after(&sites).into_iter().map(step).collect();
-        System { products, steps, next, leverage: 0.0, log_determinant, pivot: 1.0 }
+        System { products, steps, next, leverage: 0.0, log_determinant, last: 0.0 }
     }
 }
 
@@ -240,8 +240,8 @@ struct System {
     /// The variance of its predicted value, as a share of that of a run's noise.
     leverage: f64,
     log_determinant: f64,
-    /// That of the last variable to be eliminated.
-    pivot: f64,
+    /// The coefficient of the last variable to be eliminated, if there is no step.
+    last: f64,
 }
 
 /// The variable that is 1 after a group.
@@ -251,29 +251,29 @@ struct Step {
     square: f64,
     /// For the next reading, if it is before the group.
     next: f64,
+    /// How much of the last eliminated coefficient a step of 1 accounts for.
+    share_of_last: f64,
 }
 
 impl System {
     /// One step of Gaussian elimination, for a coefficient with this prior variance.
     fn eliminate(&mut self, variable: usize, variance: f64) {
         let row = self.products[variable];
-        self.pivot = (row[variable] + 1.0 / variance).max(1e-12);
+        let pivot = (row[variable] + 1.0 / variance).max(1e-12);
         self.log_determinant +=
-            libm::log(self.pivot * if variance.is_finite() { variance } else { 1.0 });
-        let (inverse, next) = (1.0 / self.pivot, self.next[variable]);
+            libm::log(pivot * if variance.is_finite() { variance } else { 1.0 });
+        let (inverse, next) = (1.0 / pivot, self.next[variable]);
         for step in &mut self.steps {
             let factor = step.products[variable] * inverse;
             step.square -= factor * step.products[variable];
             step.next -= factor * next;
-            let kept = step.products[variable];
+            step.share_of_last = factor;
             add_scaled(&mut step.products, &row, -factor);
-            step.products[variable] = kept;
         }
+        self.last = row[VALUE] * inverse;
         self.leverage += next * next * inverse;
         add_scaled(&mut self.next, &row, -next * inverse);
         add_square(&mut self.products, &row, -inverse);
-        // The row is kept, so that the coefficient can be found once the step is known.
-        self.products[variable] = row;
     }
 }
 
@@ -370,8 +370,7 @@ impl Average {
                 parameters.notable = libm::erfc(shortfall.max(0.0));
             }
             if has_slope {
-                let rest = system.products[POSITION][VALUE] - size * step.products[POSITION];
-                parameters.rise = rest / system.pivot;
+                parameters.rise = system.last - size * step.share_of_last;
             }
             mixture.add(weight, &parameters, &predictions);
         };
