@@ -22,12 +22,19 @@ pub struct Settings {
     failure_rates: Option<(Option<f64>, Option<f64>)>,
     measured: bool,
     confidence: f64,
-    /// Absent for as many runs as the answer needs.
-    confirm: Option<u32>,
+    /// Absent where verdicts are the caller's word.
+    confirm: Option<Repeats>,
     check_ends: bool,
     max_failures: Option<u32>,
     max_probes: Option<u64>,
     max_time: Option<f64>,
+}
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct Repeats {
+    /// Absent for as many runs as the answer needs.
+    times: Option<u32>,
 }
 
 #[derive(FromPyObject)]
@@ -48,7 +55,7 @@ impl Settings {
         let options: Options = Options {
             noise: Some(noise),
             confidence: Some(self.confidence),
-            confirm: Some(self.confirm.map_or(Confirm::Auto, Confirm::Times)),
+            confirm: self.confirm.as_ref().map(|repeats| repeats.times.map_or(Confirm::Auto, Confirm::Times)),
             trust_ends: !self.check_ends,
             max_failures: self.max_failures,
             max_probes: self.max_probes,

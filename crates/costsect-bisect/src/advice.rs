@@ -1,8 +1,6 @@
 //! What a session tells its caller to do, and what that should cost.
 
-use serde::{Deserialize, Serialize};
-
-use crate::{Candidate, CandidateSet, End, Worker};
+use crate::{Candidate, CandidateSet, End, Probe};
 
 /// What to do now. With no probe to start and no finding, wait for a running probe to end.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -35,44 +33,6 @@ impl From<Finding> for Advice {
     }
 }
 
-/// One run of the test, to be started or cancelled.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Probe {
-    pub(crate) worker: Worker,
-    pub(crate) candidate: Candidate,
-    pub(crate) purpose: Purpose,
-}
-
-impl Probe {
-    /// Who runs it.
-    pub fn worker(self) -> Worker {
-        self.worker
-    }
-
-    /// What it tests.
-    pub fn candidate(self) -> Candidate {
-        self.candidate
-    }
-
-    /// Why.
-    pub fn purpose(self) -> Purpose {
-        self.purpose
-    }
-}
-
-/// Why a probe is advised.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Purpose {
-    /// To narrow the suspects.
-    #[default]
-    Search,
-    /// To test what is claimed of an [end](crate::Candidates::end).
-    End,
-    /// To check the answer or an earlier verdict. Nothing else runs meanwhile.
-    Check,
-}
-
 /// How a search ended.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Finding {
@@ -86,7 +46,8 @@ pub enum Finding {
     /// This candidate would be the answer, but it rests on an end whose check was skipped.
     UncheckedEnd(Candidate, End),
     /// This candidate already fails and nothing precedes it, so the fault may be older, or the
-    /// test may never pass. [`Spec::check_ends`](crate::Spec::check_ends) can accept it as the answer.
+    /// test may never pass. It is the answer instead if [the ends](crate::Spec::check_ends) are
+    /// trusted, or if it is a list's first row and no [check](crate::Spec::confirm) was asked for.
     FirstFails(Candidate),
     /// The test now fails even where it used to pass, so something other than the candidates has
     /// broken. This many of the last observations are doubtful. Once the cause is fixed,
@@ -124,7 +85,8 @@ pub enum Undecided {
     NoReadings,
 }
 
-/// What it should cost to finish, without checks of the ends.
+/// What it should cost to finish the search, without the ends and the check. Once there is a likely
+/// answer, what the rest of the check should cost.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Forecast {
     pub(crate) unit: CostUnit,

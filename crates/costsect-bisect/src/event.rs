@@ -1,6 +1,6 @@
 //! What a caller tells a session.
 
-use crate::{Candidate, CandidateSet, Probe, Purpose};
+use crate::{Candidate, CandidateSet, Probe, Purpose, Worker};
 
 /// Far beyond any real time, and far below where sums of times overflow.
 const MOST_SECONDS: f64 = 1e18;
@@ -39,37 +39,6 @@ pub enum Reading {
     /// A measured run that was cut short, as by a time-out. It counts as higher than every run that
     /// finished, and as at least this. Give 0 if the limit is not in the unit of the measurements.
     AtLeast(f64),
-}
-
-/// Something that runs one probe at a time. A session remembers the last candidate of each, since
-/// probing that again needs no setup.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Worker {
-    id: u32,
-    host: u32,
-}
-
-impl Worker {
-    /// The worker with this number, on host 0.
-    pub const fn new(id: u32) -> Worker {
-        Worker { id, host: 0 }
-    }
-
-    /// The same worker on another host. Measurements are compared only within a host.
-    #[must_use]
-    pub const fn on_host(self, host: u32) -> Worker {
-        Worker { host, ..self }
-    }
-
-    /// Its number.
-    pub const fn id(self) -> u32 {
-        self.id
-    }
-
-    /// The number of its host.
-    pub const fn host(self) -> u32 {
-        self.host
-    }
 }
 
 /// How long a probe took, in seconds. Where no costs are given, they are learned from these.

@@ -55,10 +55,15 @@ impl Evidence {
         observations: Vec<Observation>,
         more_skips: CandidateSet,
     ) {
-        let old = std::mem::replace(
-            self,
-            Evidence { observations, running: Vec::new(), ..source.clone() },
-        );
+        let derived = Evidence {
+            observations,
+            declared: source.declared.clone(),
+            cancelled: source.cancelled.clone(),
+            positions: source.positions.clone(),
+            is_parallel: source.is_parallel,
+            ..Evidence::default()
+        };
+        let old = std::mem::replace(self, derived);
         self.declared.extend((!more_skips.is_empty()).then_some((0, more_skips)));
         self.gather_skips();
         let is_appended = self.observations.starts_with(&old.observations)

@@ -20,7 +20,8 @@ pub struct Spec {
     pub(crate) noise: Noise,
     pub(crate) confidence: f64,
     pub(crate) min_change: Option<f64>,
-    pub(crate) confirm: Confirm,
+    /// `None` if verdicts are the caller's word.
+    pub(crate) confirm: Option<Confirm>,
     pub(crate) checks_ends: bool,
     pub(crate) max_failures: Option<u32>,
     pub(crate) max_probes: Option<u64>,
@@ -82,7 +83,7 @@ impl Spec {
             noise: Noise::default(),
             confidence: Spec::DEFAULT_CONFIDENCE,
             min_change: None,
-            confirm: Confirm::Times(0),
+            confirm: None,
             checks_ends: true,
             max_failures: None,
             max_probes: None,
@@ -143,16 +144,16 @@ impl Spec {
     }
 
     /// Probes the answer and what precedes it this many more times each. If any reading disagrees,
-    /// the search goes on as a flaky one. The default is 0: each verdict is the caller's word, and
+    /// the search goes on as a flaky one. With 0, or by default, each verdict is believed, and
     /// only the answer itself must have been tested.
     pub fn confirm(self, times: u32) -> Spec {
-        Spec { confirm: Confirm::Times(times), ..self }
+        Spec { confirm: Some(Confirm::Times(times)), ..self }
     }
 
     /// Checks the answer with the cheapest runs that rule out a flaky test, a broken set-up, jobs
     /// that disturb each other, and a failure of another kind than the bad end's.
     pub fn confirm_auto(self) -> Spec {
-        Spec { confirm: Confirm::Auto, ..self }
+        Spec { confirm: Some(Confirm::Auto), ..self }
     }
 
     /// Sets whether an end is probed before an answer may rest on it. By default it is.
@@ -182,9 +183,13 @@ impl Spec {
         &self.candidates
     }
 
+    pub(crate) fn repeats(&self) -> Confirm {
+        self.confirm.unwrap_or(Confirm::Times(0))
+    }
+
     /// Whether one verdict on a candidate settles it.
     pub(crate) fn is_plain(&self) -> bool {
-        self.noise == Noise::None && self.confirm == Confirm::Times(0)
+        self.noise == Noise::None && self.repeats() == Confirm::Times(0)
     }
 
     pub(crate) fn has_costs(&self) -> bool {

@@ -111,7 +111,7 @@ class _Settings(_Problem):
     failure_rates: tuple[float | None, float | None] | None
     measured: bool
     confidence: float
-    confirm: int | None
+    confirm: dict[str, int | None] | None
     check_ends: bool
     max_probes: int | None
     max_time: float | None

@@ -24,7 +24,7 @@ pub(super) struct Hazard {
 
 /// The skips that may be part of a longer run. A stretch that was skipped as a whole is taken to
 /// end where it is said to.
-pub(super) fn omens(evidence: &Evidence) -> CandidateSet {
+pub(super) fn skipped_probes(evidence: &Evidence) -> CandidateSet {
     let probed = evidence.observations().iter().filter(|each| each.reading == Reading::Skip);
     let lone = evidence.skips().ranges().filter(|range| range.start() == range.end());
     let probed = probed.map(|each| each.candidate);
@@ -32,7 +32,7 @@ pub(super) fn omens(evidence: &Evidence) -> CandidateSet {
 }
 
 impl Hazard {
-    /// `open` are the places that can be probed, in order, and `skips` those of the omens.
+    /// `open` are the places that can be probed, in order, and `skips` those of [`skipped_probes`].
     pub fn new(open: &[Range<u64>], mut skips: Vec<u64>) -> Hazard {
         let (Some(first), Some(last), false) = (open.first(), open.last(), skips.is_empty()) else {
             return Hazard::default();

@@ -2,7 +2,7 @@
 
 use super::costs::Costs;
 use super::graph::{History, Splits};
-use super::hazard::omens;
+use super::hazard::skipped_probes;
 use super::plan::Plan;
 use super::remaining::Remaining;
 use super::row::{self, Order, Row, Skips};
@@ -41,17 +41,24 @@ impl<'a> Planner<'a> {
         costs: Costs<'a>,
         workers: usize,
     ) -> Result<Option<Planner<'a>>> {
-        let (skips, omens) = (verdicts.evidence.skips(), &omens(verdicts.evidence));
+        let (skips, skipped_probes) =
+            (verdicts.evidence.skips(), &skipped_probes(verdicts.evidence));
         let spare_failures = verdicts.spare_failures(spec);
         let halves = spec.policy == Policy::Midpoint && spare_failures.is_none();
         let shape = match &verdicts.remaining {
             Remaining::Commits(graph, is_suspect) => {
-                let history =
-                    History { graph, is_suspect, costs, keeps_to_suspects: halves, skips, omens };
+                let history = History {
+                    graph,
+                    is_suspect,
+                    costs,
+                    keeps_to_suspects: halves,
+                    skips,
+                    skipped_probes,
+                };
                 Some(history.splits()?).filter(|splits| !splits.is_settled()).map(Shape::Graph)
             }
             &Remaining::Ranks(line, ref ranks) => {
-                let (first, skips) = (*ranks.start(), Skips::on(line, skips, omens));
+                let (first, skips) = (*ranks.start(), Skips::on(line, skips, skipped_probes));
                 if skips.gaps(first..*ranks.end()).is_empty() {
                     None
                 } else if verdicts.is_unbounded() {

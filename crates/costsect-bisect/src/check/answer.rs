@@ -54,7 +54,7 @@ impl<'a> Trial<'a> {
         let has_failed = self.own(answer).failures > 0;
         if !has_failed && context.may_run(answer) {
             return self.next(vec![answer], None);
-        } else if !has_failed && context.claims(answer).is_none() {
+        } else if !has_failed && !context.is_trusted(answer) {
             return Ok(self.assessment(Step::Done(self.untestable()), false));
         } else if self.parents.is_empty() {
             let own = tally(self.runs, |run| run.candidate == answer && run.is_alone);
@@ -75,7 +75,7 @@ impl<'a> Trial<'a> {
             owed.extend(if repeats.is_empty() && !has_passed { vec![parent] } else { repeats });
         }
         let mut plan = None;
-        match context.spec.confirm {
+        match context.spec.repeats() {
             Confirm::Auto => {
                 let risk =
                     Risk::new(context, self.runs, answer, &self.parents, self.foreign, &owed);
@@ -195,7 +195,7 @@ impl<'a> Trial<'a> {
     }
 
     fn first_fails(&self, is_repeat_owed: bool) -> Result<Assessment> {
-        if !self.context.spec.checks_ends {
+        if self.context.accepts_first() {
             Ok(self.found(false))
         } else if is_repeat_owed {
             Ok(Assessment::from(Step::check(self.answer)))
@@ -225,7 +225,7 @@ impl<'a> Trial<'a> {
 
     /// The runs of `candidate` that [`Confirm::Times`] still asks for.
     fn repeats_of(&self, candidate: Candidate) -> Vec<Candidate> {
-        let Confirm::Times(times @ 1..) = self.context.spec.confirm else { return Vec::new() };
+        let Confirm::Times(times @ 1..) = self.context.spec.repeats() else { return Vec::new() };
         let may_run = match candidate == self.answer {
             true => self.may_repeat_answer(),
             false => self.context.may_run(candidate),

@@ -29,8 +29,11 @@ impl Breakage {
     /// There is none if the last verdict is a pass, or nothing that passed can be run again.
     pub fn of(context: &Context) -> Option<Breakage> {
         let (spec, observations) = (context.spec, context.evidence.observations());
-        let runs = context.runs(observations);
-        let worker = runs.last().filter(|last| last.fails && !spec.is_plain())?.worker;
+        let last = observations.iter().rfind(|each| each.reading != Reading::Skip)?;
+        if last.reading != Reading::Fail || spec.is_plain() {
+            return None;
+        }
+        let (runs, worker) = (context.runs(observations), last.worker.id());
         let last_pass = runs.iter().rposition(|run| run.worker == worker && !run.fails);
         let (earlier, since) = runs.split_at(last_pass.map_or(0, |last| last + 1));
         let streak = Vec::from_iter(since.iter().copied().filter(|run| run.worker == worker));

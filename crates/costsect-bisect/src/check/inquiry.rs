@@ -234,14 +234,14 @@ fn one_at_a_time(step: Step) -> Step {
     }
 }
 
-/// A list on which the test always fails has no difference to find, but its first row is the news.
+/// A list on which the test always fails shows no difference, and the cause is that its first row fails.
 fn never_passed(context: &Context, step: Step) -> Step {
     let mut readings = context.evidence.observations().iter().map(|each| each.reading);
     let always_fails = readings.all(|reading| matches!(reading, Reading::Fail | Reading::Skip));
     let first = Candidate::new(1);
     match (&context.spec.candidates, step) {
         (Candidates::List { .. }, Step::Done(Finding::Undecided(Undecided::NoDifference)))
-            if always_fails && context.verdicts_on(first) > 0 =>
+            if always_fails && !context.accepts_first() && context.verdicts_on(first) > 0 =>
         {
             Step::Done(Finding::FirstFails(first))
         }

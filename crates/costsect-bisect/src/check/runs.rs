@@ -7,8 +7,8 @@ use crate::evidence::Evidence;
 use crate::report::Standing;
 use crate::spec::Confirm;
 use crate::{
-    Advice, Candidate, CandidateSet, End, Finding, Observation, Purpose, Reading, Role, Spec,
-    Tally, Worker,
+    Advice, Candidate, CandidateSet, Candidates, End, Finding, Observation, Purpose, Reading, Role,
+    Spec, Tally, Worker,
 };
 
 /// How often the bad end must pass before it is called wrong. A test that finds the fault once in
@@ -79,7 +79,7 @@ impl<'a> Context<'a> {
     }
 
     pub fn is_auto(&self) -> bool {
-        self.spec.confirm == Confirm::Auto
+        self.spec.repeats() == Confirm::Auto
     }
 
     pub fn ends_in(&self, role: Role) -> impl Iterator<Item = Candidate> {
@@ -95,6 +95,12 @@ impl<'a> Context<'a> {
     /// Whether `candidate` is an end that the caller wants taken on trust.
     pub fn is_trusted(&self, candidate: Candidate) -> bool {
         !self.spec.checks_ends && self.claims(candidate).is_some()
+    }
+
+    /// Whether a candidate that nothing precedes may be the answer.
+    pub fn accepts_first(&self) -> bool {
+        let is_list = matches!(self.spec.candidates, Candidates::List { .. });
+        !self.spec.checks_ends || is_list && self.spec.confirm.is_none()
     }
 
     /// A candidate that has given verdicts is allowed as many skips before it is given up.
@@ -125,7 +131,7 @@ impl<'a> Context<'a> {
 
     /// How many runs with this verdict, and none with the other, overrule a claim.
     pub fn runs_to_refute(&self, fails: bool) -> u32 {
-        match self.spec.confirm {
+        match self.spec.repeats() {
             _ if fails && self.spec.max_failures.is_some() => 1,
             Confirm::Times(times) => times.saturating_add(1),
             Confirm::Auto if fails => FAILURES_TO_REFUTE,
@@ -137,10 +143,13 @@ impl<'a> Context<'a> {
     /// repeat is taken to be a check.
     pub fn alone(&self, observations: &[Observation]) -> Vec<bool> {
         let is_serial = !self.evidence.is_parallel() || self.spec.max_failures.is_some();
+        if is_serial {
+            return vec![true; observations.len()];
+        }
         let mut seen = HashSet::new();
         let is_alone = |each: &Observation| {
             let is_repeat = !seen.insert(each.candidate);
-            is_serial || each.purpose.map_or(is_repeat, |purpose| purpose == Purpose::Check)
+            each.purpose.map_or(is_repeat, |purpose| purpose == Purpose::Check)
         };
         observations.iter().map(is_alone).collect()
     }

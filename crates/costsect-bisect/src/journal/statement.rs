@@ -108,7 +108,7 @@ impl<Formula> Options<Formula> {
         Spec {
             noise: self.noise.unwrap_or(spec.noise),
             confidence: self.confidence.unwrap_or(spec.confidence),
-            confirm: self.confirm.unwrap_or(spec.confirm),
+            confirm: self.confirm.or(spec.confirm),
             checks_ends: spec.checks_ends && !self.trust_ends,
             min_change: self.min_change,
             max_failures: self.max_failures,
@@ -123,7 +123,7 @@ impl<Formula> Options<Formula> {
         Options {
             noise: Some(spec.noise).filter(|&noise| noise != Noise::None),
             confidence: Some(spec.confidence),
-            confirm: Some(spec.confirm).filter(|&confirm| confirm != Confirm::Times(0)),
+            confirm: spec.confirm,
             trust_ends: !spec.checks_ends,
             setup_cost,
             min_change: spec.min_change,

@@ -70,11 +70,11 @@ fn against_brute_force(history: &History, cap: Option<u32>, random: &mut Rng) ->
 
     let (mut total, mut worst) = (0, 0);
     for &culprit in &suspects {
-        let played = play(spec.clone(), |x| verdict(contains[x as usize][culprit]));
+        let mut played = play(spec.clone(), |x| verdict(contains[x as usize][culprit]));
         assert_eq!(played.finding, Finding::Found(at(culprit as u64)));
         let failures = played.probes.iter().filter(|&&x| contains[x as usize][culprit]).count();
         assert!(cap.is_none_or(|cap| failures <= cap as usize));
-        let cost = played.session.spending().unwrap().cost().unwrap() as u64;
+        let cost = played.session.report().unwrap().search_spending().cost().unwrap() as u64;
         (total, worst) = (total + cost * weights[culprit], worst.max(cost));
     }
     let weight: u64 = suspects.iter().map(|&it| weights[it]).sum();
@@ -173,7 +173,7 @@ fn a_search_stops_once_its_failures_are_used_up() {
 fn a_cap_on_failures_is_refused_where_it_could_not_be_kept() {
     let (row, history) = (range(0, 100), History::of(&[&[0], &[0], &[1, 2]]));
     let flaky = Noise::Flaky { before: None, after: None };
-    for spec in [row.clone().confirm(3), row.noise(flaky), history.spec()] {
+    for spec in [row.noise(flaky), history.spec()] {
         assert!(matches!(Session::new(spec.max_failures(2)), Err(Error::OutOfRange { .. })));
     }
 }

@@ -41,7 +41,7 @@ pub fn finish(
             let mut known = session.observations().iter().chain(running.iter().map(|run| &run.0));
             assert!(known.all(|it| it.candidate() != candidate), "{candidate} was probed twice");
             let (reading, seconds) = test(candidate.get());
-            let observation = Observation::new(candidate, reading).by(worker);
+            let observation = Observation::of(*probe, reading);
             running.push((observation.timed(Timing::run(seconds)), worker, clock + seconds));
             session.apply(Event::Started(worker, candidate)).unwrap();
             probes.push(candidate.get());

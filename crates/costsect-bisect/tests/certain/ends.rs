@@ -80,8 +80,10 @@ fn a_pass_on_another_branch_does_not_bear_out_a_good_end() {
 }
 
 #[test]
-fn a_first_row_that_fails_is_an_answer_only_if_the_ends_are_trusted() {
+fn a_first_row_that_fails_is_an_answer_only_on_the_callers_word() {
     let list = Spec::new(Candidates::List { len: 5 });
+    assert_eq!(play(list.clone(), |_| Fail).finding, Finding::Found(at(1)));
+    let list = list.confirm(0);
     assert_eq!(play(list.clone(), |_| Fail).finding, Finding::FirstFails(at(1)));
     assert_eq!(play(list.check_ends(false), |_| Fail).finding, Finding::Found(at(1)));
 }

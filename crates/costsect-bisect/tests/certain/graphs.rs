@@ -34,6 +34,12 @@ fn a_search_finds_all_that_can_be_known() {
         };
         let alike: Vec<_> = suspects.into_iter().filter(is_alike).map(|it| at(it as u64)).collect();
         let truth = match alike[..] {
+            // It cannot be seen to fail, so it is not named alone.
+            [only] if skipped[culprit] => {
+                let Finding::Ambiguous(named) = &played.finding else { panic!("seed {seed}") };
+                assert!(named.contains(only), "seed {seed}");
+                continue;
+            }
             [only] => Finding::Found(only),
             _ => Finding::Ambiguous(alike.into_iter().collect()),
         };
@@ -95,7 +101,7 @@ fn a_cheap_commit_is_probed_though_it_is_no_suspect() {
     // Commit 3 is on a branch that was never merged.
     let history = History::of(&[&[0], &[1], &[1], &[2]]);
     let spec = history.spec().costs(listed(&[60, 60, 60, 1, 60])).check_ends(false);
-    assert_eq!(play(spec, |_| Reading::Fail).probes, [3]);
+    assert_eq!(play(spec, |_| Reading::Fail).probes, [3, 1]);
 }
 
 #[test]

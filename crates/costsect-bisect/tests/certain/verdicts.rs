@@ -16,11 +16,11 @@ fn refusal(session: &mut Session, number: u64, reading: Reading) -> (u64, u64) {
 }
 
 #[test]
-fn a_repeat_is_no_news_and_a_verdict_replaces_a_skip() {
+fn a_repeat_is_a_duplicate_and_a_verdict_replaces_a_skip() {
     let mut session = Session::new(range(0, 3)).unwrap();
     let told = [(1, Skip), (1, Skip), (1, Pass), (1, Pass), (1, Skip), (2, Fail), (2, Fail)];
-    let news = told.map(|(number, reading)| tell(&mut session, number, reading));
-    assert_eq!(news, [true, false, true, false, false, true, false]);
+    let accepted = told.map(|(number, reading)| tell(&mut session, number, reading));
+    assert_eq!(accepted, [true, false, true, false, false, true, false]);
     assert_eq!(session.advise(&ONE).unwrap().finding(), Some(&Finding::Found(at(2))));
 }
 

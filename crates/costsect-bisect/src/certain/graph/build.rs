@@ -20,7 +20,7 @@ pub(in crate::certain) struct History<'a, 'b> {
     /// Whether to probe only suspects, as git does, unless skips leave no other way.
     pub keeps_to_suspects: bool,
     pub skips: &'b CandidateSet,
-    pub omens: &'b CandidateSet,
+    pub skipped_probes: &'b CandidateSet,
 }
 
 /// The commits that contain a suspect, each under its base.
@@ -53,12 +53,12 @@ impl<'a> History<'a, '_> {
     fn counted_splits(&self, mut steps: usize) -> Result<Option<Splits<'a>>> {
         let graph = self.graph;
         let mut splits = Splits::new(graph, self.suspects()?);
-        splits.seeks_bargains = !self.keeps_to_suspects;
+        splits.seeks_cheap_probes = !self.keeps_to_suspects;
         let mut numbers = vec![NONE; graph.len()];
         (0..).zip(&splits.suspects).for_each(|(at, suspect)| numbers[suspect.0 as usize] = at);
 
         let Forest { roots, first_child, next_sibling, is_member: mut unmarked } = self.forest();
-        let (mut marked, mut omens) = (Vec::new(), Vec::new());
+        let (mut marked, mut skipped_probes) = (Vec::new(), Vec::new());
         let mut visits = vec![Visit::Enter(roots, NONE)];
         while let Some(visit) = visits.pop() {
             let (commit, base) = match visit {
@@ -88,11 +88,11 @@ impl<'a> History<'a, '_> {
             splits.added.extend(added.filter(|&suspect| suspect != NONE));
             let Some(split) = splits.push(self.split(commit, base)?) else { continue };
             visits.push(Visit::Enter(first_child[commit], split));
-            if self.omens.contains(Candidate::new(commit as u64)) {
-                omens.push(splits.splits[split as usize].count.into());
+            if self.skipped_probes.contains(Candidate::new(commit as u64)) {
+                skipped_probes.push(splits.splits[split as usize].count.into());
             }
         }
-        splits.avoid(omens);
+        splits.avoid(skipped_probes);
         Ok(Some(splits))
     }
 

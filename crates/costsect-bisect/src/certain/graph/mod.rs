@@ -37,8 +37,10 @@ impl<'a> Splits<'a> {
             *place = place.filter(|rival| order(rival) <= order(split)).or(Some(split));
         }
         let skipped = (1..).zip(&cheapest).filter(|(_, split)| split.is_none());
-        let skips =
-            Skips { ranges: skipped.map(|(rank, _)| rank..rank + 1).collect(), omens: Vec::new() };
+        let skips = Skips {
+            ranges: skipped.map(|(rank, _)| rank..rank + 1).collect(),
+            skipped_probes: Vec::new(),
+        };
         let candidate = |commit: u32| Candidate::new(commit.into());
         let suspects = self.suspects.iter().map(|suspect| candidate(suspect.0)).collect();
         let probes = cheapest.iter().map(|it| candidate(it.map_or(NONE, |it| it.probe))).collect();

@@ -32,9 +32,12 @@ impl<'a> History<'a, '_> {
             splits.added.extend((0..u128::BITS).filter(|bit| set >> bit & 1 == 1));
             splits.push(split);
         }
-        let omens = self.omens.iter().map(|omen| u64::from(contained[omen.index()].count_ones()));
+        let skipped_probes =
+            self.skipped_probes.iter().map(|skip| u64::from(contained[skip.index()].count_ones()));
         splits.avoid(
-            omens.filter(|count| (1..splits.suspects.len() as u64).contains(count)).collect(),
+            skipped_probes
+                .filter(|count| (1..splits.suspects.len() as u64).contains(count))
+                .collect(),
         );
         Ok(splits)
     }

@@ -26,7 +26,7 @@ pub(in crate::certain) struct Splits<'a> {
     /// What the splits add, one after the other.
     pub(super) added: Vec<u32>,
     /// Whether a split is probed at the cheapest commit that gives it. Git keeps to the suspects.
-    pub(super) seeks_bargains: bool,
+    pub(super) seeks_cheap_probes: bool,
     /// The odds of a skip at each commit, if any is at risk.
     pub(super) skip_odds: Option<Rc<[f32]>>,
 }
@@ -66,7 +66,7 @@ impl<'a> Splits<'a> {
             total,
             splits,
             added,
-            seeks_bargains: true,
+            seeks_cheap_probes: true,
             skip_odds: None,
         }
     }
@@ -87,7 +87,7 @@ impl<'a> Splits<'a> {
         let base = self.splits.get_mut(split.base as usize);
         if start == self.added.len() {
             let limit = |base: &Split| {
-                if self.seeks_bargains || !base.is_open() { base.cost.mean(0.5) } else { 0.0 }
+                if self.seeks_cheap_probes || !base.is_open() { base.cost.mean(0.5) } else { 0.0 }
             };
             if let Some(base) = base.filter(|base| split.cost.mean(0.5) < limit(base)) {
                 (base.probe, base.cost) = (split.probe, split.cost);
@@ -155,8 +155,9 @@ impl<'a> Splits<'a> {
             suspects.len() as u32 - 1
         };
         let numbers: Vec<u32> = self.suspects.iter().zip(fails).map(renumber).collect();
-        let (seeks_bargains, skip_odds) = (self.seeks_bargains, self.skip_odds.clone());
-        let mut kept = Splits { seeks_bargains, skip_odds, ..Splits::new(self.graph, suspects) };
+        let (seeks_cheap_probes, skip_odds) = (self.seeks_cheap_probes, self.skip_odds.clone());
+        let mut kept =
+            Splits { seeks_cheap_probes, skip_odds, ..Splits::new(self.graph, suspects) };
         if kept.suspects.len() < 2 {
             return kept;
         }
@@ -181,14 +182,15 @@ impl<'a> Splits<'a> {
         self.suspects.iter().map(move |it| contains.get(it.0 as usize - first) == Some(&true))
     }
 
-    /// Marks the splits that are near skips. `omens` are the counts of the skips' splits.
-    pub(super) fn avoid(&mut self, omens: Vec<u64>) {
-        if omens.is_empty() {
+    /// Marks the splits that are near skips. `skipped_probes` are the counts of the skips' splits.
+    pub(super) fn avoid(&mut self, skipped_probes: Vec<u64>) {
+        if skipped_probes.is_empty() {
             return;
         }
         let mut counts: Vec<u64> = self.open().map(|(_, split)| split.count.into()).collect();
         counts.sort_unstable();
-        let hazard = Hazard::new(&Vec::from_iter(counts.iter().map(|&at| at..at + 1)), omens);
+        let hazard =
+            Hazard::new(&Vec::from_iter(counts.iter().map(|&at| at..at + 1)), skipped_probes);
         let mut odds = vec![hazard.odds as f32; self.graph.len()];
         for (_, split) in self.open() {
             odds[split.probe as usize] = hazard.odds_at(split.count.into()) as f32;

@@ -3,7 +3,7 @@
 //! A skipped suspect cannot be told from the one after it, so the two are planned as one group.
 //! Groups count from 0. Each but the last ends in a probe, which has the group's number.
 
-mod bargains;
+mod cheap_probes;
 mod coarse;
 mod exact;
 mod halving;
@@ -48,25 +48,28 @@ pub(super) struct Row<'a> {
     hazard: Hazard,
     weights: Weights,
     /// The cheapest probe of each block, once they have been looked for.
-    bargains: OnceCell<Vec<(u64, f64)>>,
+    cheap_probes: OnceCell<Vec<(u64, f64)>>,
 }
 
 /// The ranks of skips, and of those among them that may be part of a longer run.
 #[derive(Default)]
 pub(super) struct Skips {
     pub ranges: Vec<Range<u64>>,
-    pub omens: Vec<u64>,
+    pub skipped_probes: Vec<u64>,
 }
 
 impl Skips {
-    pub fn on(line: Line, skips: &CandidateSet, omens: &CandidateSet) -> Skips {
+    pub fn on(line: Line, skips: &CandidateSet, skipped_probes: &CandidateSet) -> Skips {
         let ranks = |range: RangeInclusive<Candidate>| {
             let (a, b) = (line.rank(*range.start()), line.rank(*range.end()));
             a.min(b)..a.max(b) + 1
         };
         let mut ranges: Vec<_> = skips.ranges().map(ranks).collect();
         ranges.sort_unstable_by_key(|range| range.start);
-        Skips { ranges, omens: omens.iter().map(|omen| line.rank(omen)).collect() }
+        Skips {
+            ranges,
+            skipped_probes: skipped_probes.iter().map(|skip| line.rank(skip)).collect(),
+        }
     }
 
     /// The stretches of `probes` that are not skipped.
@@ -103,15 +106,16 @@ impl<'a> Row<'a> {
         weights: Weights,
     ) -> Row<'a> {
         let gaps = skips.gaps(probes.clone());
-        let omens = skips.omens.iter().copied().filter(|omen| probes.contains(omen));
-        let hazard = Hazard::new(&gaps, omens.collect());
+        let skipped_probes =
+            skips.skipped_probes.iter().copied().filter(|skip| probes.contains(skip));
+        let hazard = Hazard::new(&gaps, skipped_probes.collect());
         let mut count = 0;
         let numbered = |gap: Range<u64>| {
             count += gap.end - gap.start;
             (count - (gap.end - gap.start), gap)
         };
         let open = gaps.into_iter().map(numbered).collect();
-        Row { costs, order, ranks, open, hazard, weights, bargains: OnceCell::new() }
+        Row { costs, order, ranks, open, hazard, weights, cheap_probes: OnceCell::new() }
     }
 
     pub fn whole(&self) -> Stretch<'_> {

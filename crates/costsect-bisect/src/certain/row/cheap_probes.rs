@@ -21,12 +21,12 @@ impl Row<'_> {
         if self.is_linear() {
             return Ok(middle);
         }
-        let bargains = self.bargains()?;
+        let cheap_probes = self.cheap_probes()?;
         let [from, to] =
-            [slice.start, slice.end].map(|at| bargains.partition_point(|it| it.0 < at));
-        let mut known = bargains[from..to].to_vec();
-        if bargains.len() as u64 != self.whole().last {
-            let reach = self.whole().last.checked_div(bargains.len() as u64).unwrap_or(0);
+            [slice.start, slice.end].map(|at| cheap_probes.partition_point(|it| it.0 < at));
+        let mut known = cheap_probes[from..to].to_vec();
+        if cheap_probes.len() as u64 != self.whole().last {
+            let reach = self.whole().last.checked_div(cheap_probes.len() as u64).unwrap_or(0);
             let reach = if known.is_empty() { reach.max(NEIGHBOURS) } else { 0 };
             let near =
                 middle.saturating_sub(reach).max(slice.start)..slice.end.min(middle + reach + 1);
@@ -51,11 +51,11 @@ impl Row<'_> {
     }
 
     /// Empty if there are too many costs to read.
-    fn bargains(&self) -> Result<&[(u64, f64)]> {
-        if let Some(bargains) = self.bargains.get() {
-            return Ok(bargains);
+    fn cheap_probes(&self) -> Result<&[(u64, f64)]> {
+        if let Some(cheap_probes) = self.cheap_probes.get() {
+            return Ok(cheap_probes);
         }
-        let (count, mut bargains) = (self.whole().last, Vec::new());
+        let (count, mut cheap_probes) = (self.whole().last, Vec::new());
         let is_listed = self.costs.is_quick() || matches!(self.order, Order::Chain { .. });
         if count <= if is_listed { MOST_LOOKUPS } else { MOST_CALLS } {
             let (width, mut block) = (count.div_ceil(BLOCKS), Vec::new());
@@ -63,10 +63,10 @@ impl Row<'_> {
                 for probe in start..count.min(start + width) {
                     block.push((probe, self.cost(probe)?.mean(0.5)));
                 }
-                bargains.extend(cheapest_of(block.drain(..), start + width / 2));
+                cheap_probes.extend(cheapest_of(block.drain(..), start + width / 2));
             }
         }
-        Ok(self.bargains.get_or_init(|| bargains))
+        Ok(self.cheap_probes.get_or_init(|| cheap_probes))
     }
 }
 
