@@ -64,6 +64,11 @@ impl Candidates {
         }
     }
 
+    /// A number that is greater for a candidate than for any that precedes it.
+    pub(crate) fn depth(&self, candidate: Candidate) -> u64 {
+        self.line().map_or(candidate.get(), |line| line.rank(candidate))
+    }
+
     /// What comes directly before `candidate`, without repeats.
     pub(crate) fn parents(&self, candidate: Candidate) -> Vec<Candidate> {
         let mut parents = match (self, self.line()) {

@@ -21,7 +21,8 @@ pub(super) struct Breakage {
     /// Whether the failures are suspicious enough to interrupt the search.
     is_urgent: bool,
     is_certain: bool,
-    /// How many observations there have been, from the first of those failures on.
+    /// How many observations there have been from the first of those failures on, or since any
+    /// worker's last pass if that is more.
     doubtful: usize,
 }
 
@@ -53,6 +54,7 @@ impl Breakage {
         let after_pass = (0..observations.len()).rfind(|at| is_own(at, Reading::Pass));
         let first =
             (after_pass.unwrap_or(0)..observations.len()).find(|at| is_own(at, Reading::Fail))?;
+        let last_pass_of_all = observations.iter().rposition(|it| it.reading == Reading::Pass)?;
         let first_doubt =
             observations.iter().position(|it| it.is_doubtful && it.reading == Reading::Fail);
         let is_noisy = spec.noise != Noise::None || first_flip(earlier).is_some();
@@ -63,7 +65,7 @@ impl Breakage {
                 || has_relapsed && !is_noisy
                 || first_doubt.is_some_and(|at| at >= first && is_own(&at, Reading::Fail)),
             is_certain: f64::from(relapses) >= needed,
-            doubtful: observations.len() - first,
+            doubtful: observations.len() - first.min(last_pass_of_all + 1),
         })
     }
 
@@ -80,8 +82,8 @@ impl Breakage {
 /// row too. There are none if nothing has passed.
 fn witnesses(context: &Context, passed: &CandidateSet) -> Option<Vec<Candidate>> {
     let candidates = &context.spec.candidates;
-    let depth = |it: &Candidate| candidates.line().map_or(it.get(), |line| line.rank(*it));
-    let earliest = passed.iter().filter(|&it| context.may_run(it)).min_by_key(depth)?;
+    let earliest =
+        passed.iter().filter(|&it| context.may_run(it)).min_by_key(|&it| candidates.depth(it))?;
     let first_row = matches!(candidates, Candidates::List { .. }).then_some(Candidate::new(1));
     let good = context.ends_in(Role::Good).chain(first_row).find(|&end| context.may_run(end));
     Some([earliest].into_iter().chain(good.filter(|&good| good != earliest)).collect())

@@ -109,7 +109,7 @@ impl Inquiry {
         foreign: &Region,
         idle: &[Worker],
     ) -> Result<Assessment> {
-        let (spec, candidates) = (context.spec, &context.spec.candidates);
+        let spec = context.spec;
         let flaky = Noise::Flaky { before: None, after: None };
         self.believe(context, if spec.noise == Noise::None { flaky } else { spec.noise })?;
         // A belief takes a merge base to be good, and would put its failures down to noise.
@@ -129,9 +129,7 @@ impl Inquiry {
         };
         let Some(answer) = answer else { return Ok(never_passed(context, step).into()) };
         let runs = match spec.noise {
-            Noise::Measured => {
-                context.measured_runs(&observations, &candidates.descendants([answer]))
-            }
+            Noise::Measured => context.measured_runs(&observations, answer),
             Noise::None | Noise::Flaky { .. } => context.runs(&observations),
         };
         let trial = Trial::new(context, &runs, answer, foreign);

@@ -2,7 +2,6 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::candidates::Region;
 use crate::evidence::Evidence;
 use crate::report::Standing;
 use crate::spec::Confirm;
@@ -16,6 +15,8 @@ use crate::{
 const PASSES_TO_REFUTE: u32 = 16;
 /// How often a candidate that should pass must fail. Tests fail by chance less often than they pass.
 const FAILURES_TO_REFUTE: u32 = 5;
+/// The fewest measurements that give the level after an answer, if there are so many.
+const LEVEL_RUNS: usize = 5;
 
 /// What to do next.
 pub(super) enum Step {
@@ -163,14 +164,33 @@ impl<'a> Context<'a> {
         })
     }
 
-    /// Measurements as runs. One fails if it is nearer the median of its host's readings `after` the
-    /// change than the median of those before. The readings of merge bases help with neither.
-    pub fn measured_runs(&self, observations: &[Observation], after: &Region) -> Vec<Run> {
-        let bases = Vec::from_iter(self.ends_in(Role::MergeBase));
+    /// Measurements as runs. One fails if it is nearer its host's level from `answer` on than its
+    /// level before. The answer must not vouch for itself, so its level is taken from the candidates
+    /// that soon follow it, if any have run. Merge bases count on neither side.
+    pub fn measured_runs(&self, observations: &[Observation], answer: Candidate) -> Vec<Run> {
+        let (candidates, bases) =
+            (&self.spec.candidates, Vec::from_iter(self.ends_in(Role::MergeBase)));
+        let after = candidates.descendants([answer]);
+        let mut in_order =
+            Vec::from_iter(observations.iter().filter(|it| !bases.contains(&it.candidate)));
+        in_order.sort_by_key(|each| candidates.depth(each.candidate));
         let mut hosts: HashMap<u32, [Vec<f64>; 2]> = HashMap::new();
-        for each in observations.iter().filter(|each| !bases.contains(&each.candidate)) {
-            let sides = hosts.entry(each.worker.host()).or_default();
-            sides[usize::from(after.contains(each.candidate))].extend(value(each));
+        let mut own: HashMap<u32, Vec<f64>> = HashMap::new();
+        for each in in_order {
+            let (host, side) = (each.worker.host(), usize::from(after.contains(each.candidate)));
+            let sides = hosts.entry(host).or_default();
+            let values = if each.candidate == answer {
+                own.entry(host).or_default()
+            } else {
+                &mut sides[side]
+            };
+            values.extend(value(each));
+        }
+        for (host, [_, later]) in &mut hosts {
+            later.truncate(LEVEL_RUNS.max(later.len() / 2));
+            if later.is_empty() {
+                *later = own.remove(host).unwrap_or_default();
+            }
         }
         hosts.values_mut().flatten().for_each(|side| side.sort_by(f64::total_cmp));
         self.judged(observations, |each| {
