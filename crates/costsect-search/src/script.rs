@@ -1,17 +1,83 @@
-//! Telling from the words of a command which of them is the test script.
+//! Telling from the words of a command what it runs, and which of them is the test script.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// Programs whose first argument that names a file is the test itself.
 const INTERPRETERS: &[&str] = &[
     "sh", "bash", "dash", "zsh", "ksh", "fish", "pwsh", "python", "pypy", "pytest", "node", "deno",
     "bun", "ruby", "perl", "php", "lua", "julia", "Rscript", "tclsh", "expect", "bats",
 ];
-/// Programs that run the command which follows their own options.
-const WRAPPERS: &[&str] =
-    &["env", "exec", "!", "timeout", "nice", "time", "nohup", "xvfb-run", "stdbuf"];
+/// Programs and keywords that run the command which follows their own options.
+const WRAPPERS: &[&str] = &[
+    "env", "exec", "!", "if", "then", "else", "do", "timeout", "nice", "time", "nohup", "xvfb-run",
+    "stdbuf",
+];
+/// The most bytes of a script that is looked into.
+const LARGEST_SCRIPT: u64 = 1 << 20;
+
+/// The commands that a probe runs, as far as they can be seen without running it.
+pub(crate) struct Outline {
+    /// Those of the setup and of the test, in order.
+    direct: Vec<Vec<String>>,
+    /// The scripts that these run, each with its name and roughly its commands.
+    pub scripts: Vec<(String, Vec<Vec<String>>)>,
+    directory: PathBuf,
+}
+
+impl Outline {
+    pub fn new(command: &[String], setup: Option<&str>, directory: &Path) -> Outline {
+        let mut direct: Vec<Vec<String>> = setup.into_iter().flat_map(commands_in).collect();
+        direct.extend([command.to_vec()].into_iter().chain(inner_commands(command)));
+        direct.retain(|words| !words.is_empty());
+        let read = |words: &Vec<String>| {
+            let name = &words[script_place(words, directory)?];
+            let path = directory.join(name);
+            let is_script = is_text(&path) && path.metadata().ok()?.len() <= LARGEST_SCRIPT;
+            let text = is_script.then(|| fs::read(path))?.ok()?;
+            let text = String::from_utf8_lossy(&text);
+            let lines = text.lines().filter(|line| !line.trim_start().starts_with('#'));
+            Some((name.clone(), lines.flat_map(commands_in).collect()))
+        };
+        Outline {
+            scripts: direct.iter().filter_map(read).collect(),
+            direct,
+            directory: directory.into(),
+        }
+    }
+
+    pub fn commands(&self) -> impl Iterator<Item = &[String]> {
+        let in_scripts = self.scripts.iter().flat_map(|(_, commands)| commands);
+        self.direct.iter().chain(in_scripts).map(Vec::as_slice)
+    }
+
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        self.commands().flatten().map(String::as_str)
+    }
+
+    pub fn programs(&self) -> impl Iterator<Item = &str> {
+        self.commands().filter_map(|words| Some(&*words[program_place(words, &self.directory)?]))
+    }
+
+    /// Whether `program` runs before anything could have built it.
+    pub fn starts_with(&self, program: &str) -> bool {
+        self.programs().find(|it| !is_one_of(&["sh", "bash"], it)) == Some(program)
+    }
+}
+
+/// Whether `word` names one of `programs`, in any folder and of any version.
+pub(crate) fn is_one_of(programs: &[&str], word: &str) -> bool {
+    let name = word.rsplit('/').next().unwrap_or(word);
+    programs.contains(&name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'))
+}
+
+/// The file that `PATH` gives for a program whose name has no slash.
+pub(crate) fn find_on_path(program: &str) -> Option<PathBuf> {
+    let folders = std::env::var_os("PATH").filter(|_| !program.contains('/'))?;
+    let folders = std::env::split_paths(&folders).filter(|folder| folder.is_absolute());
+    folders.map(|folder| folder.join(program)).find(|file| file.is_file())
+}
 
 /// The scripts that a command runs, as it names them.
 pub fn scripts(command: &[String], directory: &Path) -> Vec<String> {
@@ -31,17 +97,7 @@ pub fn is_text(path: &Path) -> bool {
 
 /// Which word of the command is the test script, if one is.
 pub fn script_place(command: &[String], directory: &Path) -> Option<usize> {
-    let is_one_of = |programs: &[&str], word: &str| {
-        let name = word.rsplit('/').next().unwrap_or(word);
-        programs.contains(&name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'))
-    };
-    let mut program = 0;
-    if is_one_of(WRAPPERS, command.first()?) {
-        let is_program = |word: &String| {
-            is_one_of(INTERPRETERS, word) || word.contains('/') && directory.join(word).is_file()
-        };
-        program = 1 + command[1..].iter().position(is_program)?;
-    }
+    let program = program_place(command, directory)?;
     if !is_one_of(INTERPRETERS, &command[program]) {
         return Some(program);
     }
@@ -49,6 +105,20 @@ pub fn script_place(command: &[String], directory: &Path) -> Option<usize> {
     let arguments =
         (program + 1..command.len()).take_while(|&place| !takes_a_line(&command[place]));
     arguments.into_iter().find(|&place| directory.join(&command[place]).is_file())
+}
+
+/// Which word is the program, after any wrappers and assignments.
+fn program_place(command: &[String], directory: &Path) -> Option<usize> {
+    let first = command.first()?;
+    let is_assignment = first.split_once('=').is_some_and(|(name, _)| !name.contains('/'));
+    if !is_assignment && !is_one_of(WRAPPERS, first) {
+        return Some(0);
+    }
+    let is_program = |word: &String| {
+        !word.contains('=') && is_one_of(INTERPRETERS, word)
+            || word.contains('/') && directory.join(word).is_file()
+    };
+    Some(1 + command[1..].iter().position(is_program)?)
 }
 
 /// Roughly, the commands within the line that `sh -c` is given.
@@ -63,6 +133,6 @@ pub fn commands_in(line: &str) -> impl Iterator<Item = Vec<String>> {
 }
 
 /// `-c`, alone or after other flags, as in `bash -ec`.
-fn takes_a_line(word: &str) -> bool {
+pub(crate) fn takes_a_line(word: &str) -> bool {
     word.starts_with('-') && !word.starts_with("--") && word.ends_with('c')
 }

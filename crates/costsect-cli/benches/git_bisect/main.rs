@@ -1,8 +1,10 @@
 //! `costsect git` beside `git bisect run`, on the same histories, culprits and test script.
 //!
-//! `cargo bench -p costsect-cli --bench git_bisect -- [cached] [merged] [huge] [steps] [million]`
+//! `cargo bench -p costsect-cli --bench git_bisect -- [cached] [merged] [huge] [steps] [million]
+//! [quick] [wide]`
 
 mod contest;
+mod overhead;
 #[path = "../../tests/bisect/repository.rs"]
 mod repository;
 #[path = "../../tests/bisect/sandbox.rs"]
@@ -26,6 +28,8 @@ fn main() {
         ("huge", huge),
         ("steps", steps),
         ("million", million),
+        ("quick", overhead::quick),
+        ("wide", overhead::wide),
     ] {
         if chosen.is_empty() || chosen.iter().any(|choice| choice == name) {
             bench();

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use costsect_search::git::checkout::{Use, choice};
+use costsect_search::git::checkout::{Use, choice, patch, worktree_name};
 use costsect_search::git::range::Range;
 use costsect_search::git::{Checkout, Commits, takeover};
 
@@ -58,6 +58,10 @@ pub struct ContentArgs {
     /// Put this file of yours, such as .env, into each worktree; may be repeated
     #[arg(long, value_name = "FILE")]
     copy: Vec<PathBuf>,
+
+    /// Apply this diff or commit to each commit that lacks it, and skip on a conflict; may be repeated
+    #[arg(long, value_name = "FILE|COMMIT")]
+    patch: Vec<PathBuf>,
 }
 
 impl RangeArgs {
@@ -90,24 +94,24 @@ impl CheckoutArgs {
         range: &Range,
         new_worktree: impl FnOnce() -> Result<PathBuf>,
     ) -> Result<()> {
-        self.contents.apply(commits)?;
+        self.contents.apply_files(commits)?;
         commits.checkout = match self.named(commits, range, Use::Probes)? {
             Some(checkout) => checkout,
-            None => Checkout::Own { path: new_worktree()? },
+            None => Checkout::Own { path: new_worktree()?.with_file_name(worktree_name(commits)) },
         };
-        Ok(())
+        self.contents.apply_patches(commits)
     }
 
     /// Completes `commits` for a search step by step, by default in place.
     pub fn apply_for_steps(&self, commits: &mut Commits, range: &Range) -> Result<()> {
-        self.contents.apply(commits)?;
+        self.contents.apply_files(commits)?;
         commits.checkout = match self.named(commits, range, Use::Steps)? {
             Some(checkout) => checkout,
             // In a bare repository, `git bisect` checks nothing out either.
             None if commits.top.is_none() => Checkout::None,
             None => choice::in_place(commits, Use::Steps)?,
         };
-        Ok(())
+        self.contents.apply_patches(commits)
     }
 
     fn named(&self, commits: &Commits, range: &Range, purpose: Use) -> Result<Option<Checkout>> {
@@ -125,11 +129,27 @@ impl CheckoutArgs {
 impl ContentArgs {
     /// Adds what the flags ask for to `commits.contents`.
     pub fn apply(&self, commits: &mut Commits) -> Result<()> {
+        self.apply_files(commits)?;
+        self.apply_patches(commits)
+    }
+
+    pub fn has_patches(&self) -> bool {
+        !self.patch.is_empty()
+    }
+
+    /// Whether a checkout can be borrowed depends on these, so they come before choosing one.
+    fn apply_files(&self, commits: &mut Commits) -> Result<()> {
         commits.contents.no_submodules |= self.no_submodules;
-        Ok(self
-            .copy
-            .iter()
-            .try_for_each(|file| choice::add_copy(commits, file))
-            .map_err(|error| error.context("--copy"))?)
+        for file in &self.copy {
+            choice::add_copy(commits, file).map_err(|error| error.context("--copy"))?;
+        }
+        Ok(())
+    }
+
+    fn apply_patches(&self, commits: &mut Commits) -> Result<()> {
+        for name in &self.patch {
+            patch::add(commits, name).map_err(|error| error.context("--patch"))?;
+        }
+        Ok(())
     }
 }

@@ -2,6 +2,9 @@
 //!
 //! What each probe should see comes from a fresh `git clone`, which shares nothing with costsect.
 
+use std::fs;
+use std::sync::OnceLock;
+
 use crate::sandbox::Sandbox;
 
 pub const LAST: usize = 6;
@@ -42,7 +45,7 @@ const HISTORY: &str = r#"
     modules 'git submodule -q deinit -f unused; git -C lib checkout -q -b work'
 "#;
 
-const BELONGINGS: &str = "
+const USER_FILES: &str = "
     mkdir empty.mine; echo notes > notes.mine
     for folder in . pkg lib lib/inner; do [ ! -d $folder ] || echo secret > $folder/env.mine; done";
 
@@ -76,7 +79,23 @@ const SNAPSHOT: &str = r#"
         ls "$(git rev-parse --git-dir)" | grep -E 'costsect|lock|MERGE_(HEAD|MSG)' || true
     ) done"#;
 
+/// Unpacks a copy of the project, which is built only once.
 pub fn project(has_submodules: bool) -> Sandbox {
+    static ARCHIVES: [OnceLock<Vec<u8>>; 2] = [const { OnceLock::new() }; 2];
+    let archive = ARCHIVES[usize::from(has_submodules)].get_or_init(|| {
+        let sandbox = build(has_submodules);
+        sandbox.sh(r#"cd; pwd > home; tar -cf archive --exclude=archive --exclude='*.sample' .gitconfig *"#);
+        fs::read(sandbox.path("../archive")).unwrap()
+    });
+    let sandbox = Sandbox::new();
+    sandbox.write("../archive", archive);
+    sandbox.sh(r#"cd; tar -xf archive
+        find . -name '*config' -type f -exec sed -i.old "s|$(cat home)|$HOME|" {} +
+        cd work; git submodule -q foreach --recursive git status; git status"#);
+    sandbox
+}
+
+fn build(has_submodules: bool) -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("../fingerprint", FINGERPRINT);
     sandbox.sh(&format!("SUBMODULES={}\n{HISTORY}", if has_submodules { "yes" } else { "" }));
@@ -89,7 +108,7 @@ pub fn project(has_submodules: bool) -> Sandbox {
         ) done"#
     ));
     sandbox.script("test.sh", TEST);
-    sandbox.sh(BELONGINGS);
+    sandbox.sh(USER_FILES);
     sandbox
 }
 
@@ -98,7 +117,7 @@ pub fn add_worktree(sandbox: &Sandbox) {
     sandbox.sh(&format!(
         "git worktree add -q -b side ../side; cd ../side
          [ ! -e .gitmodules ] || git submodule -q update --init --recursive lib
-         {BELONGINGS}"
+         {USER_FILES}"
     ));
 }
 
@@ -119,7 +138,7 @@ fn every_probe_sees_a_fresh_checkout_and_everything_is_put_back() {
     for flags in ["", "--jobs 3", "--in-place", "--worktree ../../side"] {
         for culprit in [1, 5] {
             let run = sandbox.shell(&format!(
-                "cd pkg; costsect git --good c0 {flags} --json -- ../test.sh {culprit}"
+                "cd pkg; costsect git --confirm 0 --good c0 {flags} --json -- ../test.sh {culprit}"
             ));
             assert_eq!(sandbox.read("../wrong"), "", "{flags}: {}", run.stderr);
             run.assert_found(hash(&sandbox, culprit));

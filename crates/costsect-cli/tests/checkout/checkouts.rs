@@ -23,10 +23,10 @@ fn the_users_checkout_is_untouched_and_the_worktree_goes() {
     let (sandbox, hashes) = project();
     sandbox.sh("echo staged > n; git add n; echo edited > n; echo new > untracked");
     let before = sandbox.sh(STATE);
-    sandbox.costsect("git --good HEAD~8 --json -- ../test").assert_found(&*hashes[6]);
+    sandbox.costsect("git --confirm 0 --good HEAD~8 --json -- ../test").assert_found(&*hashes[6]);
     // As in a hook or an alias, which must not lead a probe's git to the user's index.
     let script = "GIT_DIR=$PWD/.git GIT_WORK_TREE=$PWD GIT_INDEX_FILE=$PWD/.git/index \
-                  costsect git --good HEAD~8 --json -- sh -c 'git add -A; git reset -q --hard; $HOME/test'";
+                  costsect git --confirm 0 --good HEAD~8 --json -- sh -c 'git add -A; git reset -q --hard; $HOME/test'";
     sandbox.shell(script).assert_found(&*hashes[6]);
     assert_eq!(sandbox.sh(STATE), before);
     assert_eq!(sandbox.sh("find .. -name '*.worktree'"), "");
@@ -39,8 +39,8 @@ fn a_warm_build_is_kept_between_probes_and_for_resuming() {
     sandbox.write("../once", "");
     sandbox
         .script("../build", r#"echo $(cat n) >> built; cp built "$HOME/seen"; exec "$HOME/test""#);
-    let search =
-        sandbox.start_until_waiting("git --good HEAD~8 --cost 1 --journal ../j -- ../build");
+    let search = sandbox
+        .start_until_waiting("git --confirm 0 --good HEAD~8 --cost 1 --journal ../j -- ../build");
     assert_eq!(search.end_with(Signal::KILL), None);
 
     let run = sandbox.costsect("resume ../j --abort-status 1");
@@ -60,10 +60,10 @@ fn a_warm_build_is_kept_between_probes_and_for_resuming() {
 fn a_worktree_that_was_deleted_is_made_again() {
     let (sandbox, hashes) = project();
     sandbox
-        .costsect("git --good HEAD~8 --worktree ../tree --journal ../j --abort-status 1 -- ../test")
+        .costsect("git --confirm 0 --good HEAD~8 --worktree ../tree --journal ../j --abort-status 1 -- ../test")
         .assert_status(1);
     sandbox
-        .costsect("git --good HEAD~8 --worktree ../tree -- true")
+        .costsect("git --confirm 0 --good HEAD~8 --worktree ../tree -- true")
         .assert_refused(&["unfinished search"]);
     sandbox.sh("rm -r ../tree");
     sandbox.costsect("resume ../j --bad-status 1 --json").assert_found(&*hashes[6]);
@@ -71,11 +71,59 @@ fn a_worktree_that_was_deleted_is_made_again() {
 }
 
 #[test]
+fn searches_have_the_same_worktree_unless_another_holds_it() {
+    let (sandbox, hashes) = project();
+    sandbox.script("../where", r#"pwd > "$HOME/place"; exec "$HOME/test""#);
+    let place = |line: &str, status| {
+        sandbox.costsect(line).assert_status(status);
+        sandbox.read("../place")
+    };
+    let (search, stop) = ("git --confirm 0 --good HEAD~8", "--abort-status 1 -- ../where");
+    let usual = place(&format!("{search} -- ../where"), 0);
+    assert_eq!(place(&format!("{search} --journal ../first {stop}"), 1), usual);
+    let other = place(&format!("{search} --journal ../second {stop}"), 1);
+    assert_ne!(other, usual);
+    assert_eq!(place("resume ../first --bad-status 1", 0), usual);
+    assert_eq!(place("resume ../second --bad-status 1", 0), other);
+
+    // A search that comes back leaves alone the one that has its path by now.
+    assert_eq!(place(&format!("{search} --journal ../third {stop}"), 1), usual);
+    assert_eq!(place(&format!("resume ../first --withdraw {}", hashes[6]), 0), other);
+    assert_eq!(sandbox.sh("git worktree list").lines().count(), 2);
+}
+
+/// One call is for the subject. Each of the others is a pass over the index, or over all files.
+#[test]
+fn a_probe_calls_git_four_times_at_most() {
+    let (sandbox, _) = Sandbox::with_history(256);
+    let calls = |good: &str| {
+        let search = format!("costsect git --good {good} --confirm 0 --weight 1 --json");
+        let run = sandbox.shell(&format!(
+            ": > ../trace; GIT_TRACE=$HOME/trace {search} -- sh -c '[ $(cat n) -lt 254 ]'"
+        ));
+        (sandbox.read("../trace").matches("built-in: git").count(), run.probed().len())
+    };
+    let ((few, few_probes), (many, many_probes)) = (calls("HEAD~4"), calls("HEAD~256"));
+    assert!(many > few && many - few <= 4 * (many_probes - few_probes), "{few}, {many}");
+}
+
+#[test]
+fn in_place_runs_no_hook_and_keeps_the_previous_branch() {
+    let (sandbox, hashes) = project();
+    sandbox.sh("git checkout -qb before; git checkout -q main");
+    sandbox.script(".git/hooks/post-checkout", r#"touch "$HOME/hooked""#);
+    sandbox
+        .costsect("git --confirm 0 --good HEAD~8 --in-place --json -- ../test")
+        .assert_found(&*hashes[6]);
+    assert_eq!(sandbox.sh("[ ! -e ../hooked ]; git rev-parse --abbrev-ref @{-1}"), "before");
+}
+
+#[test]
 fn a_failed_check_of_an_end_mentions_ignored_files() {
     let (sandbox, _) = project();
     sandbox.sh("echo .env > .git/info/exclude; touch .env");
-    let run = sandbox.costsect("git --good HEAD~8 -- test -e .env");
-    run.assert_status(1).assert_says(&["the good end", "lacks ignored files, such as .env"]);
+    let run = sandbox.costsect("git --confirm 0 --good HEAD~8 -- test -e .env");
+    run.assert_status(1).assert_says(&["the good end", "lacks your .env", "--copy"]);
 }
 
 #[test]
@@ -83,12 +131,12 @@ fn a_worktree_of_the_users_is_borrowed_and_any_other_folder_refused() {
     let (sandbox, hashes) = project();
     sandbox.sh("git worktree add -q -b side ../side HEAD~1; touch ../side/.env; mkdir ../other; touch ../other/file");
     let run = sandbox.costsect(
-        "git --good HEAD~8 --worktree ../side --json -- sh -c '[ -e .env ] && $HOME/test'",
+        "git --confirm 0 --good HEAD~8 --worktree ../side --json -- sh -c '[ -e .env ] && $HOME/test'",
     );
     run.assert_found(&*hashes[6]);
     assert_eq!(sandbox.sh("cd ../side; git status -sb; cat n"), "## side\n?? .env\n7");
     sandbox
-        .costsect("git --good HEAD~8 --worktree ../other -- true")
+        .costsect("git --confirm 0 --good HEAD~8 --worktree ../other -- true")
         .assert_refused(&["neither empty"]);
 }
 
@@ -99,18 +147,19 @@ fn in_place_restores_head_however_the_search_ends() {
         sandbox.sh(setup);
         let before = sandbox.sh(CLEAN_STATE);
         sandbox
-            .costsect("git --good HEAD~8 --in-place --json -- ../test")
+            .costsect("git --confirm 0 --good HEAD~8 --in-place --json -- ../test")
             .assert_found(&*hashes[6]);
         assert_eq!(sandbox.sh(CLEAN_STATE), before);
         sandbox
-            .costsect("git --good HEAD~8 --in-place --abort-status 1 -- ../test")
+            .costsect("git --confirm 0 --good HEAD~8 --in-place --abort-status 1 -- ../test")
             .assert_status(1);
         assert_eq!(sandbox.sh(CLEAN_STATE), before);
 
         sandbox.sh("touch ../once; rm -f ../waiting");
-        let search = sandbox.start_until_waiting("git --good HEAD~8 --in-place -- ../test");
+        let search =
+            sandbox.start_until_waiting("git --confirm 0 --good HEAD~8 --in-place -- ../test");
         sandbox
-            .costsect(&format!("git --good {} --in-place -- true", hashes[0]))
+            .costsect(&format!("git --confirm 0 --good {} --in-place -- true", hashes[0]))
             .assert_refused(&["another search"]);
         assert_eq!(search.end_with(Signal::INT), Some(130));
         assert_eq!(sandbox.sh(CLEAN_STATE), before);
@@ -122,8 +171,9 @@ fn in_place_is_undone_by_resuming_after_a_kill() {
     let (sandbox, hashes) = project();
     sandbox.sh("cp ../test test; git add test; git commit -qm test; touch ../once");
     let before = sandbox.sh(CLEAN_STATE);
-    let search = sandbox
-        .start_until_waiting("git --good HEAD~9 --bad HEAD~1 --in-place --journal ../j -- ./test");
+    let search = sandbox.start_until_waiting(
+        "git --confirm 0 --good HEAD~9 --bad HEAD~1 --in-place --journal ../j -- ./test",
+    );
     search.end_with(Signal::KILL);
     sandbox.costsect("resume ../j --json").assert_found(&*hashes[6]);
     assert_eq!(sandbox.sh(CLEAN_STATE), before);
@@ -133,8 +183,9 @@ fn in_place_is_undone_by_resuming_after_a_kill() {
 fn in_place_restores_a_file_that_old_commits_generate() {
     let (sandbox, hashes) = project();
     sandbox.sh("echo committed > made; git add made; git commit -qm made");
-    let run = sandbox
-        .costsect("git --good HEAD~9 --in-place --json -- sh -c 'echo built > made; ../test'");
+    let run = sandbox.costsect(
+        "git --confirm 0 --good HEAD~9 --in-place --json -- sh -c 'echo built > made; ../test'",
+    );
     run.assert_found(&*hashes[6]);
     assert_eq!(sandbox.sh("git status -sb; cat made"), "## main\ncommitted");
 }
@@ -148,14 +199,16 @@ fn in_place_refuses_to_lose_work() {
     ] {
         let (sandbox, _) = project();
         sandbox.sh(setup);
-        sandbox.costsect("git --good HEAD~8 --in-place -- ../test").assert_refused(&[cause]);
+        sandbox
+            .costsect("git --confirm 0 --good HEAD~8 --in-place -- ../test")
+            .assert_refused(&[cause]);
         assert_eq!(sandbox.read("n"), "mine\n");
     }
 
     let (sandbox, _) = project();
     sandbox.sh("git rm -q n; git commit -qm gone; echo mine > n");
     sandbox
-        .costsect("git --good HEAD~9 --in-place -- ../test")
+        .costsect("git --confirm 0 --good HEAD~9 --in-place -- ../test")
         .assert_status(1)
         .assert_says(&["would be overwritten"]);
     assert_eq!(sandbox.sh("git status -sb; cat n"), "## main\n?? n\nmine");
@@ -171,7 +224,7 @@ fn in_place_spares_ignored_files_that_old_commits_track() {
                     git rm -qr env; echo env > .gitignore; git add .; git commit -qm 2",
         );
         sandbox.write(mine, "secret");
-        let run = sandbox.costsect("git --good HEAD~2 --in-place -- true");
+        let run = sandbox.costsect("git --confirm 0 --good HEAD~2 --in-place -- true");
         run.assert_status(1).assert_says(&["env would be overwritten"]);
         assert_eq!(sandbox.sh(&format!("git status -sb; cat {mine}")), "## main\nsecret");
     }
@@ -181,8 +234,8 @@ fn in_place_spares_ignored_files_that_old_commits_track() {
 fn in_place_spares_untracked_files_that_a_probe_stages() {
     let (sandbox, hashes) = project();
     sandbox.write("notes/today", "mine");
-    let run =
-        sandbox.costsect("git --good HEAD~8 --in-place --json -- sh -c 'git add -A; ../test'");
+    let run = sandbox
+        .costsect("git --confirm 0 --good HEAD~8 --in-place --json -- sh -c 'git add -A; ../test'");
     run.assert_found(&*hashes[6]);
     assert_eq!(sandbox.sh("git status -sb; cat notes/today"), "## main\n?? notes/\nmine");
 }
@@ -192,8 +245,9 @@ fn in_place_overwrites_what_its_own_probes_have_built() {
     let (sandbox, _) = Sandbox::with_history(2);
     sandbox.sh("echo made > .git/info/exclude; echo 3 > n; echo 3 > made; git add -f n made
                 git commit -qm 3; git commit -q --allow-empty -m 4");
-    let run = sandbox
-        .costsect("git --good HEAD~4 --in-place --json -- sh -c 'touch made; [ $(cat n) -lt 3 ]'");
+    let run = sandbox.costsect(
+        "git --confirm 0 --good HEAD~4 --in-place --json -- sh -c 'touch made; [ $(cat n) -lt 3 ]'",
+    );
     run.assert_found(sandbox.sh("git rev-parse HEAD~1"));
 }
 
@@ -204,7 +258,7 @@ fn no_checkout_names_the_commit_and_moves_nothing() {
     for commit in ["{}", "$COSTSECT_PROBE", "BISECT_HEAD"] {
         let test = format!("sh -c '[ $(cat n) = 8 ] && [ $(git show {commit}:n) -lt 6 ]'");
         sandbox
-            .costsect(&format!("git --good HEAD~8 --no-checkout --json -- {test}"))
+            .costsect(&format!("git --confirm 0 --good HEAD~8 --no-checkout --json -- {test}"))
             .assert_found(&*hashes[6]);
     }
     assert_eq!(sandbox.sh(STATE), before);
@@ -217,7 +271,9 @@ fn bare_repositories_and_linked_worktrees_can_be_searched() {
     sandbox.sh("git clone -q --bare . ../bare; git worktree add -q --detach ../linked");
     for folder in ["bare", "linked"] {
         sandbox
-            .shell(&format!("cd ../{folder}; costsect git --good HEAD~8 --json -- ../test"))
+            .shell(&format!(
+                "cd ../{folder}; costsect git --confirm 0 --good HEAD~8 --json -- ../test"
+            ))
             .assert_found(&*hashes[6]);
     }
 }
@@ -225,11 +281,10 @@ fn bare_repositories_and_linked_worktrees_can_be_searched() {
 #[test]
 fn jobs_cannot_share_a_checkout_and_all_their_worktrees_go() {
     let (sandbox, hashes) = project();
-    let run = sandbox.costsect("git --good HEAD~8 --in-place --jobs 2 -- ../test");
+    let run = sandbox.costsect("git --confirm 0 --good HEAD~8 --in-place --jobs 2 -- ../test");
     run.assert_status(2).assert_says(&["--in-place"]);
 
-    let search =
-        "git --good HEAD~8 --jobs 3 --worktree ../tree --journal ../j --abort-status 1 -- ../test";
+    let search = "git --confirm 0 --good HEAD~8 --jobs 3 --worktree ../tree --journal ../j --abort-status 1 -- ../test";
     sandbox.costsect(search).assert_status(1);
     assert_ne!(sandbox.sh("ls -d ../tree*"), "../tree");
     sandbox.costsect("resume ../j --jobs 1 --bad-status 1 --json").assert_found(&*hashes[6]);
@@ -241,6 +296,7 @@ fn in_place_keeps_the_folder_that_the_user_is_in() {
     let (sandbox, _) = Sandbox::with_history(2);
     sandbox.sh("touch pkg; git add .; git commit -qm file; git commit -q --allow-empty -m more
                 rm pkg; mkdir pkg; touch pkg/file; git add .; git commit -qm folder");
-    let run = sandbox.shell("cd pkg; costsect git --good HEAD~2 --in-place -- true; ls");
+    let run =
+        sandbox.shell("cd pkg; costsect git --confirm 0 --good HEAD~2 --in-place -- true; ls");
     assert_eq!(run.assert_says(&["you are in that folder"]).stdout, "file\n");
 }

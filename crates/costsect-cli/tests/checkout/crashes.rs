@@ -14,8 +14,8 @@ fn killed_in_a_probe() -> (Sandbox, Vec<String>) {
     let wait = format!(r#"if [ $n = 2 ] && rm "$HOME/once"; then {WAIT}; fi"#);
     sandbox.script("../test", &format!("n=$(cat n); {wait}; [ $n -lt 3 ]"));
     sandbox.write("../once", "");
-    let search =
-        sandbox.start_until_waiting("git --good HEAD~4 --in-place --journal ../j -- ../test");
+    let search = sandbox
+        .start_until_waiting("git --confirm 0 --good HEAD~4 --in-place --journal ../j -- ../test");
     search.end_with(Signal::KILL);
     sandbox.sh("rm ../waiting");
     (sandbox, hashes)
@@ -31,7 +31,7 @@ fn a_checkout_that_is_cut_off_halfway_is_undone() {
         let cut = format!(r#"if rm "$HOME/once"; then kill -{signal} $SEARCH $PPID; fi; cat"#);
         sandbox.sh(&format!("git config filter.cut.smudge '{cut}'; touch ../once"));
         let run = sandbox.shell(&format!(
-            "export SEARCH=$$; exec costsect git --good HEAD~4 {place} --journal ../j -- sh -c '[ $(cat n) -lt 3 ]'"
+            "export SEARCH=$$; exec costsect git --confirm 0 --good HEAD~4 {place} --journal ../j -- sh -c '[ $(cat n) -lt 3 ]'"
         ));
         assert_eq!(run.status, (signal == "INT").then_some(130), "{}", run.stderr);
         if signal == "INT" {
@@ -79,7 +79,7 @@ fn a_checkout_that_the_user_took_back_is_theirs_again() {
 #[test]
 fn a_new_search_says_how_to_get_the_checkout_back() {
     let (sandbox, hashes) = killed_in_a_probe();
-    let search = "git --good main~4 --in-place --json -- ../test";
+    let search = "git --confirm 0 --good main~4 --in-place --json -- ../test";
     sandbox
         .costsect(search)
         .assert_status(2)
@@ -100,6 +100,28 @@ fn a_checkout_that_version_0_1_borrowed_is_given_back() {
     assert_eq!(sandbox.sh(STATE), "## main\n4");
 }
 
+/// The records are those of the release 75ba286, in a probe and between steps.
+#[test]
+fn a_checkout_that_the_last_release_borrowed_is_given_back() {
+    for lent in [r#"{"untracked":["notes"],"hidden":[]}"#, "null"] {
+        let (sandbox, hashes) = killed_in_a_probe();
+        let ours: serde_json::Value =
+            serde_json::from_str(&sandbox.read(".git/costsect-checkout")).unwrap();
+        let (search, home, at) = (&ours["search"], &hashes[4], sandbox.sh("git rev-parse HEAD"));
+        let entry = format!(
+            r#"{{"path":"","home":{{"branch":"refs/heads/main","commit":"{home}"}},"at":"{at}","intent":null,"lent":{lent}}}"#
+        );
+        let rest = r#""parked":[],"left_empty":[],"additions":[{"path":"copy","modified":null}],"is_midstep":false"#;
+        sandbox.write(
+            ".git/costsect-checkout",
+            format!(r#"{{"search":{search},"entries":[{entry}],{rest}}}"#),
+        );
+        sandbox.sh("rm .git/costsect-stash .git/costsect-trace; touch copy notes");
+        sandbox.costsect("resume ../j --json").assert_found(&*hashes[3]);
+        assert_eq!(sandbox.sh(STATE), "## main\n?? notes\n4");
+    }
+}
+
 #[test]
 fn a_commit_that_cannot_be_checked_out_can_be_skipped() {
     for place in ["", "--in-place"] {
@@ -109,7 +131,7 @@ fn a_commit_that_cannot_be_checked_out_can_be_skipped() {
                     git config filter.picky.clean cat; git config filter.picky.smudge 'read n; [ $n != 2 ] && printf $n'",
         );
         let run = sandbox.costsect(&format!(
-            "git --good HEAD~4 {place} --journal ../j -- sh -c '[ $(cat n) -lt 4 ]'"
+            "git --confirm 0 --good HEAD~4 {place} --journal ../j -- sh -c '[ $(cat n) -lt 4 ]'"
         ));
         run.assert_status(1).assert_says(&["--skip", &hashes[2][..12]]);
         assert_eq!(sandbox.sh(STATE), "## main\n4");
@@ -125,9 +147,11 @@ fn skipping_is_not_advised_when_no_commit_can_be_checked_out() {
     sandbox.sh(r#"echo 'n filter=key' > .git/info/attributes; git config filter.key.required true; touch .git/key
                   git config filter.key.clean cat; git config filter.key.smudge 'cat "$(git rev-parse --git-dir)/key" -'"#);
     let test = "--json -- sh -c '[ $(cat n) -lt 3 ]'";
-    let run = sandbox.costsect(&format!("git --good HEAD~4 {test}"));
+    let run = sandbox.costsect(&format!("git --confirm 0 --good HEAD~4 {test}"));
     assert!(!run.assert_status(1).assert_says(&["--in-place"]).stderr.contains("--skip"));
-    sandbox.costsect(&format!("git --good HEAD~4 --in-place {test}")).assert_found(&*hashes[3]);
+    sandbox
+        .costsect(&format!("git --confirm 0 --good HEAD~4 --in-place {test}"))
+        .assert_found(&*hashes[3]);
 }
 
 #[test]
@@ -136,7 +160,7 @@ fn a_commit_that_git_refuses_leaves_the_checkout_as_it_was() {
     sandbox.sh(r#"tree=$(printf '100644 blob %s\t.git\n' $(git rev-parse HEAD:n) | git mktree)
                   git reset -q --soft $(git commit-tree -p HEAD -m odd $tree); git commit -qm usual"#);
     sandbox
-        .costsect("git --good HEAD~2 --in-place -- true")
+        .costsect("git --confirm 0 --good HEAD~2 --in-place -- true")
         .assert_status(1)
         .assert_says(&["invalid path", "--skip"]);
     assert_eq!(sandbox.sh(STATE), "## main\n0");
@@ -149,7 +173,7 @@ fn reset_brings_back_a_submodule_that_was_set_aside() {
     // With an old time, git leaves the file with the line endings of the probed commit.
     let by_hand = "touch -t 200001010000 f.txt; git add f.txt; git checkout -q --force main";
     for meanwhile in ["true", by_hand] {
-        let search = "git --good c0 --bad c2 --in-place --journal ../j -- sh -c 'kill -9 $SEARCH'";
+        let search = "git --confirm 0 --good c0 --bad c2 --in-place --journal ../j -- sh -c 'kill -9 $SEARCH'";
         assert_eq!(
             sandbox.shell(&format!("export SEARCH=$$; exec costsect {search}")).status,
             None

@@ -89,7 +89,7 @@ impl Trial<'_> {
     fn search(&self, flags: &str, culprit: usize) -> Run {
         let mode = if flags.contains("--no-checkout") { "--no-checkout" } else { "" };
         let start = format!(
-            "git --good c0 --bad c{LAST} {flags} --journal ../../j --json -- ../test.sh {culprit} {mode}"
+            "git --good c0 --bad c{LAST} {flags} --confirm 0 --journal ../../j --json -- ../test.sh {culprit} {mode}"
         );
         loop {
             let line = if self.has_begun() { "resume ../../j --json" } else { &start };

@@ -26,7 +26,7 @@ fn an_unfinished_operation_ends_with_its_probe() {
         );
         for place in PLACES {
             sandbox
-                .costsect(&format!("git --good HEAD~4 {place} --json -- ../test"))
+                .costsect(&format!("git --confirm 0 --good HEAD~4 {place} --json -- ../test"))
                 .assert_found(&*hashes[3]);
             assert_eq!(
                 sandbox.sh(&format!("set +e; {status}; git status -sb")),
@@ -47,7 +47,7 @@ fn a_probe_that_commits_moves_no_branch_and_takes_no_file_away() {
     );
     for place in PLACES {
         sandbox
-            .costsect(&format!("git --good HEAD~4 {place} --json -- ../test"))
+            .costsect(&format!("git --confirm 0 --good HEAD~4 {place} --json -- ../test"))
             .assert_found(&*hashes[4]);
         assert_eq!(
             sandbox.sh("git status -s; git rev-parse main"),
@@ -62,7 +62,7 @@ fn a_lock_that_a_probe_leaves_is_cleared() {
     sandbox.script("../test", r#"n=$(cat n); cd "$(git rev-parse --git-dir)"; [ $n != 2 ] || touch index.lock HEAD.lock; [ $n -lt 3 ]"#);
     for place in PLACES {
         sandbox
-            .costsect(&format!("git --good HEAD~4 {place} --json -- ../test"))
+            .costsect(&format!("git --confirm 0 --good HEAD~4 {place} --json -- ../test"))
             .assert_found(&*hashes[3]);
     }
 }
@@ -72,7 +72,7 @@ fn only_ignored_output_stays_in_a_new_worktree() {
     let (sandbox, hashes) = Sandbox::with_history(4);
     sandbox.write(".git/info/exclude", "warm\n");
     sandbox.script("../test", r#"mkdir left || exit 255; touch left/over; echo >> warm; cp warm "$HOME"; [ $(cat n) -lt 3 ]"#);
-    let run = sandbox.costsect("git --good HEAD~4 --json -- ../test");
+    let run = sandbox.costsect("git --confirm 0 --good HEAD~4 --json -- ../test");
     run.assert_found(&*hashes[3]).assert_says(&["such as left/", ".git/info/exclude"]);
     assert_eq!(sandbox.read("../warm").len(), run.probed().len());
 }
@@ -80,20 +80,20 @@ fn only_ignored_output_stays_in_a_new_worktree() {
 #[test]
 fn a_changed_file_looks_changed_to_make_and_to_python() {
     let sandbox = Sandbox::new();
-    sandbox.sh("git init -q -b main; echo '*.out' > .git/info/exclude
-                for n in 0 1 2 3 4; do echo $n > m.py; echo $n > m.c; git add .; git commit -qm $n; done");
-    // Python's rule, and then that of `make`.
+    sandbox.sh("git init -q -b main; printf '*.out\n*.pyc\n' > .git/info/exclude; mkdir sub; echo N=0 > sub/same.py
+                for n in 0 1 2 3 4; do echo N=$n > m.py; echo $n > m.c; git add .; git commit -qm $n; done");
+    // The rule of `make`, and then Python itself, which also compiles an edit of the same size.
     sandbox.script(
         "../test",
         r#"
-        second=$(date -r m.py +%s)
-        [ -e $second.out ] || cp m.py $second.out
         [ -e c.out ] && [ -z "$(find m.c -newer c.out)" ] || cp m.c c.out
-        cmp m.py $second.out && cmp m.c c.out || exit 255
+        cmp m.c c.out && python3 -Sc "import m, sub.same as s; assert (m.N, s.N) == ($(cat m.c), 0)" || exit 255
+        [ -z "$COSTSECT_PROBE" ] || { echo N=1 > sub/same.py; rm -r sub/__pycache__; python3 -Sc 'import sub.same'; }
         touch c.out; [ $(cat m.c) -lt 3 ]"#,
     );
     for place in PLACES {
-        let run = sandbox.costsect(&format!("git --good HEAD~4 {place} --json -- ../test"));
+        let run =
+            sandbox.costsect(&format!("git --confirm 0 --good HEAD~4 {place} --json -- ../test"));
         run.assert_found(sandbox.sh("git rev-parse HEAD~1"));
     }
     sandbox.shell("../test").assert_status(1);
@@ -107,16 +107,18 @@ fn searches_with_no_checkout_never_share_bisect_head() {
         r#"[ $(git rev-parse BISECT_HEAD) = $COSTSECT_PROBE ] && [ $(cat n) = 8 ] || exit 255"#;
     sandbox.script("../test", &format!("{is_named}; [ $(git show BISECT_HEAD:n) -lt 6 ]"));
     sandbox
-        .costsect("git --good HEAD~8 --no-checkout --jobs 3 --json -- ../test")
+        .costsect("git --confirm 0 --good HEAD~8 --no-checkout --jobs 3 --json -- ../test")
         .assert_found(&*hashes[6]);
     assert_eq!(
         sandbox.sh("git worktree list | wc -l; ls .git | grep -cE 'costsect|BISECT' || true"),
         "1\n0"
     );
 
-    let second = "costsect git --good HEAD~8 --no-checkout -- true 2> ../second; ../test";
-    let run =
-        sandbox.costsect(&format!("git --good HEAD~8 --no-checkout --json -- sh -c '{second}'"));
+    let second =
+        "costsect git --confirm 0 --good HEAD~8 --no-checkout -- true 2> ../second; ../test";
+    let run = sandbox.costsect(&format!(
+        "git --confirm 0 --good HEAD~8 --no-checkout --json -- sh -c '{second}'"
+    ));
     run.assert_found(&*hashes[6]);
     assert!(sandbox.read("../second").contains("another search is using"));
 }
@@ -135,7 +137,7 @@ fn edits_that_git_is_told_to_overlook_end_with_their_probe() {
     );
     for mark in ["--assume-unchanged", "--skip-worktree"] {
         for place in ["", "--in-place"] {
-            let search = format!("git --good HEAD~5 {place} --json -- ../test {mark}");
+            let search = format!("git --confirm 0 --good HEAD~5 {place} --json -- ../test {mark}");
             sandbox.costsect(&search).assert_found(&*culprit);
             assert_eq!(sandbox.sh("git ls-files -v; cat n same"), "H n\nH same\n11\nfresh");
         }
@@ -148,7 +150,9 @@ fn a_probe_may_remove_or_replace_the_git_file_of_a_new_worktree() {
     for harm in ["rm .git", "rm .git; git init -q"] {
         let check = r#"[ "$(git rev-parse HEAD)" = $COSTSECT_PROBE ] || exit 255"#;
         sandbox.script("../test", &format!("{check}; {harm}; [ $(cat n) -lt 3 ]"));
-        sandbox.costsect("git --good HEAD~6 --json -- ../test").assert_found(&*hashes[3]);
+        sandbox
+            .costsect("git --confirm 0 --good HEAD~6 --json -- ../test")
+            .assert_found(&*hashes[3]);
         assert_eq!(sandbox.sh("git worktree list").lines().count(), 1, "{harm}");
     }
 }

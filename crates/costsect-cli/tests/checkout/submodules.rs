@@ -23,8 +23,8 @@ fn submodules_follow_each_probe_even_to_commits_that_were_never_pushed() {
     let state = "git status -sb; git submodule status --recursive; cat .git/config lib/inner/n; git worktree list";
     let before = sandbox.sh(state);
     for (flag, culprit) in [("", 1), ("", 3), ("", 4), ("--in-place", 1), ("--in-place", 2)] {
-        let run =
-            sandbox.costsect(&format!("git --good HEAD~4 {flag} --json -- ../test {culprit}"));
+        let run = sandbox
+            .costsect(&format!("git --confirm 0 --good HEAD~4 {flag} --json -- ../test {culprit}"));
         run.assert_found(sandbox.sh(&format!("git rev-parse HEAD~{}", 4 - culprit)));
         assert_eq!(sandbox.sh(state), before);
     }
@@ -41,7 +41,9 @@ fn a_submodule_that_git_would_leave_alone_stays_empty() {
         "git submodule -q init; git config submodule.lib.update none",
     ] {
         for place in ["", "--in-place"] {
-            let search = format!("costsect git --good HEAD~4 {place} --json -- {test} {culprit}");
+            let search = format!(
+                "costsect git --confirm 0 --good HEAD~4 {place} --json -- {test} {culprit}"
+            );
             sandbox.shell(&format!("cd ../clone; {setup}; {search}")).assert_found(&*culprit);
         }
     }
@@ -53,8 +55,9 @@ fn what_the_user_lacks_is_fetched_as_far_as_git_allows() {
     sandbox.sh("git -C lib push -q origin HEAD:refs/heads/new; git -C lib/inner push -q origin HEAD:refs/heads/new
                 git clone -q --bare $PWD ../bare; git -C ../bare config remote.origin.url $PWD
                 git config --global protocol.file.allow user");
-    let run =
-        sandbox.shell("cd ../bare; costsect git --good HEAD~4 --journal ../j --json -- ../test 3");
+    let run = sandbox.shell(
+        "cd ../bare; costsect git --confirm 0 --good HEAD~4 --journal ../j --json -- ../test 3",
+    );
     assert_eq!(
         run.assert_status(1).assert_says(&["'file' not allowed", "--no-submodules"]).probed().len(),
         0
@@ -68,7 +71,7 @@ fn what_the_user_lacks_is_fetched_as_far_as_git_allows() {
     );
     for place in ["", "--in-place"] {
         let run = sandbox.shell(&format!(
-            "cd ../shallow; costsect git --good HEAD~4 {place} --json -- ../test 2"
+            "cd ../shallow; costsect git --confirm 0 --good HEAD~4 {place} --json -- ../test 2"
         ));
         run.assert_found(sandbox.sh("git rev-parse HEAD~2"));
     }
@@ -84,8 +87,9 @@ fn no_submodules_gets_past_a_commit_that_is_lost() {
     ));
     let culprit = sandbox.sh("git rev-parse HEAD");
     for place in ["", "--in-place"] {
-        let search =
-            |flag| format!("git --good HEAD~4 {place} {flag} --json -- test {{}} != {culprit}");
+        let search = |flag| {
+            format!("git --confirm 0 --good HEAD~4 {place} {flag} --json -- test {{}} != {culprit}")
+        };
         sandbox
             .costsect(&search(""))
             .assert_status(1)
@@ -104,7 +108,7 @@ fn work_in_a_submodule_is_safe_at_any_depth() {
     let state =
         "git status -sb; git submodule -q foreach --recursive git status -sb; cat lib/inner/n";
     let before = sandbox.sh(state);
-    let search = "git --good HEAD~5 --in-place -- true";
+    let search = "git --confirm 0 --good HEAD~5 --in-place -- true";
     sandbox.costsect(search).assert_status(1).assert_says(&["lib/inner/n would be overwritten"]);
     assert_eq!(sandbox.sh(state), before);
     sandbox.sh("echo mine >> lib/inner/.gitignore");
@@ -115,7 +119,8 @@ fn work_in_a_submodule_is_safe_at_any_depth() {
 fn no_submodules_stops_before_a_commit_that_has_files_in_their_place() {
     let sandbox = crate::awkward::project(true);
     let before = crate::awkward::snapshot(&sandbox);
-    let run = sandbox.costsect("git --good c0 --bad c2 --in-place --no-submodules -- true");
+    let run =
+        sandbox.costsect("git --confirm 0 --good c0 --bad c2 --in-place --no-submodules -- true");
     run.assert_status(1).assert_says(&["lib/n would be overwritten"]);
     assert_eq!(crate::awkward::snapshot(&sandbox), before);
 }
@@ -123,10 +128,10 @@ fn no_submodules_stops_before_a_commit_that_has_files_in_their_place() {
 #[test]
 fn a_commit_without_the_submodule_does_not_see_its_files() {
     let sandbox = project();
-    let run = sandbox.costsect("git --good HEAD~4 --json -- test ! -e lib/inner/n");
+    let run = sandbox.costsect("git --confirm 0 --good HEAD~4 --json -- test ! -e lib/inner/n");
     run.assert_found(sandbox.sh("git rev-parse HEAD~3"));
 
     sandbox.sh("git rm -qf lib; git commit -qm gone; git commit -q --allow-empty -m more");
-    let run = sandbox.costsect("git --good HEAD~5 --json -- test -e lib/inner/n");
+    let run = sandbox.costsect("git --confirm 0 --good HEAD~5 --json -- test -e lib/inner/n");
     run.assert_found(sandbox.sh("git rev-parse HEAD~1"));
 }

@@ -9,6 +9,7 @@ use std::process::{Command, Output, Stdio};
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
+use crate::lock::Lock;
 use crate::statement::commits::Commits;
 
 /// The variables that tie git to one checkout, whatever folder it runs in.
@@ -24,7 +25,14 @@ pub struct Git {
     /// Whether the user's own [`LOCATION_VARIABLES`] count.
     obeys_environment: bool,
     variables: Vec<(&'static str, OsString)>,
-    lock: Option<Arc<File>>,
+    lock: Option<Arc<LockedFolder>>,
+}
+
+/// A folder that stays locked until this is dropped, and every git that was given it has ended.
+#[derive(Debug)]
+pub struct LockedFolder {
+    pub(crate) file: File,
+    pub(crate) _marker: Option<Lock>,
 }
 
 impl Git {
@@ -73,7 +81,7 @@ impl Git {
     }
 
     /// Gives git the locked file as its input, so that a git which outlives us keeps the lock.
-    pub fn holding(self, lock: Option<Arc<File>>) -> Git {
+    pub fn holding(self, lock: Option<Arc<LockedFolder>>) -> Git {
         Git { lock, ..self }
     }
 
@@ -192,7 +200,7 @@ impl Git {
     }
 
     fn output(&self, args: &[impl AsRef<OsStr>], input: Option<Stdio>) -> Result<Output> {
-        let lock = || Some(self.lock.as_ref()?.try_clone().ok()?.into());
+        let lock = || Some(self.lock.as_ref()?.file.try_clone().ok()?.into());
         let input = input.or_else(lock).unwrap_or_else(Stdio::null);
         self.command(args).stdin(input).output().map_err(|error| {
             Error::unfinished(format!("cannot run git in {}: {error}", self.directory.display()))
@@ -249,7 +257,7 @@ fn text(mut bytes: Vec<u8>) -> String {
 
 fn failure(args: &[impl AsRef<OsStr>], output: Output) -> Error {
     let mut words = args.iter().map(|word| word.as_ref().to_string_lossy());
-    let verb = words.find(|word| !word.starts_with('-')).unwrap_or_default();
+    let verb = words.find(|word| !word.starts_with('-') && !word.contains('=')).unwrap_or_default();
     let said = text(output.stderr);
     let cause = if said.is_empty() { output.status.to_string() } else { said.trim().into() };
     Error::unfinished(format!("git {verb} failed: {cause}"))

@@ -1,5 +1,7 @@
 //! Verdicts and skips that a user gives or takes back.
 
+use std::collections::BTreeSet;
+
 use costsect_bisect::journal::{Entry, Names, Record};
 use costsect_bisect::{Candidate, CandidateSet, Event, Finding, Observation, Reading};
 use costsect_input::printable;
@@ -63,6 +65,18 @@ impl Search {
             self.tell(Event::Skipped(one.clone()), &details)
         }?;
         Ok(one)
+    }
+
+    /// Takes back the skips of single probes, for when a new patch may let them be tested.
+    pub fn retry_skipped(&mut self) -> Result<()> {
+        let probed = self.session.observations().iter().map(Observation::candidate);
+        let is_skipped =
+            |&it: &Candidate| self.readings(it).all(|reading| reading == Reading::Skip);
+        let skipped: BTreeSet<Candidate> = probed.filter(is_skipped).collect();
+        for candidate in skipped {
+            self.tell(Event::Withdrawn(candidate), &RunDetails::default())?;
+        }
+        Ok(())
     }
 
     /// If the test had stopped working, drops the verdicts that this puts in doubt. To go on with

@@ -162,6 +162,9 @@ impl Args {
         }
         let mut search = Search::with_catalog(statement, catalog, journal, terminal::reporter())?;
         progress::rounding(&search);
+        if self.contents.has_patches() {
+            search.retry_skipped()?;
+        }
         self.skip.iter().try_for_each(|text| search.skip(text, true).map(drop))?;
         for subject in withdrawn {
             progress::say(format_args!("Withdrew the verdict on {}.", printable(&subject)));

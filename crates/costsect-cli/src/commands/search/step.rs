@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use costsect_bisect::journal::Names;
-use costsect_search::git::checkout::step;
+use costsect_search::git::checkout::step::{self, Moved};
 use costsect_search::git::range::relocate;
 use costsect_search::hint::SearchHint;
 use costsect_search::journal::{Access, JournalFile};
@@ -92,8 +92,8 @@ pub fn advance(search: &mut Search, is_json: bool) -> Result<()> {
     {
         let commit = search.catalog.name(probe.candidate());
         let moved = step::move_to(id, directory, commits, &commit, terminal::reporter());
-        let folder = match moved {
-            Ok(folder) => folder,
+        let moved = match moved {
+            Ok(moved) => moved,
             Err(mut error) => {
                 error.kind = ErrorKind::Unfinished;
                 error.message.text += "\nThe verdicts so far are saved";
@@ -106,9 +106,15 @@ pub fn advance(search: &mut Search, is_json: bool) -> Result<()> {
                 return Err(error.into());
             }
         };
-        folder
-            .filter(|folder| folder != directory)
-            .inspect(|it| progress::place("Checked out in", it));
+        match moved {
+            Moved::To(folder) if folder != *directory => progress::place("Checked out in", &folder),
+            Moved::To(_) | Moved::Nowhere => {}
+            Moved::Skip(cause) => {
+                terminal::note(format!("skipping {commit:.12}: {cause}"));
+                search.skip(&commit, true)?;
+                return advance(search, is_json);
+            }
+        }
         // A search that has moved to this clone is now the one that is meant here.
         if current::at(search.statement.home(), Mode::Steps).is_none() {
             let _ = current::set(search.statement.home(), Mode::Steps, search.journal.path());

@@ -37,7 +37,7 @@ impl BisectHead {
     }
 }
 
-pub fn set(git: &Git, commit: &str) -> Result<()> {
+fn set(git: &Git, commit: &str) -> Result<()> {
     git.run(&["update-ref", "--no-deref", "BISECT_HEAD", commit])
 }
 

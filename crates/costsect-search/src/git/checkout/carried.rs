@@ -1,8 +1,8 @@
-//! A file of the user's that goes along to each commit: a test script, its data, or a `--copy`.
+//! A file of the user's that goes along to each commit: a test script, or its data.
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, Read};
-use std::os::unix::fs::symlink;
+
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -24,21 +24,11 @@ pub struct Carried {
 enum Source {
     Memory(Vec<u8>, Metadata),
     Disk(PathBuf, Metadata),
-    Link(PathBuf),
 }
 
 impl Carried {
-    /// A file that the command names. A large one may be a whole data set, and is linked to.
-    pub fn named(top: &Path, path: &Path, yields_to_commit: bool) -> Result<Carried> {
-        let mut file = Carried::read(top, path, yields_to_commit)?;
-        if let Source::Disk(original, _) = file.source {
-            file.source = Source::Link(original);
-        }
-        Ok(file)
-    }
-
     /// Reads the file now, so that the user is free to switch branches during the search.
-    fn read(top: &Path, path: &Path, yields_to_commit: bool) -> Result<Carried> {
+    pub fn read(top: &Path, path: &Path, yields_to_commit: bool) -> Result<Carried> {
         let original = top.join(path);
         let source = fs::metadata(&original).and_then(|metadata| match metadata.len() {
             ..=LARGEST_READ => Ok(Source::Memory(fs::read(&original)?, metadata)),
@@ -50,7 +40,7 @@ impl Carried {
         Ok(Carried { path: path.into(), source, yields_to_commit })
     }
 
-    /// The files of `--copy`, unless the search runs where they are.
+    /// The files that the user asked to copy, unless the search runs where they are.
     pub fn copies(commits: &Commits) -> Result<Vec<Carried>> {
         let Some(top) = commits.top.as_deref().filter(|top| commits.checkout.path() != Some(top))
         else {
@@ -59,11 +49,15 @@ impl Carried {
         commits.contents.copies.iter().map(|path| Carried::read(top, path, false)).collect()
     }
 
+    /// Whether it is too large to copy needlessly.
+    pub fn is_large(&self) -> bool {
+        matches!(self.source, Source::Disk(..))
+    }
+
     /// The time that a copy gets.
     pub fn modified(&self) -> Option<SystemTime> {
         match &self.source {
             Source::Memory(_, metadata) | Source::Disk(_, metadata) => metadata.modified().ok(),
-            Source::Link(_) => None,
         }
     }
 
@@ -72,7 +66,6 @@ impl Carried {
         let target = top.join(&self.path);
         files::remove(&target)?;
         match &self.source {
-            Source::Link(original) => symlink(original, &target),
             Source::Memory(contents, metadata) => copy(&contents[..], metadata, &target),
             Source::Disk(original, metadata) => {
                 copy(File::open(original).map_err(cannot("read", original))?, metadata, &target)

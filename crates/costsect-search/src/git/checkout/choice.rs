@@ -30,7 +30,7 @@ pub fn worktree(commits: &Commits, path: &Path, purpose: Use) -> Result<Checkout
             "is neither empty nor a worktree of this repository: name a new folder",
         ));
     }
-    if worktree::owner(&path)?.is_some() {
+    if worktree::owner(&path).is_some() {
         return Err(
             refuse("belongs to an unfinished search").hint(CheckoutHint::ResumeOrRemoveWorktree)
         );

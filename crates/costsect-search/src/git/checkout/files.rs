@@ -1,10 +1,34 @@
 //! Careful work on the files of a checkout.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::io::{self, ErrorKind};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
+use serde::{Deserialize, Serialize};
+
 use crate::error::{Error, Result};
+
+/// What the file system says of a file, which changes whenever the file is written or replaced.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stamp {
+    inode: u64,
+    size: u64,
+    changed: (i64, i64),
+}
+
+impl Stamp {
+    pub fn of(path: &Path) -> Option<Stamp> {
+        let file = path.symlink_metadata().ok()?;
+        Some(Stamp {
+            inode: file.ino(),
+            size: file.len(),
+            changed: (file.ctime(), file.ctime_nsec()),
+        })
+    }
+}
 
 /// For `map_err`, as in `cannot("write", path)`.
 pub fn cannot(action: &str, path: &Path) -> impl FnOnce(io::Error) -> Error {
@@ -18,6 +42,29 @@ pub fn temporary_folder() -> Result<tempfile::TempDir> {
 /// Like `join`, but an empty `path` adds no slash.
 pub fn under(top: &Path, path: &Path) -> PathBuf {
     top.components().chain(path.components()).collect()
+}
+
+/// `path` without links or `..`, as far as it exists.
+pub fn real(path: &Path) -> PathBuf {
+    let resolve =
+        |known: &Path| Some(under(&known.canonicalize().ok()?, path.strip_prefix(known).ok()?));
+    path.ancestors().find_map(resolve).unwrap_or_else(|| path.into())
+}
+
+/// The path that is all of a file of git's, after `prefix`. It may be relative to that file.
+pub fn read_pointer(file: &Path, prefix: &str) -> Option<PathBuf> {
+    let text = fs::read(file).ok()?;
+    let path = OsStr::from_bytes(text.strip_prefix(prefix.as_bytes())?.trim_ascii_end());
+    file.parent()?.join(path).canonicalize().ok()
+}
+
+/// The git folder that all worktrees of a repository share.
+pub fn common_dir(git_dir: &Path) -> PathBuf {
+    read_pointer(&git_dir.join("commondir"), "").unwrap_or_else(|| git_dir.into())
+}
+
+pub fn is_executable(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.is_file() && file.mode() & 0o111 != 0)
 }
 
 /// A link counts, whatever it points to.

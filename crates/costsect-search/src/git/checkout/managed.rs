@@ -3,7 +3,7 @@
 //! A submodule of the user's is moved from commit to commit where it is. While a commit lacks it,
 //! its whole folder is parked in the git folder. Any other that a commit needs is a clone of ours.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::fs;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
@@ -11,16 +11,16 @@ use std::path::{Path, PathBuf};
 
 use super::carried::Carried;
 use super::context::Context;
-use super::files::{self, cannot};
+use super::files::{self, Stamp, cannot};
 use super::record::{Addition, Entry, Record};
 use super::repository::Repository;
 use super::submodules::{self, CLONES, Original, Submodule};
-use super::switch::Switch;
+use super::switch::{Surroundings, Switch};
 use super::user_files::{self, UserFiles};
-use super::{lock, recovery};
+use super::{lock, python, recovery, stash};
 use crate::error::{Error, Result};
 use crate::hint::CheckoutHint;
-use crate::sink::Reporter;
+
 use crate::statement::commits::Commits;
 
 /// The folder, among git's own for a checkout, with the submodules that are set aside.
@@ -43,11 +43,11 @@ pub struct Managed {
     is_own: bool,
     moves_submodules: bool,
     original: Option<Original>,
-    /// The folders that a shell may be in.
-    occupied: Vec<PathBuf>,
+    pub surroundings: Surroundings,
+    /// The large files that stay in our own worktree between probes, as we wrote them.
+    large_copies: BTreeMap<PathBuf, Option<Stamp>>,
     /// The folders that a message has named, so that none is repeated.
     mentioned: BTreeSet<PathBuf>,
-    reporter: Reporter,
 }
 
 impl Managed {
@@ -75,6 +75,7 @@ impl Managed {
             |top: &PathBuf| Original { git_dir: commits.git_dir.clone(), top: Some(top.clone()) };
         let mut occupied = vec![directory.into()];
         occupied.extend(std::env::current_dir().ok().filter(|here| here != directory));
+        stash::restore(&root, reporter)?;
         let was_lent = record.is_lent();
         recovery::recover(&root, &mut record, reporter)?;
         let mut managed = Managed {
@@ -84,9 +85,13 @@ impl Managed {
             is_own,
             moves_submodules: !commits.contents.no_submodules,
             original: commits.top.as_ref().map(original),
-            occupied,
+            surroundings: Surroundings {
+                occupied,
+                hides_bytecode: false,
+                reporter: reporter.clone(),
+            },
+            large_copies: BTreeMap::new(),
             mentioned: BTreeSet::new(),
-            reporter: reporter.clone(),
         };
         if was_lent {
             managed.restore()?;
@@ -111,7 +116,7 @@ impl Managed {
         for entry in self.record.entries.clone() {
             if entry.intent.is_some()
                 && entry.lent.is_none()
-                && let Some(repository) = self.root.inner(&entry.path)?
+                && let Some(repository) = self.root.inner(&entry.path)
             {
                 self.switch(&repository, entry, &repository.head()?.commit)?;
             }
@@ -137,9 +142,22 @@ impl Managed {
     }
 
     pub fn check_out(&mut self, commit: &str) -> Result<()> {
+        self.check_out_patched(commit, commit)
+    }
+
+    /// Checks out `patched`, which stands for `commit`.
+    pub fn check_out_patched(&mut self, commit: &str, patched: &str) -> Result<()> {
         self.remove_additions()?;
         self.record.is_midstep = self.purpose == Use::Steps;
-        self.visit(&self.root.clone(), commit, self.original.clone().as_ref())?;
+        self.visit(&self.root.clone(), patched, self.original.clone().as_ref())?;
+        if let Some(top) = self.record.entries.first_mut().filter(|_| patched != commit) {
+            top.unpatched = Some(commit.into());
+            self.record.save()?;
+            // For a person, the patches would look like edits to carry along.
+            if self.purpose == Use::Probes {
+                self.root.detach_head(commit)?;
+            }
+        }
         if self.purpose == Use::Steps { self.hand_over() } else { Ok(()) }
     }
 
@@ -176,8 +194,8 @@ impl Managed {
                     path,
                     at: head.commit.clone(),
                     home: (!self.is_own).then_some(head),
-                    intent: None,
                     lent,
+                    ..Entry::default()
                 }
             }
         };
@@ -195,9 +213,8 @@ impl Managed {
     }
 
     fn switch(&mut self, repository: &Repository, entry: Entry, commit: &str) -> Result<()> {
-        let (occupied, reporter) = (self.occupied.clone(), self.reporter.clone());
-        let switch =
-            Switch::plan(repository, entry, commit, &occupied, &mut self.record, &reporter)?;
+        let surroundings = self.surroundings.clone();
+        let switch = Switch::plan(repository, entry, commit, &surroundings, &mut self.record)?;
         for path in switch.ended_submodules() {
             self.set_aside(&repository.path.join(path))?;
         }
@@ -236,6 +253,14 @@ impl Managed {
             )));
         }
         self.add_folder(path.parent().unwrap_or(path))?;
+        if may_replace && file.is_large() {
+            let stamp = Stamp::of(&top.join(path));
+            if stamp.is_none() || self.large_copies.get(path) != Some(&stamp) {
+                file.write(&top)?;
+                self.large_copies.insert(path.clone(), Stamp::of(&top.join(path)));
+            }
+            return Ok(());
+        }
         let modified = file.modified().filter(|_| self.purpose == Use::Steps);
         self.record.additions.push(Addition { path: path.clone(), modified });
         self.record.save()?;
@@ -275,29 +300,30 @@ impl Managed {
         Ok(())
     }
 
-    /// Removes what probes have left that is neither tracked nor ignored, and names some of it.
-    pub fn clean(&mut self) -> Result<Option<PathBuf>> {
+    /// Removes what probes have left that is neither tracked, ignored nor `kept`, and names one.
+    pub fn clean(&mut self, kept: &[&Path]) -> Result<Option<PathBuf>> {
         self.remove_additions()?;
+        let kept: Vec<&Path> =
+            self.large_copies.keys().map(PathBuf::as_path).chain(kept.iter().copied()).collect();
         let mut example = None;
         for entry in self.record.entries.iter().filter(|it| self.is_own && it.lent.is_some()) {
-            let Some(Repository { git, top, .. }) = self.root.inner(&entry.path)? else { continue };
-            let list = [
-                "ls-files",
-                "-z",
-                "--others",
-                "--exclude-standard",
-                "--directory",
-                "--no-empty-directory",
-            ];
-            // After a switch that was cut short, the commit's own files are among them.
-            let first =
-                git.read_fields(&list)?.into_iter().next().filter(|_| entry.intent.is_none());
-            example = example.or(first.map(|path| entry.path.join(path)));
-            if git.ask(&["clean", "-ffdq"])?.is_none() && self.mentioned.insert(top.clone()) {
-                self.reporter.warn(format!(
-                    "some untracked files in {} cannot be removed, so later probes see them",
-                    top.display()
-                ));
+            let Some(repository) = self.root.inner(&entry.path) else { continue };
+            if repository.is_unfilled() && entry.intent.is_none() {
+                continue;
+            }
+            let kept = kept.iter().filter_map(|path| path.strip_prefix(&entry.path).ok());
+            match repository.clean(kept)? {
+                // After a switch that was cut short, the commit's own files are among them.
+                Some(removed) if entry.intent.is_none() => {
+                    example = example.or(removed.first().map(|path| entry.path.join(path)));
+                }
+                None if self.mentioned.insert(repository.top.clone()) => {
+                    self.surroundings.reporter.warn(format!(
+                        "some untracked files in {} cannot be removed, so later probes see them",
+                        repository.top.display()
+                    ));
+                }
+                Some(_) | None => {}
             }
         }
         Ok(example)
@@ -345,7 +371,7 @@ impl Managed {
             let path = clone.path.clone();
             self.remove_clone(&path)?;
             // If the user has moved on by themselves, git could not remove the folder then.
-            if let Some((parent, within)) = self.parent_of(&path)?
+            if let Some((parent, within)) = self.parent_of(&path)
                 && !parent.is_tracked(within)?
             {
                 let _ = fs::remove_dir(parent.top.join(within));
@@ -353,7 +379,7 @@ impl Managed {
         }
         let mut next = Some(PathBuf::new());
         while let Some(path) = next {
-            if let Some((parent, within)) = self.parent_of(&path)? {
+            if let Some((parent, within)) = self.parent_of(&path) {
                 // Git tracks no file in a submodule's folder, so any other folder is not ours to clear.
                 let is_free = files::is_absent_or_empty(&parent.top.join(within));
                 if is_free || parent.gitlinks("HEAD")?.contains_key(within) {
@@ -361,7 +387,7 @@ impl Managed {
                 }
             }
             if let Some(entry) = self.record.entry(&path).cloned()
-                && let Some(repository) = self.root.inner(&path)?
+                && let Some(repository) = self.root.inner(&path)
             {
                 self.restore_repository(&repository, entry)?;
             }
@@ -369,22 +395,23 @@ impl Managed {
             next = known.filter(|known| **known > path).min().cloned();
         }
         for path in self.record.parked.iter().filter(|path| self.store(PARKED, path).exists()) {
-            self.reporter.warn(format!(
+            self.surroundings.reporter.warn(format!(
                 "something else is now in the place of your submodule {}, so its files stay in {}",
                 path.display(),
                 self.store(PARKED, path).display()
             ));
         }
         let _ = fs::remove_dir(self.root.git_dir.join(PARKED));
-        files::remove(&self.root.git_dir.join(CLONES))?;
+        [CLONES, python::HOOK]
+            .iter()
+            .try_for_each(|it| files::remove(&self.root.git_dir.join(it)))?;
         self.record.delete()
     }
 
     /// The repository that has the submodule at `path`, and the way from there to it.
-    fn parent_of<'a>(&self, path: &'a Path) -> Result<Option<(Repository, &'a Path)>> {
-        let parent = path.ancestors().skip(1).find(|it| self.record.entry(it).is_some());
-        let Some(parent) = parent else { return Ok(None) };
-        Ok(self.root.inner(parent)?.zip(path.strip_prefix(parent).ok()))
+    fn parent_of<'a>(&self, path: &'a Path) -> Option<(Repository, &'a Path)> {
+        let parent = path.ancestors().skip(1).find(|it| self.record.entry(it).is_some())?;
+        self.root.inner(parent).zip(path.strip_prefix(parent).ok())
     }
 
     /// Parks or removes the submodule at `path`, for a commit that does not have it.
@@ -394,7 +421,7 @@ impl Managed {
             return self.remove_clone(path);
         }
         let is_moved = self.moves_submodules || self.record.entry(path).is_some();
-        if !is_moved || self.root.inner(path)?.is_none() {
+        if !is_moved || self.root.inner(path).is_none() {
             return Ok(());
         }
         if !self.record.parked.iter().any(|parked| parked == path) {
@@ -407,7 +434,7 @@ impl Managed {
                 .hint(CheckoutHint::NoSubmodules)
         })?;
         if self.mentioned.insert(place.clone()) {
-            self.reporter.note(format!(
+            self.surroundings.reporter.note(format!(
                 "this commit lacks your submodule {}, which waits in {} until it is put back",
                 path.display(),
                 place.display()
@@ -446,7 +473,7 @@ impl Managed {
         let is_left_empty = self.record.left_empty.contains(&path);
         let is_moved = self.moves_submodules && submodule.is_updated;
         let is_wanted = is_moved && submodule.is_active && !is_left_empty;
-        let present = parent.inner(&submodule.path)?;
+        let present = parent.inner(&submodule.path);
         if present.is_some() && !self.is_own && !self.is_clone(&path) {
             // If a probe has checked it out, updating it is up to the probes.
             let is_users =
@@ -458,7 +485,7 @@ impl Managed {
                 self.remove_clone(&path)?;
             }
             if is_moved && self.purpose == Use::Probes && self.mentioned.insert(path.clone()) {
-                self.reporter.note(format!(
+                self.surroundings.reporter.note(format!(
                     "the submodule {} stays empty, as you have not initialised it",
                     path.display()
                 ));
@@ -473,7 +500,7 @@ impl Managed {
         self.record.save()?;
         submodule.clone_into(parent, &self.root.top.join(&path), &self.store(CLONES, &path))?;
         let broken = || Error::unfinished("its new clone is no repository");
-        parent.inner(&submodule.path)?.ok_or_else(broken).map(Some)
+        parent.inner(&submodule.path).ok_or_else(broken).map(Some)
     }
 
     /// Leaves an empty folder. Its git folder is kept, in case a later commit has it again.
@@ -483,7 +510,7 @@ impl Managed {
         // After a crash, the user may have put a checkout of their own there.
         let store = self.store(CLONES, path).canonicalize().ok();
         let is_ours = |it: &Repository| self.is_own || it.git_dir.canonicalize().ok() == store;
-        if let Some(clone) = self.root.inner(path)?.filter(is_ours) {
+        if let Some(clone) = self.root.inner(path).filter(is_ours) {
             if let Some(at) = stepped_to {
                 user_files::check_disposable(&clone, &at)?;
                 // From here on, the files that are missing are no edits of the user's.

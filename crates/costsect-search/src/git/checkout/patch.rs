@@ -11,7 +11,7 @@ use costsect_input::printable;
 use super::files::{self, cannot};
 use crate::error::{Error, Result};
 use crate::git::command::Git;
-use crate::statement::commits::{Commits, Patch};
+use crate::statement::commits::{Checkout, Commits, Patch};
 
 /// What came of applying the patches to a commit.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,6 +24,11 @@ pub enum Patched {
 
 /// Adds the patch in the file `name`, or else that of the commit `name`.
 pub fn add(commits: &mut Commits, name: &Path) -> Result<()> {
+    if commits.checkout == Checkout::None {
+        return Err(Error::input(
+            "nothing is checked out in this search, so nothing can be patched",
+        ));
+    }
     let (git, text) = (Git::of(commits), name.to_string_lossy());
     let refuse = |cause: &str| Error::input(format!("`{}` {cause}", printable(&text)));
     let patch = if name.exists() && !name.is_dir() {

@@ -2,6 +2,7 @@
 //!
 //! The record lives in the checkout's git folder, for as long as there is anything to undo.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -10,7 +11,7 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize};
 
 use super::files::{self, cannot};
-use super::repository::{Head, Repository};
+use super::repository::{Head, IndexVersion, Repository};
 use super::user_files::UserFiles;
 use crate::error::{Error, Result};
 use crate::statement::stored_path;
@@ -40,7 +41,7 @@ pub struct Record {
 }
 
 /// The state of one repository.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Entry {
     #[serde(with = "stored_path")]
     pub path: PathBuf,
@@ -53,6 +54,15 @@ pub struct Entry {
     /// While the repository is lent to probes, this is all that is the user's in it, and edits are
     /// dropped. Otherwise everything is the user's, and edits are carried along.
     pub lent: Option<UserFiles>,
+    /// If `at` was made by applying patches, the commit that they were applied to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unpatched: Option<String>,
+    /// The index as this process last left it. While it is the same, no probe has staged anything.
+    #[serde(skip)]
+    pub index: Option<IndexVersion>,
+    /// Every folder that has had a Python source, once this process has listed them.
+    #[serde(skip)]
+    pub python_folders: Option<BTreeSet<PathBuf>>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -108,8 +118,7 @@ impl Record {
             copies.map(|path| Addition { path: path.into(), modified: None }).collect();
         let mut user_files = UserFiles::list(root)?;
         additions.iter().for_each(|copy| user_files.remove(&copy.path));
-        let top =
-            Entry { path: PathBuf::new(), home, at: away, intent: None, lent: Some(user_files) };
+        let top = Entry { home, at: away, lent: Some(user_files), ..Entry::default() };
         Ok(Record { entries: vec![top], additions, ..Record::default() })
     }
 
@@ -162,7 +171,12 @@ impl Entry {
     /// For a worktree or a clone that the search has just made.
     pub fn unfilled(repository: &Repository) -> Result<Entry> {
         let (path, at) = (repository.path.clone(), repository.git.empty_tree()?);
-        Ok(Entry { path, home: None, at, intent: None, lent: Some(UserFiles::default()) })
+        Ok(Entry { path, at, lent: Some(UserFiles::default()), ..Entry::default() })
+    }
+
+    /// A probe has the files of `at`, and the commit that it is testing as its `HEAD`.
+    pub fn is_at(&self, head: &str) -> bool {
+        self.at == head || self.unpatched.as_deref() == Some(head)
     }
 
     /// Whether somebody has since taken the repository to a branch or a commit of their choice.
@@ -171,7 +185,7 @@ impl Entry {
     /// commit, but no ref keeps what it commits.
     pub fn is_taken_back(&self, repository: &Repository, head: &Head) -> Result<bool> {
         let is_ours =
-            head.commit == self.at || self.intent.as_ref().is_some_and(|it| it.to == head.commit);
+            self.is_at(&head.commit) || self.intent.as_ref().is_some_and(|it| it.to == head.commit);
         Ok(head.branch.is_some() || !is_ours && repository.is_reachable(&head.commit)?)
     }
 }

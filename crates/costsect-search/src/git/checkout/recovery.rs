@@ -17,7 +17,7 @@ pub fn recover(root: &Repository, record: &mut Record, reporter: &Reporter) -> R
         if !is_unfinished {
             continue;
         }
-        let Some(repository) = root.inner(&entry.path)? else { continue };
+        let Some(repository) = root.inner(&entry.path) else { continue };
         let head = repository.head()?;
         if entry.lent.is_some() && entry.is_taken_back(&repository, &head)? {
             if let Some(home) = entry.home.filter(|home| home.name() != head.name()) {
@@ -31,13 +31,13 @@ pub fn recover(root: &Repository, record: &mut Record, reporter: &Reporter) -> R
             entry = Entry { home: Some(head), intent: None, lent: None, ..entry };
         } else if entry.lent.is_none() && (head.branch.is_some() || head.commit != entry.at) {
             entry.intent = None;
-        } else if let Some(saved) = save_edits(&repository, &entry)? {
+        } else if let Some(saved) = save_edits(&repository, &entry, &head.commit)? {
             reporter.warn(format!(
                 "the search was cut short, and {} has changes that may be its own. They \
                      are saved: if you miss an edit, run git restore --source {saved:.12} FILE",
                 repository.top.display()
             ));
-        } else if head.commit != entry.at && entry.intent.is_none() {
+        } else if !entry.is_at(&head.commit) && entry.intent.is_none() {
             reporter.warn(format!(
                 "the search was cut short, and {:.12} was committed in {} since. \
                      If it is yours, git branch NAME {0:.12} keeps it",
@@ -51,9 +51,10 @@ pub fn recover(root: &Repository, record: &mut Record, reporter: &Reporter) -> R
 }
 
 /// Saves all that putting the repository back would drop.
-fn save_edits(repository: &Repository, entry: &Entry) -> Result<Option<String>> {
+fn save_edits(repository: &Repository, entry: &Entry, head: &str) -> Result<Option<String>> {
     let hidden = entry.lent.as_ref().map(|user_files| user_files.newly_hidden(repository));
-    repository.save_edits(&hidden.transpose()?.unwrap_or_default())
+    let base = if entry.is_at(head) { &entry.at } else { head };
+    repository.save_edits(base, &hidden.transpose()?.unwrap_or_default())
 }
 
 /// Refuses a checkout that another search has yet to give back.

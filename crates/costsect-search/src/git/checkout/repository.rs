@@ -1,17 +1,18 @@
 //! One repository within a checkout: the top one, or a submodule at any depth.
 
 use std::collections::BTreeMap;
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
-use std::os::unix::ffi::OsStrExt;
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::files::{self, cannot};
+use super::files::{self, Stamp, cannot};
 use crate::error::{Error, Result};
-use crate::git::command::Git;
+use crate::git::command::{Git, LockedFolder};
 use crate::hint::CheckoutHint;
 use crate::statement::commits::Commits;
 use crate::statement::stored_path;
@@ -24,6 +25,8 @@ const GITLINK: &[u8] = b"160000";
 const OPERATION_REFS: [&str; 3] = ["MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD"];
 const OPERATION_FOLDERS: [&str; 3] = ["rebase-merge", "rebase-apply", "sequencer"];
 
+pub type IndexVersion = (Stamp, [u8; 20]);
+
 #[derive(Clone)]
 pub struct Repository {
     pub git: Git,
@@ -31,7 +34,7 @@ pub struct Repository {
     pub top: PathBuf,
     /// From the top of the whole checkout, so it is empty unless this is a submodule.
     pub path: PathBuf,
-    lock: Option<Arc<File>>,
+    lock: Option<Arc<LockedFolder>>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -60,7 +63,7 @@ impl Repository {
     /// The checkout at `top`, which is the user's own or another worktree of the same repository.
     pub fn of(commits: &Commits, top: &Path) -> Result<Repository> {
         let is_users = commits.top.as_deref() == Some(top);
-        let git_dir = if is_users { Some(commits.git_dir.clone()) } else { git_dir_of(top)? };
+        let git_dir = if is_users { Some(commits.git_dir.clone()) } else { git_dir_of(top) };
         let git_dir = git_dir.filter(|git_dir| git_dir.is_dir()).ok_or_else(|| {
             Error::unfinished(format!("{} is no longer a checkout: put it back", top.display()))
                 .hint(CheckoutHint::OtherClone)
@@ -73,23 +76,28 @@ impl Repository {
         Repository::new(git_dir.into(), git_dir.into(), PathBuf::new(), None)
     }
 
-    pub fn holding(self, lock: Arc<File>) -> Repository {
+    pub fn holding(self, lock: Arc<LockedFolder>) -> Repository {
         Repository::new(self.git_dir, self.top, self.path, Some(lock))
     }
 
     /// The repository at `path` within this one, if that is checked out.
-    pub fn inner(&self, path: &Path) -> Result<Option<Repository>> {
+    pub fn inner(&self, path: &Path) -> Option<Repository> {
         if path == "" {
-            return Ok(Some(self.clone()));
+            return Some(self.clone());
         }
         if files::has_link_on_the_way(&self.top, &path.join(".git")) {
-            return Ok(None);
+            return None;
         }
         let (top, path, lock) = (self.top.join(path), self.path.join(path), self.lock.clone());
-        Ok(git_dir_of(&top)?.map(|git_dir| Repository::new(git_dir, top, path, lock)))
+        git_dir_of(&top).map(|git_dir| Repository::new(git_dir, top, path, lock))
     }
 
-    fn new(git_dir: PathBuf, top: PathBuf, path: PathBuf, lock: Option<Arc<File>>) -> Repository {
+    fn new(
+        git_dir: PathBuf,
+        top: PathBuf,
+        path: PathBuf,
+        lock: Option<Arc<LockedFolder>>,
+    ) -> Repository {
         Repository { git: Git::at(&git_dir, &top).holding(lock.clone()), git_dir, top, path, lock }
     }
 
@@ -98,7 +106,53 @@ impl Repository {
         Git::within(folder).holding(self.lock.clone())
     }
 
+    /// Whether refs such as `HEAD` are plain files, which saves asking git for them.
+    fn has_ref_files(&self) -> bool {
+        !files::common_dir(&self.git_dir).join("reftable").exists()
+    }
+
+    /// The commit of a detached `HEAD`, if its file shows one.
+    fn read_detached_head(&self) -> Option<String> {
+        let text = fs::read_to_string(self.git_dir.join("HEAD")).ok()?;
+        let commit = text.trim_end();
+        (commit.len() >= 40 && commit.bytes().all(|byte| byte.is_ascii_hexdigit()))
+            .then(|| commit.into())
+    }
+
+    /// Unlike [`Repository::head`], this works on a branch with no commit.
+    pub fn is_on_branch(&self) -> Result<bool> {
+        Ok(self.read_detached_head().is_none()
+            && self.git.ask(&["symbolic-ref", "-q", "HEAD"])?.is_some())
+    }
+
+    /// For a worktree of the search's own, in which nobody else writes it.
+    pub fn set_bisect_head(&self, commit: &str) -> Result<()> {
+        if !self.has_ref_files() {
+            return self.git.run(&["update-ref", "--no-deref", "BISECT_HEAD", commit]);
+        }
+        let file = self.git_dir.join("BISECT_HEAD");
+        fs::write(&file, format!("{commit}\n")).map_err(cannot("write", &file))
+    }
+
+    /// Differs once anything has rewritten the index: its last bytes are a checksum.
+    pub fn index_version(&self) -> Option<IndexVersion> {
+        let (path, mut checksum) = (self.git_dir.join("index"), [0; 20]);
+        let index = File::open(&path).ok()?;
+        index.read_exact_at(&mut checksum, index.metadata().ok()?.len().checked_sub(20)?).ok()?;
+        Some((Stamp::of(&path)?, checksum))
+    }
+
+    pub fn python_sources(&self) -> Result<Vec<PathBuf>> {
+        let git = self.git.with_variable("GIT_LITERAL_PATHSPECS", "0");
+        let git =
+            git.with_variable("GIT_GLOB_PATHSPECS", "0").with_variable("GIT_NOGLOB_PATHSPECS", "0");
+        git.read_fields(&["ls-files", "-z", "--", "*.py"])
+    }
+
     pub fn head(&self) -> Result<Head> {
+        if let Some(commit) = self.read_detached_head() {
+            return Ok(Head { commit, branch: None });
+        }
         let output =
             self.git.read_path(&["rev-parse", "HEAD", "--symbolic-full-name", "HEAD", "--"])?;
         let mut lines = output.as_os_str().as_bytes().split(|&byte| byte == b'\n');
@@ -126,15 +180,12 @@ impl Repository {
         !self.git_dir.join("index").exists()
     }
 
-    /// Unlike `git checkout`, this runs no hook, and leaves `HEAD` where it is.
-    pub fn read_tree(&self, options: &[&str], trees: &[&str]) -> Result<()> {
-        self.git.run(&[&["read-tree", "--no-recurse-submodules"], options, trees].concat())
-    }
-
     /// Whether a merge, a rebase or the like is unfinished.
     pub fn is_in_operation(&self) -> Result<bool> {
-        Ok(OPERATION_FOLDERS.iter().any(|folder| self.git_dir.join(folder).exists())
-            || self.git.resolve_all(&OPERATION_REFS)?.iter().any(Option::is_some))
+        let exists = |name: &&str| self.git_dir.join(name).exists();
+        Ok(OPERATION_FOLDERS.iter().chain(&OPERATION_REFS).any(exists)
+            || !self.has_ref_files()
+                && self.git.resolve_all(&OPERATION_REFS)?.iter().any(Option::is_some))
     }
 
     /// Forgets an unfinished operation, and the message that it drafted for the next commit.
@@ -158,6 +209,11 @@ impl Repository {
     /// How the tracked files may differ from `commit`. One that was only touched may be listed.
     pub fn edits(&self, commit: &str) -> Result<Vec<Change>> {
         self.diff(&["diff-index", "-z", "--ignore-submodules=all", commit, "--"])
+    }
+
+    /// How the index differs from `commit`.
+    pub fn staged(&self, commit: &str) -> Result<Vec<Change>> {
+        self.diff(&["diff-index", "--cached", "-z", "--ignore-submodules=all", commit, "--"])
     }
 
     /// Each change is `:OLD_MODE NEW_MODE …`, and then its path.
@@ -185,14 +241,31 @@ impl Repository {
         Ok(entries.iter().filter_map(gitlink).collect())
     }
 
+    /// Removes the files that are neither tracked, ignored nor `kept`, and lists them as git shows
+    /// them. Gives nothing if some could not be removed.
+    pub fn clean<'a>(&self, kept: impl Iterator<Item = &'a Path>) -> Result<Option<Vec<String>>> {
+        let mut command = vec![OsString::from("clean"), "-ffd".into()];
+        for path in kept {
+            let mut pattern = b"--exclude=/".to_vec();
+            for &byte in path.as_os_str().as_bytes() {
+                pattern
+                    .extend(b"\\*?[ ".contains(&byte).then_some(b'\\').into_iter().chain([byte]));
+            }
+            command.push(OsString::from_vec(pattern));
+        }
+        let said = self.git.with_variable("LC_ALL", "C").ask(&command)?;
+        let removed = |line: &str| line.strip_prefix("Removing ").map(String::from);
+        Ok(said.map(|said| said.lines().filter_map(removed).collect()))
+    }
+
     pub fn is_tracked(&self, path: &Path) -> Result<bool> {
         lists(&self.git, &["--cached"], path)
     }
 
-    /// Saves the edits to tracked files as a commit on no branch, if there are any.
+    /// Saves the tracked files as a commit on no branch, unless they are those of `base`.
     ///
     /// Of the files whose edits git was told to overlook, only those in `hidden` are saved.
-    pub fn save_edits(&self, hidden: &[PathBuf]) -> Result<Option<String>> {
+    pub fn save_edits(&self, base: &str, hidden: &[PathBuf]) -> Result<Option<String>> {
         let folder = files::temporary_folder()?;
         let (index, copy) = (self.git_dir.join("index"), folder.path().join("index"));
         // Git compares the index's own time with those of the files.
@@ -203,7 +276,7 @@ impl Repository {
         unhide(&git, hidden)?;
         git.run(&["add", "--update"])?;
         let tree = git.read(&["write-tree"])?;
-        if self.changes("HEAD", &tree)?.iter().all(|change| change.after == Kind::Submodule) {
+        if self.changes(base, &tree)?.iter().all(|change| change.after == Kind::Submodule) {
             return Ok(None);
         }
         git.commit_tree(&tree, "HEAD", "Edits found by costsect").map(Some)
@@ -243,16 +316,10 @@ pub fn unhide(git: &Git, files: &[PathBuf]) -> Result<()> {
 }
 
 /// The git folder of the checkout whose top is exactly `top`.
-pub fn git_dir_of(top: &Path) -> Result<Option<PathBuf>> {
+pub fn git_dir_of(top: &Path) -> Option<PathBuf> {
     let marker = top.join(".git");
-    if !marker.exists() {
-        return Ok(None);
-    }
-    let git = Git::within(Path::new("/"));
-    let command = [Path::new("rev-parse"), Path::new("--resolve-git-dir"), &marker];
-    match git.read_path(&command) {
-        Ok(git_dir) => Ok(Some(git_dir)),
-        // Only git's own no is an answer. A git that was killed has given none.
-        Err(cause) => git.ask(&command)?.map_or(Ok(None), |_| Err(cause)),
-    }
+    let git_dir = if marker.is_dir() { marker } else { files::read_pointer(&marker, "gitdir: ")? };
+    let is_whole =
+        git_dir.join("HEAD").is_file() && files::common_dir(&git_dir).join("objects").is_dir();
+    is_whole.then_some(git_dir)
 }

@@ -43,6 +43,14 @@ impl Scripts {
                         is_script && Path::new(word).is_absolute() || leaves_and_returns(word);
                     is_moved.then(|| worktree.join(relative))
                 }
+                // A link out of the checkout, such as `bazel-bin`, is one that the setup makes anew.
+                Some(None)
+                    if setup.is_some()
+                        && Path::new(word).is_relative()
+                        && !leaves_and_returns(word) =>
+                {
+                    None
+                }
                 Some(None) if word.contains('/') || is_script => Some(directory.join(word)),
                 _ => None,
             };
@@ -73,6 +81,15 @@ impl Scripts {
         self.names.iter().any(|name| name == word)
     }
 
+    /// For when the worktree is at `new`, rather than at `old` as was expected.
+    pub fn move_worktree(&mut self, old: &Path, new: &Path) {
+        for path in self.paths.iter_mut().flatten() {
+            if let Ok(within) = path.strip_prefix(old) {
+                *path = new.join(within);
+            }
+        }
+    }
+
     /// Points the paths among the command's words to the right place from the worktree.
     pub fn redirect(&self, words: &mut [OsString]) {
         for (word, path) in words.iter_mut().zip(&self.paths) {
@@ -94,7 +111,7 @@ impl Scripts {
         let as_in_head = ["diff", "--quiet", "HEAD", "--"].map(Path::new);
         let is_committed = lists(&git, &["--cached"], path)?
             && git.with_literal_paths().ask(&[&as_in_head[..], &[path]].concat())?.is_some();
-        self.files.push(Carried::named(top, path, is_committed)?);
+        self.files.push(Carried::read(top, path, is_committed)?);
         self.names.push(word.into());
         Ok(())
     }

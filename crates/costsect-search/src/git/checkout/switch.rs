@@ -12,12 +12,35 @@ use std::time::Duration;
 use super::record::{Addition, Entry, Intent, Record};
 use super::repository::{Change, Kind, Repository, unhide};
 use super::user_files::{self, UserFiles};
-use super::{attributes, clock, files, lock};
+use super::{attributes, files, freshness, lock};
 use crate::error::{Error, Result};
 use crate::sink::Reporter;
 
 /// Git removes no folder that has a file in it.
 const PLACEHOLDER: &str = ".costsect-keep";
+
+/// Unlike `git checkout`, this runs no hook, and leaves `HEAD` where it is.
+const READ_TREE: [&str; 2] = ["read-tree", "--no-recurse-submodules"];
+/// Drops edits and moves `HEAD` with one pass over the files, in half the time of `read-tree`.
+const FORCE_CHECKOUT: [&str; 7] = [
+    "-c",
+    "core.hooksPath=/dev/null",
+    "checkout",
+    "--quiet",
+    "--force",
+    "--detach",
+    "--no-recurse-submodules",
+];
+
+/// What a switch must know of the search.
+#[derive(Clone)]
+pub struct Surroundings {
+    /// The folders that a shell may be in.
+    pub occupied: Vec<PathBuf>,
+    /// Whether the test keeps Python's bytecode where it cannot be found.
+    pub hides_bytecode: bool,
+    pub reporter: Reporter,
+}
 
 pub struct Switch<'a> {
     repository: &'a Repository,
@@ -30,7 +53,7 @@ pub struct Switch<'a> {
     left_at: Option<String>,
     /// By the file system's clock.
     started: Option<Duration>,
-    edits: Vec<Change>,
+    hides_bytecode: bool,
     changes: Vec<Change>,
 }
 
@@ -40,9 +63,8 @@ impl<'a> Switch<'a> {
         repository: &'a Repository,
         entry: Entry,
         to: &'a str,
-        occupied: &'a [PathBuf],
+        Surroundings { occupied, hides_bytecode, reporter }: &'a Surroundings,
         record: &mut Record,
-        reporter: &Reporter,
     ) -> Result<Switch<'a>> {
         let inside = occupied.iter().filter_map(|folder| folder.strip_prefix(&repository.top).ok());
         let mut switch = Switch {
@@ -52,8 +74,8 @@ impl<'a> Switch<'a> {
             occupied: inside.filter(|folder| *folder != "").collect(),
             is_on_branch: false,
             left_at: None,
-            started: clock::now(&repository.top),
-            edits: Vec::new(),
+            started: freshness::now(&repository.top),
+            hides_bytecode: *hides_bytecode,
             changes: Vec::new(),
         };
         if switch.entry.lent.is_some() {
@@ -83,11 +105,20 @@ impl<'a> Switch<'a> {
             let spared = self.files_with_users_edits()?;
             reconverted.retain(|file| !spared.contains(file));
         }
+        let changed = self.changes.iter().map(|change| &change.path).chain(&reconverted);
+        let changed: Vec<&Path> = changed.map(PathBuf::as_path).collect();
         if let Some(started) = self.started {
-            let changed = self.changes.iter().chain(&self.edits).map(|change| &change.path);
-            let changed = changed.chain(&reconverted).map(PathBuf::as_path);
-            clock::wait_to_change(&repository.top, started, changed);
+            freshness::wait_to_change(&repository.top, started, &changed, self.hides_bytecode);
         }
+        // Dropping a probe's edits may rewrite any file.
+        let mut python_folders = match self.entry.python_folders.take() {
+            Some(folders) => folders,
+            None if is_lent => {
+                freshness::python_folders(repository.python_sources()?.iter().map(PathBuf::as_path))
+            }
+            None => BTreeSet::new(),
+        };
+        python_folders.extend(freshness::python_folders(changed));
 
         let intent = Intent { to: to.into(), reconverted };
         self.save_entry(record, Some(intent.clone()))?;
@@ -95,11 +126,25 @@ impl<'a> Switch<'a> {
             repository.detach_head(&from)?;
         }
         if is_lent {
-            self.write_files(record, "--reset", &[to], &intent.reconverted)?;
+            self.write_files(
+                record,
+                &[&FORCE_CHECKOUT[..], &[to, "--"]].concat(),
+                &intent.reconverted,
+            )?;
         } else {
-            self.write_files(record, "-m", &[&from, to], &intent.reconverted)?;
+            self.write_files(
+                record,
+                &[&READ_TREE[..], &["-m", "-u", &from, to]].concat(),
+                &intent.reconverted,
+            )?;
+            repository.detach_head(to)?;
         }
-        repository.detach_head(to)?;
+        if let Some(started) = self.started {
+            freshness::remove_stale_bytecode(&repository.top, &python_folders, started);
+        }
+        self.entry.python_folders = is_lent.then_some(python_folders);
+        self.entry.index = repository.index_version();
+        self.entry.unpatched = None;
         self.entry.at = to.into();
         self.save_entry(record, None)
     }
@@ -109,16 +154,20 @@ impl<'a> Switch<'a> {
         let patience = if is_users { lock::BRIEF_WAIT } else { Duration::ZERO };
         lock::clear_stale(&repository.git_dir, &lock::GIT_LOCKS, patience);
         repository.quit_operation()?;
-        self.is_on_branch =
-            is_users && repository.git.ask(&["symbolic-ref", "-q", "HEAD"])?.is_some();
+        self.is_on_branch = is_users && repository.is_on_branch()?;
+        let is_untouched =
+            self.entry.index.is_some() && self.entry.index == repository.index_version();
+        if self.entry.intent.is_none() && (is_untouched || repository.is_unfilled()) {
+            return Ok(());
+        }
         if let Some(user_files) = &self.entry.lent {
             unhide(&repository.git, &user_files.newly_hidden(repository)?)?;
         }
         self.undo_intent(record)?;
-        self.edits = repository.edits(&self.entry.at)?;
 
         // If a probe has run `git add`, dropping its edits would delete what it added.
-        let staged = self.edits.iter().filter(|edit| edit.before == Kind::Absent);
+        let staged = repository.staged(&self.entry.at)?;
+        let staged = staged.iter().filter(|edit| edit.before == Kind::Absent);
         let mut staged: Vec<&Path> = staged.map(|edit| edit.path.as_path()).collect();
         if let Some(user_files) = self.entry.lent.as_ref().filter(|_| !staged.is_empty()) {
             let is_users = user_files.matcher();
@@ -146,6 +195,7 @@ impl<'a> Switch<'a> {
         self.is_on_branch = head.branch.is_some();
         let left_at = std::mem::replace(&mut self.entry.at, head.commit);
         self.left_at = Some(left_at).filter(|commit| *commit != self.entry.at);
+        self.entry.unpatched.take_if(|_| self.left_at.is_some());
         Ok(())
     }
 
@@ -173,10 +223,12 @@ impl<'a> Switch<'a> {
         let (there, back): (&[&str], &[&str]) =
             if self.entry.lent.is_some() { (&[&to], &[&at]) } else { (&[&at, &to], &[&to, &at]) };
         // If git refuses the commit, as for a path named `.git`, it wrote none of its files.
-        self.repository
-            .git
-            .ask(&[&["read-tree", "--no-recurse-submodules", "--reset"], there].concat())?;
-        self.write_files(record, "--reset", back, &reconverted)?;
+        self.repository.git.ask(&[&READ_TREE[..], &["--reset"], there].concat())?;
+        self.write_files(
+            record,
+            &[&READ_TREE[..], &["--reset", "-u"], back].concat(),
+            &reconverted,
+        )?;
         if self.entry.home.is_some() && !self.is_on_branch {
             // Left at the other commit, `HEAD` would look as if the user had chosen that.
             self.repository.detach_head(&at)?;
@@ -229,8 +281,8 @@ impl<'a> Switch<'a> {
         let refresh = ["update-index", "-q", "--unmerged", "--ignore-submodules", "--refresh"];
         repository.git.ask(&refresh)?;
         // A dry run, since undoing a switch relies on the files that differ having had no edits.
-        let trees = [self.entry.at.as_str(), self.to];
-        let Err(cause) = repository.read_tree(&["-n", "-m", "-u"], &trees) else {
+        let dry_run = [&READ_TREE[..], &["-n", "-m", "-u", &self.entry.at, self.to]].concat();
+        let Err(cause) = repository.git.run(&dry_run) else {
             return Ok(());
         };
         match self.files_with_users_edits()?.iter().find(|file| changes(file)) {
@@ -250,8 +302,7 @@ impl<'a> Switch<'a> {
     fn write_files(
         &self,
         record: &mut Record,
-        how: &str,
-        trees: &[&str],
+        command: &[&str],
         reconverted: &[PathBuf],
     ) -> Result<()> {
         let Repository { git, top, path, .. } = self.repository;
@@ -263,7 +314,8 @@ impl<'a> Switch<'a> {
             record.save()?;
             let _ = fs::File::create_new(top.join(placeholder));
         }
-        let written = self.repository.read_tree(&[how, "-u"], trees);
+        // With the usual entry in the reflog, `git checkout -` would go to a probed commit.
+        let written = git.with_variable("GIT_REFLOG_ACTION", "costsect").run(command);
         placeholders.iter().try_for_each(|placeholder| files::remove(&top.join(placeholder)))?;
         record.additions.truncate(earlier);
         written?;

@@ -81,7 +81,7 @@ pub fn list(
             continue;
         };
         let key = |setting| format!("submodule.{name}.{setting}");
-        let inner = original.map_or(Ok(None), |original| original.inner(name, &path))?;
+        let inner = original.and_then(|original| original.inner(name, &path));
         let is_checked_out = inner.as_ref().is_some_and(|inner| inner.top.is_some());
         let is_active = match chosen.get(&key("active")) {
             Some(flag) => !["false", "no", "off", "0"].contains(&&*flag.to_lowercase()),
@@ -116,7 +116,7 @@ pub fn survey(repository: &Repository) -> Result<(Vec<Repository>, Vec<PathBuf>)
         return Ok((present, empty));
     }
     for path in repository.gitlinks("HEAD")?.into_keys() {
-        let Some(inner) = repository.inner(&path)? else {
+        let Some(inner) = repository.inner(&path) else {
             empty.push(repository.path.join(path));
             continue;
         };
@@ -133,19 +133,19 @@ impl Original {
         Git::at(&self.git_dir, &self.git_dir)
     }
 
-    fn inner(&self, name: &str, path: &Path) -> Result<Option<Original>> {
+    fn inner(&self, name: &str, path: &Path) -> Option<Original> {
         let top = self.top.as_ref().map(|top| top.join(path));
-        let in_use = top.as_deref().map_or(Ok(None), repository::git_dir_of)?;
+        let in_use = top.as_deref().and_then(repository::git_dir_of);
         // A clone that we made in the user's checkout is not the user's.
         let in_use =
             in_use.filter(|git_dir| !git_dir.parent().is_some_and(|it| it.ends_with(CLONES)));
         if let Some(git_dir) = in_use {
-            return Ok(Some(Original { git_dir, top }));
+            return Some(Original { git_dir, top });
         }
         // The name comes from the commit, and must not lead out of the user's own copies.
         let is_plain = Path::new(name).components().all(|it| matches!(it, Component::Normal(_)));
         let git_dir = self.git_dir.join("modules").join(name);
-        Ok((is_plain && git_dir.join("HEAD").is_file()).then_some(Original { git_dir, top: None }))
+        (is_plain && git_dir.join("HEAD").is_file()).then_some(Original { git_dir, top: None })
     }
 }
 
