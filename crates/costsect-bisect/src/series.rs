@@ -49,7 +49,12 @@ impl Series {
         Series(Form::Function(Arc::new(move |candidate| value(candidate).map_err(E::into))))
     }
 
-    pub(crate) fn at(&self, candidate: Candidate) -> Result<u128> {
+    /// The value for `candidate`.
+    ///
+    /// # Errors
+    ///
+    /// If it comes from a function, and that fails.
+    pub fn at(&self, candidate: Candidate) -> Result<u128> {
         let x = candidate.get();
         match &self.0 {
             Form::Line { base, slope } => {

@@ -25,10 +25,20 @@ pub fn directory() -> Result<PathBuf> {
 
 /// The journal of the search that was started in `directory` or above it, within one checkout.
 pub fn find(directory: &Path) -> Option<PathBuf> {
+    let of_mode = |mode| homes(directory).find_map(|folder| at(folder, mode));
+    of_mode(Mode::Steps).or_else(|| of_mode(Mode::Run))
+}
+
+/// `directory` and the folders above it, within one checkout.
+pub fn homes(directory: &Path) -> impl Iterator<Item = &Path> {
     let is_top = |folder: &Path| folder.join(".git").exists();
     let depth = directory.ancestors().position(is_top).map_or(usize::MAX, |top| top + 1);
-    let of_mode = |mode| directory.ancestors().take(depth).find_map(|folder| at(folder, mode));
-    of_mode(Mode::Steps).or_else(|| of_mode(Mode::Run))
+    directory.ancestors().take(depth)
+}
+
+/// Where a search that was started in this folder is kept until it has both its ends.
+pub fn pending_file(folder: &Path) -> Result<PathBuf> {
+    Ok(link(folder, Mode::Steps)?.with_extension("pending"))
 }
 
 /// The journal of the search that was started in exactly this folder.

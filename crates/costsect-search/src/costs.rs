@@ -11,8 +11,8 @@ use costsect_input::{
 
 use super::catalog::{Catalog, Naming};
 use crate::error::{Error, Result};
-use crate::git::Commits;
 use crate::git::history::Listing;
+use crate::git::{Commits, weights};
 use crate::statement::Statement;
 
 /// Real costs are counted in units so small that the highest has about this many digits.
@@ -81,6 +81,11 @@ pub fn price(
     Ok((spec, is_given.then_some(unit)))
 }
 
+/// Whether the user has given weights, even equal ones.
+pub(crate) fn has_weights(formulas: &Formulas, rows: &Amounts) -> bool {
+    formulas.weight.is_some() || !rows[input::Quantity::Weight].is_empty()
+}
+
 struct Pricing<'a> {
     formulas: Formulas,
     setup: Option<&'a Formula>,
@@ -122,8 +127,23 @@ impl Pricing<'_> {
                 rows[positions[commit.get() as usize] as usize] = Some(row);
             }
         }
+        // A table need not price the commits outside the search's paths, or on a branch that a
+        // search back in time enters. With no formula either, they cost what a neighbour does.
+        let Formulas { cost, pass_cost, fail_cost, .. } = &self.formulas;
+        if cost.is_none() && (pass_cost.is_none() || fail_cost.is_none()) {
+            let mut neighbour = rows.iter().copied().flatten().next();
+            for row in &mut rows {
+                neighbour = row.or(neighbour);
+                *row = neighbour;
+            }
+        }
         let (needed, wanted) = (1..=listing.range_len(), 0..=rows.len() as u64 - 1);
-        self.count(needed, wanted, &|x| rows[x as usize], Some(&positions))
+        let costs = self.count(needed, wanted, &|x| rows[x as usize], Some(&positions))?;
+        let given = has_weights(&self.formulas, self.rows).then(|| {
+            let weight = |node| costs.weights.as_ref().map_or(Ok(1), |weights| weights.at(node));
+            listing.nodes().map(weight).collect::<std::result::Result<Vec<u128>, _>>()
+        });
+        Ok(Costs { weights: weights::combine(listing, commits, given.transpose()?), ..costs })
     }
 
     /// `needed` are the candidates, and `wanted` takes in the ends, which are probed only to check

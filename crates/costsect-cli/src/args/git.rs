@@ -1,32 +1,12 @@
-//! The flags that say which commits to search, and where to check them out.
+//! The flags that say where commits are checked out.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use costsect_search::git::checkout::{Use, choice, patch, worktree_name};
 use costsect_search::git::range::Range;
-use costsect_search::git::{Checkout, Commits, takeover};
+use costsect_search::git::{Checkout, Commits};
 
 use crate::error::Result;
-
-#[derive(Debug, clap::Args)]
-#[command(next_help_heading = "Commits")]
-pub struct RangeArgs {
-    /// A commit that passes; may be repeated [default: those of a git bisect under way]
-    #[arg(long, value_name = "REV")]
-    pub good: Vec<String>,
-
-    /// A commit that fails [default: HEAD]
-    #[arg(long, value_name = "REV", requires = "good")]
-    pub bad: Option<String>,
-
-    /// Stop at a merge, rather than search the branch that it brought in
-    #[arg(long)]
-    first_parent: bool,
-
-    /// Suspect only the commits that touch this; may be repeated
-    #[arg(long, value_name = "PATH")]
-    path: Vec<String>,
-}
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Commits")]
@@ -62,28 +42,6 @@ pub struct ContentArgs {
     /// Apply this diff or commit to each commit that lacks it, and skip on a conflict; may be repeated
     #[arg(long, value_name = "FILE|COMMIT")]
     patch: Vec<PathBuf>,
-}
-
-impl RangeArgs {
-    /// The range that the flags name, or else that of the `git bisect` under way in `directory`.
-    pub fn range(&self, directory: &Path) -> Result<Range> {
-        let range = if self.good.is_empty() {
-            takeover::read(directory)?
-        } else {
-            let bad = self.bad.clone().unwrap_or_else(|| "HEAD".into());
-            Range { good: self.good.clone(), bad, ..Range::default() }
-        };
-        self.restrict(range, directory)
-    }
-
-    /// Applies `--first-parent` and `--path`.
-    pub fn restrict(&self, mut range: Range, directory: &Path) -> Result<Range> {
-        range.first_parent |= self.first_parent;
-        if !self.path.is_empty() {
-            range.set_paths(&self.path, directory)?;
-        }
-        Ok(range)
-    }
 }
 
 impl CheckoutArgs {

@@ -1,5 +1,6 @@
 //! The flags that several commands share.
 
+pub mod commits;
 pub mod formulas;
 pub mod git;
 pub mod plan;

@@ -216,7 +216,10 @@ impl CommitCosts<'_> {
             tables.push(("--costs", with_warnings(read)?));
         }
         if let Some(command) = self.command {
-            let (flag, rows) = ("--costs-from", costs::ask(command, history)?);
+            let (flag, rows) = (
+                "--costs-from",
+                costs::ask(command, history).map_err(|error| error.context("--costs-from"))?,
+            );
             let options = self.table.options();
             let parse = |warnings: &mut _| {
                 Ok(options.parse(flag, rows, Role::Commits, formulas, warnings)?)
@@ -226,7 +229,7 @@ impl CommitCosts<'_> {
         if tables.is_empty() {
             return self.table.forbid();
         }
-        let unlisted = costs::fill(commits, history, &tables)?;
+        let unlisted = costs::fill(commits, history, &tables, crate::terminal::reporter())?;
         let has_default =
             formulas.cost.is_some() || formulas.pass_cost.is_some() && formulas.fail_cost.is_some();
         if commits.amounts.has_prices() && !has_default && unlisted > 0 {

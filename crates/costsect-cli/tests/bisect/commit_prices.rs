@@ -44,9 +44,11 @@ fn a_cold_cache_is_fine_and_a_broken_one_is_not() {
         ))
     };
     assert_eq!(search("true").assert_found(&*hashes[4]).json()["spent"]["cost"], 3 * 3600);
-    search("echo no cache >&2; exit 4")
-        .assert_status(1)
-        .assert_says(&["no cache", "--costs-from failed"]);
+    search("echo no cache >&2; exit 4").assert_status(1).assert_says(&[
+        "no cache",
+        "--costs-from",
+        "failed",
+    ]);
     search("echo HEAD,1m; echo HEAD~1,soon").assert_refused(&["--costs-from", "soon"]);
 }
 

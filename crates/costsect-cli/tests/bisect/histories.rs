@@ -127,46 +127,131 @@ fn of_several_good_commits_the_one_that_matters_is_checked() {
 #[test]
 fn a_good_commit_may_be_newer_than_the_bad_one() {
     let (sandbox, hashes) = Sandbox::with_history(6);
-    for fix in 1..=6 {
-        let run = sandbox
-            .costsect(&format!("git --good HEAD --bad HEAD~6 -- sh -c '[ $(cat n) -ge {fix} ]'"));
-        assert!(run.text().starts_with(&hashes[fix - 1]), "{}", run.stdout);
-        assert!(
-            run.text().contains(&format!("The fix came with {}", hashes[fix])),
-            "{}",
-            run.stdout
-        );
+    let search = |flags: &str| sandbox.costsect(&format!("git --good HEAD --bad HEAD~6 {flags}"));
+    for fix in [1, 4, 6] {
+        let run = search(&format!("--json -- sh -c '[ $(cat n) -ge {fix} ]'"));
+        assert_eq!(run.assert_found(&*hashes[fix - 1]).json()["fix"], hashes[fix]);
     }
+    assert!(search("-- sh -c '[ $(cat n) -ge 3 ]'").text().starts_with(&hashes[3]));
     // Ends that were swapped by mistake are found out.
-    sandbox.costsect("git --good HEAD --bad HEAD~6 -- sh -c '[ $(cat n) -lt 3 ]'").assert_status(1);
+    search("-- sh -c '[ $(cat n) -lt 3 ]'").assert_status(1);
+}
+
+impl Graph {
+    /// The fix that is named, if `fault` brought the fault in and `fix` took it out.
+    fn search_for_fix(&self, fault: usize, fix: usize, flags: &str) -> usize {
+        let [broken, fixed] = [fault, fix].map(|commit| failures(&self.history, commit));
+        let statuses = broken.iter().zip(fixed).map(|(&broken, fixed)| u8::from(broken && !fixed));
+        let statuses = String::from_iter(statuses.map(|status| format!("{status}\n")));
+        self.sandbox.write("../statuses", statuses);
+        let search = format!("git --good main --bad {} {flags} --json", self.hashes[fault]);
+        let result = self.sandbox.costsect(&format!("{search} -- ../test")).json();
+        self.hashes.iter().position(|hash| result["fix"] == *hash).expect("a fix")
+    }
 }
 
 #[test]
-fn a_search_back_in_time_leaves_out_commits_that_never_had_the_fault() {
-    // Commit 1 is merged by 8, so 2 to 7 pass with no fix.
-    let mut history = repository::straight(11);
-    (history[2], history[8]) = (vec![0], vec![7, 1]);
-    let sandbox = Sandbox::new();
-    let hashes = repository::build(&sandbox, &history);
-    let test = "sh -c 'case $(cat n) in 1|8|9) exit 1;; esac'";
-    let run = sandbox.costsect(&format!("git --good HEAD --bad {} --json -- {test}", hashes[1]));
-    run.assert_found(&*hashes[9]);
+fn every_fix_among_merges_is_found() {
+    let graph = branchy();
+    for fix in 1..12 {
+        assert_eq!(graph.search_for_fix(0, fix, "--confirm 0"), fix);
+    }
+    for flags in ["", "--jobs 3", "--path n --cost x%3+1", "--failure-rates 0,1"] {
+        assert_eq!(graph.search_for_fix(0, 5, flags), 5, "{flags}");
+    }
+    assert_eq!(graph.search_for_fix(0, 5, "--first-parent"), 7);
 }
 
 #[test]
-fn paths_limit_the_suspects() {
-    let sandbox = Sandbox::new();
-    sandbox.sh("git init -q; mkdir src; for n in $(seq 0 10); do echo $n > n; echo $((n / 3)) > src/third; git add .; git commit -qm $n; done");
-    let touching = sandbox.sh("git rev-list HEAD -- src");
-    let run = sandbox.shell(
-        "cd src; costsect git --good HEAD~10 --path third --json -- sh -c '[ $(cat third) -lt 2 ]'",
-    );
-    run.assert_found(sandbox.sh("git rev-parse HEAD~4"));
-    assert!(run.probed().iter().all(|hash| touching.contains(hash.as_str().unwrap())));
+fn a_branch_that_never_had_the_fault_is_not_taken_for_its_fix() {
+    // Commits 9 and 10 pass with no fix. With the fault in 3, so do 0 to 2.
+    let graph = branchy();
+    for (fault, fix) in [(1, 11), (1, 8), (3, 7), (3, 5), (3, 11)] {
+        assert_eq!(graph.search_for_fix(fault, fix, ""), fix);
+    }
+}
 
-    let run = sandbox.costsect("git --good HEAD~10 --path src -- sh -c '[ $(cat n) -lt 10 ]'");
-    run.assert_status(1).assert_says(&["may lie elsewhere"]);
+#[test]
+fn taking_back_the_verdict_that_led_into_a_branch_leads_out_of_it() {
+    // 0 - 1 - 2 - 3 - 6, and 1 - 4 - 5 - 6.
+    let graph = Graph::new(vec![vec![], vec![0], vec![1], vec![2], vec![1], vec![4], vec![3, 5]]);
+    let step = |verb: &str, commit: usize| {
+        graph.sandbox.costsect(&format!("{verb} {} --json", graph.hashes[commit])).json()
+    };
+    step("start --good main --bad", 0);
+    step("good", 6);
+    assert_eq!(step("bad", 3)["status"], "open");
+    graph.sandbox.sh("costsect undo");
+    for commit in [3, 2] {
+        step("good", commit);
+    }
+    assert_eq!(step("bad", 1)["fix"], graph.hashes[2]);
+}
+
+/// Commits 0 to 25, with their numbers in `n`. Every fourth touches `src`.
+fn every_fourth_touches_src() -> (Sandbox, Vec<String>) {
+    let sandbox = Sandbox::new();
+    let hashes = sandbox.sh("git init -q; mkdir src; for n in $(seq 0 25); do
+        echo $n > n; echo $((n / 4)) > src/code; git add .; git commit -qm $n; done
+        git rev-list --reverse HEAD");
+    (sandbox, hashes.lines().map(String::from).collect())
+}
+
+#[test]
+fn a_path_is_searched_first_and_a_fault_outside_it_is_still_found() {
+    let (sandbox, hashes) = every_fourth_touches_src();
+    for culprit in [1, 4, 13, 15, 16, 24, 25] {
+        let run = sandbox.shell(&format!(
+            "cd src; costsect git --good HEAD~25 --path code --confirm 0 --json \
+             -- sh -c '[ $(cat ../n) -lt {culprit} ]'"
+        ));
+        let probed = run.assert_found(&*hashes[culprit]).probed();
+        assert!(probed.contains(&json!(hashes[culprit - 1])), "the parent of {culprit}");
+        assert!(culprit % 4 > 0 || probed.len() <= 5, "{}", run.stderr);
+    }
     sandbox.costsect("git --good HEAD~10 --path docs -- true").assert_refused(&["touches docs"]);
+    sandbox
+        .costsect("git --good HEAD~10 --path ../x -- true")
+        .assert_refused(&["--path", "outside"]);
+}
+
+#[test]
+fn a_table_need_price_only_the_commits_on_the_path() {
+    let (sandbox, hashes) = every_fourth_touches_src();
+    let rows = hashes.iter().step_by(4).map(|hash| format!("{hash},1m\n"));
+    sandbox.write("../costs.csv", String::from_iter(rows));
+    let search = "git --good HEAD~25 --path src --costs ../costs.csv --json";
+    sandbox
+        .costsect(&format!("{search} -- sh -c '[ $(cat n) -lt 13 ]'"))
+        .assert_found(&*hashes[13]);
+}
+
+#[test]
+fn a_stretch_that_an_old_journal_skips_on_a_path_stays_skipped() {
+    // Git lists these branches in one order with the path, and in another without.
+    let sandbox = Sandbox::new();
+    sandbox.sh("git init -q -b main; c() { echo $2 > $1; git add .; git commit -qm $2; git tag $2; }
+        c n base; git branch a; git branch b; c n m1
+        git checkout -q a; c src-a a1; c src-a a2; git checkout -q b; c src-b b1; c src-b b2
+        git merge -q --no-edit a; git checkout -q a; c x a3; git merge -q --no-edit main
+        git checkout -q main; git merge -q --no-ff --no-edit a; git merge -q --no-edit b; c src-c tip");
+    let listed = sandbox.sh("git rev-list --parents --topo-order --reverse base..tip -- 'src*'");
+    let old_order: Vec<&str> = listed.lines().filter_map(|row| row.split(' ').next()).collect();
+    let header = json!({
+        "format": "costsect-journal", "version": 2, "id": "old", "objective": "expected",
+        "directory": sandbox.path(""), "prices": { "cumulative": false },
+        "candidates": {
+            "kind": "git", "git_dir": sandbox.path(".git"), "top": sandbox.path(""),
+            "good": [sandbox.sh("git rev-parse base")], "bad": sandbox.sh("git rev-parse tip"),
+            "skipped": [], "first_parent": false, "paths": ["src*"],
+            "checkout": { "kind": "none" }, "labels": [], "amounts": {},
+        },
+    });
+    let skip = json!({ "event": "skip", "ranges": [[old_order[1], old_order[2]]] });
+    sandbox.write("../j", format!("{header}\n{skip}\n"));
+    let log = sandbox.sh("costsect log --journal ../j --export-log ../log >&2; grep skip ../log");
+    let skipped = Vec::from_iter(old_order.iter().copied().filter(|hash| log.contains(hash)));
+    assert_eq!(skipped, old_order[1..=2]);
 }
 
 #[test]
@@ -193,7 +278,7 @@ fn ends_that_make_no_range_are_refused() {
     let (sandbox, _) = Sandbox::with_history(3);
     for (flags, cause) in [
         ("--good v1", "`v1` names no commit"),
-        ("--good HEAD~1 --bad HEAD:n", "--bad"),
+        ("--good HEAD~1 --bad HEAD:n", "the bad end"),
         ("--good=--all", "names no commit"),
         ("--good HEAD", "the same"),
         ("--bad HEAD", "--good"),

@@ -22,3 +22,4 @@ mod steps;
 mod steps_in_git;
 #[path = "../support/mod.rs"]
 mod support;
+mod weights;

@@ -30,6 +30,40 @@ fn commits_are_checked_out_in_place_until_the_reset() {
 }
 
 #[test]
+fn the_ends_may_be_given_as_in_git() {
+    for start in [
+        "start main~2 main~19 main~20",
+        "start main~2; costsect good main~19",
+        "start --first-parent; costsect good main~19; costsect bad main~2",
+        "start; costsect bad; git checkout -q main~2; costsect bad; git checkout -q main~19; costsect good",
+    ] {
+        let (sandbox, hashes) = Sandbox::with_history(20);
+        sandbox.sh(&format!("costsect {start}"));
+        assert_eq!(sandbox.costsect("status --json").json()["remaining"], 17, "{start}");
+        assert_eq!(finish(&sandbox, ".", 7)["first_bad"], hashes[7]);
+    }
+}
+
+#[test]
+fn a_search_without_ends_keeps_its_flags_and_says_what_it_needs() {
+    let (sandbox, hashes) = Sandbox::with_history(20);
+    sandbox.write("deep/costs.csv", format!("{},1m\n", hashes[3]));
+    sandbox.sh("cd deep; costsect start --cost 1h --costs-from 'cat costs.csv' --journal ../../j");
+    assert_eq!(sandbox.costsect("bad --json").json()["status"], "waiting");
+    sandbox.costsect("status").assert_refused(&["waiting for a good commit"]);
+    sandbox.costsect("skip").assert_refused(&["waiting for a good commit"]);
+    sandbox.costsect("good nonsense").assert_refused(&["`nonsense` names no commit"]);
+    sandbox.costsect("good").assert_refused(&["the same commit"]);
+    assert_eq!(sandbox.costsect("good main~20 --json").json()["next"][0], hashes[3]);
+    assert!(sandbox.path("../j").exists());
+
+    sandbox.sh("costsect start; costsect reset");
+    assert_eq!(sandbox.sh("git symbolic-ref HEAD"), "refs/heads/main");
+    sandbox.costsect("bad").assert_refused(&["no search was started"]);
+    sandbox.costsect("start main main~9 -- deep").assert_refused(&["--path"]);
+}
+
+#[test]
 fn a_bare_verdict_is_on_the_commit_that_is_checked_out() {
     let (sandbox, hashes) = Sandbox::with_history(20);
     sandbox.sh("costsect start --good HEAD~20; git checkout -q main~17");

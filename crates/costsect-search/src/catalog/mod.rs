@@ -40,7 +40,7 @@ pub enum Naming {
 }
 
 impl Catalog {
-    pub fn of(statement: &Statement, _reporter: &Reporter) -> Result<Catalog> {
+    pub fn of(statement: &Statement, reporter: &Reporter) -> Result<Catalog> {
         match &statement.candidates {
             statement::Candidates::Range { good, bad } => {
                 Ok(Catalog::new(range(*good, *bad)?, Naming::Numbers))
@@ -56,7 +56,7 @@ impl Catalog {
                 }
                 Ok(catalog)
             }
-            statement::Candidates::Git(commits) => Ok(History::new(commits)?.into()),
+            statement::Candidates::Git(commits) => Ok(History::new(commits, reporter)?.into()),
             statement::Candidates::Graph(graph) => Catalog::of_graph(graph),
         }
     }

@@ -6,5 +6,6 @@ pub mod history;
 pub mod range;
 pub mod ship;
 pub mod takeover;
+pub mod weights;
 
 pub use crate::statement::commits::{Checkout, Commits};

@@ -6,42 +6,40 @@ use costsect_input::{Amounts, printable};
 
 use super::command::Git;
 use crate::error::{Error, Result};
+use crate::hint::HistoryHint;
 use crate::statement::commits::{Checkout, Commits, Contents};
 
-/// Each commit may have any name that git knows.
+/// Which commits to search. Each may have any name that git knows.
 #[derive(Debug, Default)]
 pub struct Range {
+    /// Commits that pass.
     pub good: Vec<String>,
+    /// A commit that fails.
     pub bad: String,
+    /// Commits that cannot be tested.
     pub skipped: Vec<String>,
+    /// Whether to stop at a merge, rather than search the branch that it brought in.
     pub first_parent: bool,
-    /// Pathspecs, from the top.
+    /// [Pathspecs](pathspecs). Commits that touch none of them are searched last.
     pub paths: Vec<String>,
     /// Whether this is from a `git bisect start --no-checkout`.
     pub no_checkout: bool,
 }
 
 impl Range {
-    /// Takes pathspecs as they are typed in `directory`.
-    pub fn set_paths(&mut self, paths: &[String], directory: &Path) -> Result<()> {
-        let git = Git::as_the_user(directory);
-        let prefix = git.read_path(&["rev-parse", "--show-prefix"]).map_err(Error::input)?;
-        let prefix = prefix.to_str().ok_or_else(|| {
-            Error::input("--path: this folder's name is not UTF-8, so search from the top")
-        })?;
-        self.paths = paths.iter().map(|path| from_top(path, prefix)).collect();
-        Ok(())
-    }
-
     /// The commits in the repository at `directory`, with no costs and no checkout yet.
+    ///
+    /// # Errors
+    ///
+    /// If there is no repository, or a name stands for no commit in it.
     pub fn resolve(&self, directory: &Path) -> Result<Commits> {
         let git = Git::as_the_user(directory);
         git.check_version()?;
         let (git_dir, top) = locate(&git)?;
-        let resolve_all = |flag, names: &[String]| -> Result<Vec<String>> {
+        let resolve_all = |role, names: &[String]| -> Result<Vec<String>> {
             let mut hashes = Vec::new();
             for name in names {
-                let hash = git.resolve(name)?.ok_or_else(|| unknown(&git, flag, name))?;
+                let hash = git.resolve(name)?.ok_or_else(|| unknown(&git, role, name))?;
                 if !hashes.contains(&hash) {
                     hashes.push(hash);
                 }
@@ -51,11 +49,14 @@ impl Range {
         Ok(Commits {
             git_dir,
             top,
-            good: resolve_all("--good", &self.good)?,
-            bad: resolve_all("--bad", std::slice::from_ref(&self.bad))?.remove(0),
-            skipped: resolve_all("git bisect skip", &self.skipped)?,
+            good: resolve_all("the good end", &self.good)?,
+            bad: resolve_all("the bad end", std::slice::from_ref(&self.bad))?.remove(0),
+            skipped: resolve_all("the skipped commit", &self.skipped)?,
             first_parent: self.first_parent,
             paths: self.paths.clone(),
+            suspects: Vec::new(),
+            clues: Vec::new(),
+            detours: Vec::new(),
             checkout: Checkout::None,
             contents: Contents::default(),
             labels: Vec::new(),
@@ -64,9 +65,32 @@ impl Range {
     }
 }
 
+/// Pathspecs as they are `typed` in `directory`, rewritten to start from the top of its checkout.
+///
+/// # Errors
+///
+/// If there is no repository, or git refuses one of them.
+pub fn pathspecs(typed: &[String], directory: &Path) -> Result<Vec<String>> {
+    if typed.is_empty() {
+        return Ok(Vec::new());
+    }
+    let git = Git::as_the_user(directory);
+    let prefix = git.read_path(&["rev-parse", "--show-prefix"]).map_err(Error::input)?;
+    let prefix = prefix.to_str().ok_or_else(|| {
+        Error::input("this folder's name is not UTF-8").hint(HistoryHint::StartAtTop)
+    })?;
+    let check = ["rev-list", "--max-count=0", "--branches", "--"].map(String::from);
+    git.run(&[&check, typed].concat()).map_err(Error::input)?;
+    Ok(typed.iter().map(|path| from_top(path, prefix)).collect())
+}
+
 /// The same search in the clone at `repository`, and the folder there that matches `directory`.
 ///
 /// A borrowed checkout becomes that clone's, and a worktree of the search's own is made anew.
+///
+/// # Errors
+///
+/// If that is no repository, or lacks an end.
 pub fn relocate(
     commits: &Commits,
     directory: &Path,
@@ -74,13 +98,13 @@ pub fn relocate(
     new_worktree: impl FnOnce() -> Result<PathBuf>,
 ) -> Result<(Commits, PathBuf)> {
     let git = Git::within(repository);
-    let (git_dir, top) = locate(&git).map_err(|cause| Error::input(format!("--repo: {cause}")))?;
+    let (git_dir, top) = locate(&git).map_err(|error| error.context(repository.display()))?;
     if (&git_dir, &top) == (&commits.git_dir, &commits.top) {
         return Ok((commits.clone(), directory.into()));
     }
     let ends: Vec<&str> = commits.good.iter().chain([&commits.bad]).map(String::as_str).collect();
     if let Some(missing) = git.resolve_all(&ends)?.iter().position(Option::is_none) {
-        return Err(unknown(&git, "--repo", ends[missing]));
+        return Err(unknown(&git, "the end", ends[missing]));
     }
     let checkout = match (&commits.checkout, &top) {
         (Checkout::None, _) => Checkout::None,
@@ -104,6 +128,10 @@ fn unused(mut path: PathBuf, repository: &Git) -> PathBuf {
 }
 
 /// The git folder, and the top of the checkout if there is one.
+///
+/// # Errors
+///
+/// If `git` is in no repository.
 pub fn locate(git: &Git) -> Result<(PathBuf, Option<PathBuf>)> {
     let git_dir = git.read_path(&["rev-parse", "--absolute-git-dir"]).map_err(Error::input)?;
     Ok((git_dir, git.read_path(&["rev-parse", "--show-toplevel"]).ok()))
@@ -131,16 +159,11 @@ fn from_top(pathspec: &str, prefix: &str) -> String {
     format!("{magic}{guard}{prefix}{pattern}")
 }
 
-fn unknown(git: &Git, flag: &str, name: &str) -> Error {
-    let is_shallow =
-        git.read(&["rev-parse", "--is-shallow-repository"]).is_ok_and(|answer| answer == "true");
-    let advice = if is_shallow {
-        ", which is a shallow clone: git fetch --unshallow may bring it in"
+fn unknown(git: &Git, role: &str, name: &str) -> Error {
+    let text = format!("{role} `{}` names no commit in this repository", printable(name));
+    if git.read(&["rev-parse", "--is-shallow-repository"]).is_ok_and(|answer| answer == "true") {
+        Error::input(text + ", which is a shallow clone").hint(HistoryHint::Unshallow)
     } else {
-        ""
-    };
-    Error::input(format!(
-        "{flag}: `{}` names no commit in this repository{advice}",
-        printable(name)
-    ))
+        Error::input(text)
+    }
 }

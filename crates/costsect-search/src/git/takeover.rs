@@ -6,9 +6,15 @@ use std::path::Path;
 use super::command::Git;
 use super::range::Range;
 use crate::error::{Error, Result};
-use crate::terminal;
+use crate::hint::HistoryHint;
+use crate::sink::Reporter;
 
-pub fn read(directory: &Path) -> Result<Range> {
+/// The range that the `git bisect` in the checkout at `directory` has left to search.
+///
+/// # Errors
+///
+/// If there is no repository, or no bisection with both a good and a bad commit.
+pub fn read(directory: &Path, reporter: &Reporter) -> Result<Range> {
     let git = Git::as_the_user(directory);
     git.read(&["rev-parse", "--git-dir"]).map_err(Error::input)?;
     let file = |name| Ok::<_, Error>(fs::read_to_string(git.path_of(name)?).ok());
@@ -24,14 +30,12 @@ pub fn read(directory: &Path) -> Result<Range> {
     };
     let good = marked(good_term);
     if good.is_empty() || !refs.lines().any(|name| name == bad_term) {
-        return Err(Error::input(
-            "give --good and --bad, or first mark a good and a bad commit with git bisect",
-        ));
+        return Err(Error::input("the search has no ends").hint(HistoryHint::NameEnds));
     }
 
     let mut paths = shlex::split(&file("BISECT_NAMES")?.unwrap_or_default()).unwrap_or_default();
     paths.retain(|path| path != "--");
-    terminal::note("taking over the git bisect that is under way");
+    reporter.note("taking over the git bisect that is under way");
     Ok(Range {
         good,
         bad: format!("refs/bisect/{bad_term}"),

@@ -169,12 +169,11 @@ impl Judge<'_> {
     /// As one that has not been checked.
     fn answer(&self, first_bad: Candidate, report: &Report, outcome: &Outcome) -> Answer {
         let last_good = self.catalog.predecessor(first_bad);
-        let is_reversed = self.catalog.history().is_some_and(|history| history.is_reversed());
         let log = last_failure(first_bad, outcome).and_then(|run| self.log(run));
         Answer {
             first_bad,
             last_good,
-            fix: last_good.filter(|_| is_reversed),
+            fix: self.catalog.history().and_then(|history| history.fix(first_bad)),
             is_checked: false,
             support: report.support(),
             failure: log.and_then(|log| failure::last_lines(&log)),

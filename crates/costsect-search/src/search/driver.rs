@@ -12,6 +12,7 @@ use costsect_bisect::{
 use super::measurements::Measurements;
 use super::{Search, draft_undo};
 use crate::error::{Error, ErrorKind, Result};
+use crate::git::weights::Pace;
 use crate::hint::Message;
 use crate::journal::{Abort, RunDetails, Stop};
 use crate::outcome::Outcome;
@@ -183,6 +184,11 @@ impl Driver<'_> {
         self.tell_running()?;
         loop {
             interrupt::check()?;
+            let pace = match self.search.statement.is_measured() {
+                true => Pace::Foreground,
+                false => Pace::Background(self.search.clock()),
+            };
+            self.search.refine_at(pace)?;
             let workers = self.runner.workers().into_iter();
             let idle =
                 Vec::from_iter(workers.filter(|it| it.probing.is_none()).map(|it| it.worker));

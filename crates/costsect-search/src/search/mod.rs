@@ -6,6 +6,7 @@
 mod driver;
 mod measurements;
 mod program;
+mod refine;
 mod verdicts;
 
 use std::path::Path;
@@ -19,6 +20,7 @@ pub use self::driver::Watcher;
 pub use self::verdicts::{draft_undo, draft_withdrawal};
 use crate::catalog::Catalog;
 use crate::error::{Error, Result};
+use crate::git::weights::Weigher;
 use crate::hint::SearchHint;
 use crate::journal::{Access, JournalFile, RunDetails};
 use crate::outcome::{Judge, Outcome, Summary};
@@ -42,6 +44,7 @@ pub struct Search {
     pub reporter: Reporter,
     /// When this process took the search up, and how many seconds it had taken before.
     began: (Instant, f64),
+    weigher: Weigher,
 }
 
 impl Search {
@@ -87,8 +90,9 @@ impl Search {
         reporter: &Reporter,
     ) -> Result<Search> {
         let (session, began) = (Session::new(spec)?, (Instant::now(), journal.clock()));
-        let reporter = reporter.clone();
-        let mut search = Search { statement, catalog, journal, session, unit, reporter, began };
+        let (reporter, weigher) = (reporter.clone(), Weigher::default());
+        let mut search =
+            Search { statement, catalog, journal, session, unit, reporter, began, weigher };
         search.tell_journal()?;
         Ok(search)
     }

@@ -2,6 +2,7 @@
 //!
 //! Old journals must stay readable, so no name here may change.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use costsect_input::Amounts;
@@ -22,14 +23,57 @@ pub struct Commits {
     pub bad: String,
     pub skipped: Vec<String>,
     pub first_parent: bool,
-    /// Pathspecs, from the top.
+    /// Pathspecs, from the top. Commits that touch none of them are searched last.
     pub paths: Vec<String>,
+    /// Pathspecs, from the top. Commits that touch one are likelier.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub suspects: Vec<String>,
+    /// What has been read from the diffs so far.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub clues: Vec<Clue>,
+    /// The merged branches that a search back in time has entered, in order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub detours: Vec<Detour>,
     pub checkout: Checkout,
     #[serde(default, skip_serializing_if = "Contents::is_default")]
     pub contents: Contents,
     /// The commit of each row of `amounts`.
     pub labels: Vec<String>,
     pub amounts: Amounts,
+}
+
+/// One part of the commits' weights. It is stored, so that any clone goes on the same way.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Clue {
+    /// Why these diffs were read.
+    pub source: ClueSource,
+    /// The pathspecs to which the diffs were limited.
+    pub paths: Vec<String>,
+    /// By hash: a commit's size, or what it gains on top of that.
+    pub weights: BTreeMap<String, u64>,
+}
+
+/// Where a [`Clue`] comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ClueSource {
+    /// How much each commit changes.
+    Size,
+    /// The files that the user suspects.
+    User,
+    /// The files that the first failure's output names.
+    Failure,
+}
+
+/// A merged branch that has been put into the line of a search back in time.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Detour {
+    /// The merge, which passed.
+    pub merge: String,
+    /// Its parent on the line, which failed. The branch goes just before it.
+    pub before: String,
+    /// Newest first, down to the commit from which the branch forked.
+    pub branch: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -76,7 +120,8 @@ pub struct Patch {
 impl Commits {
     /// A copy that is cheap to keep.
     pub fn without_costs(&self) -> Commits {
-        Commits { labels: Vec::new(), amounts: Amounts::default(), ..self.clone() }
+        let (labels, clues) = (Vec::new(), Vec::new());
+        Commits { labels, clues, amounts: Amounts::default(), ..self.clone() }
     }
 
     /// Where `directory` is within the user's checkout.

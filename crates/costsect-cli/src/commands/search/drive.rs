@@ -141,6 +141,8 @@ fn check_export(statement: &Statement) -> Result<()> {
 fn dry_run(search: &mut Search, output: &OutputArgs) -> Result<()> {
     export(search, output.export_log.as_deref())?;
     let workers = search.statement.rules.worker_count() as u32;
+    search.journal.close();
+    search.refine()?;
     let (outcome, midpoint) = terminal::progress::during("Planning", || {
         Ok::<_, CliError>((search.outcome(workers)?, search.session.midpoint_forecast()?))
     })?;

@@ -6,7 +6,8 @@ use costsect_search::statement::Candidates;
 
 use super::begin::BeginArgs;
 use super::drive;
-use crate::args::git::{CheckoutArgs, RangeArgs};
+use crate::args::commits::RangeArgs;
+use crate::args::git::CheckoutArgs;
 use crate::args::search::{CommitCosts, OutputArgs};
 use crate::args::table::TableArgs;
 use crate::current;
@@ -57,13 +58,15 @@ pub fn run(args: Args) -> Result<()> {
 impl Args {
     fn commits(&self) -> Result<(Commits, History)> {
         self.begin.check_table_source(self.costs.as_deref())?;
+        self.begin.check_table_source(self.range.suspects.suspect_from.as_deref())?;
         let directory = current::directory()?;
         let range = self.range.range(&directory)?;
         let mut commits = range.resolve(&directory)?;
+        self.range.suspects.apply(&mut commits, &directory)?;
         if !self.output.dry_run {
             self.checkout.apply_for_probes(&mut commits, &range, || self.begin.new_worktree())?;
         }
-        let history = History::new(&commits)?;
+        let history = History::new(&commits, crate::terminal::reporter())?;
         let (file, command) = (self.costs.as_deref(), self.costs_from.as_deref());
         let costs = CommitCosts { file, command, table: &self.table };
         costs.fill(&mut commits, &history, &self.begin.formulas())?;

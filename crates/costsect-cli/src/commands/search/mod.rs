@@ -4,6 +4,7 @@ mod begin;
 mod drive;
 pub mod git;
 pub mod inspect;
+mod pending;
 pub mod reset;
 pub mod resume;
 pub mod run;

@@ -4,6 +4,7 @@ use costsect_search::statement::Statement;
 use costsect_search::workers;
 use serde_json::json;
 
+use super::pending::Pending;
 use super::step::StepArgs;
 use crate::current;
 use crate::error::Result;
@@ -19,6 +20,13 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
+    if let Some(pending) = Pending::find(args.step.place.journal.as_deref()) {
+        pending.discard();
+        if args.step.json {
+            return Ok(terminal::print_json(&json!({ "status": "reset", "journal": null }))?);
+        }
+        return text::write(&["The search is reset.".into()]);
+    }
     let (journal, statement) = args.step.place.open(Access::Step)?;
     put_back(&statement, &journal)?;
     let path = journal.path().to_string_lossy();

@@ -6,11 +6,12 @@ use costsect_search::git::history::History;
 use costsect_search::journal::{Access, JournalFile};
 use costsect_search::runner::Rules;
 use costsect_search::statement::{Candidates, Statement};
-use costsect_search::{Catalog, Search, draft_undo, draft_withdrawal};
+use costsect_search::{Catalog, Reporter, Search, draft_undo, draft_withdrawal};
 use serde_json::{Value, json};
 
 use super::drive;
 use super::step::{self, JournalArgs};
+use crate::args::commits::SuspectArgs;
 use crate::args::git::ContentArgs;
 use crate::args::probes::ProbeArgs;
 use crate::args::search::{CommitCosts, OutputArgs, SettingsArgs};
@@ -71,6 +72,9 @@ pub struct Args {
     contents: ContentArgs,
 
     #[command(flatten)]
+    suspects: SuspectArgs,
+
+    #[command(flatten)]
     output: OutputArgs,
 
     #[command(flatten)]
@@ -121,13 +125,21 @@ impl Args {
     /// Says whether they, or their rows of costs, have changed.
     fn amend_candidates(&self, statement: &mut Statement) -> Result<bool> {
         let (file, command) = (self.costs.as_deref(), self.costs_from.as_deref());
+        if statement.commits().is_none() {
+            self.suspects.forbid()?;
+        }
         match (&mut statement.candidates, file, command) {
             (Candidates::Git(commits), ..) => {
                 let before = commits.clone();
                 self.contents.apply(commits)?;
+                self.suspects.apply(commits, &current::directory()?)?;
                 if file.is_some() || command.is_some() {
                     let costs = CommitCosts { file, command, table: &self.table };
-                    costs.fill(commits, &History::new(&before)?, &statement.prices)?;
+                    costs.fill(
+                        commits,
+                        &History::new(&before, &Reporter::default())?,
+                        &statement.prices,
+                    )?;
                 }
                 Ok(*commits != before)
             }

@@ -12,6 +12,7 @@ use costsect_search::statement::{Candidates, Statement};
 use costsect_search::{ErrorKind, Outcome, Search, Status};
 
 use super::drive;
+use super::pending::Pending;
 use crate::current::{self, Mode};
 use crate::error::{CliError, Result};
 use crate::hints;
@@ -46,6 +47,9 @@ impl JournalArgs {
     }
 
     pub fn open(&self, access: Access) -> Result<(JournalFile, Statement)> {
+        if let Some(pending) = Pending::find(self.journal.as_deref()) {
+            return Err(pending.refusal());
+        }
         let path = match &self.journal {
             Some(path) => path.clone(),
             None => current::find(&current::directory()?).ok_or_else(|| {
@@ -85,6 +89,7 @@ impl JournalArgs {
 /// Saves what has been drafted, checks out what is to be tested next, and says what that is.
 pub fn advance(search: &mut Search, is_json: bool) -> Result<()> {
     search.journal.flush()?;
+    search.refine()?;
     let mut outcome = search.outcome(1)?;
     let Statement { id, directory, .. } = &search.statement;
     if let (Status::Open(outlook), Some(commits)) = (&outcome.status, search.statement.commits())

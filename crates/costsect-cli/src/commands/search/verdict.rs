@@ -7,6 +7,8 @@ use costsect_search::journal::{Access, RunDetails};
 use costsect_search::statement::Statement;
 use costsect_search::{Catalog, Search, draft_undo};
 
+use super::pending::Pending;
+use super::start;
 use super::step::{self, StepArgs};
 use crate::error::{CliError, Result};
 use crate::render::search::{progress, words};
@@ -89,6 +91,9 @@ pub fn undo(UndoArgs { step }: UndoArgs) -> Result<()> {
 }
 
 fn give(args: &Args, reading: Reading, unit: Option<MeasureUnit>) -> Result<()> {
+    if let Some(pending) = Pending::find(args.step.place.journal.as_deref()) {
+        return start::mark_end(pending, reading, args.candidate.as_deref(), args.step.json);
+    }
     let (journal, statement) = args.step.place.open(Access::Step)?;
     let mut catalog = Catalog::of(&statement, terminal::reporter())?;
     let name =

@@ -9,14 +9,16 @@ use std::ops::Range;
 
 use costsect_bisect::{Candidate, Graph, Role};
 
+use super::backwards::Ancestry;
 use super::rev_list;
 use crate::error::{Error, Result};
 use crate::git::Commits;
 use crate::git::command::Git;
-use crate::terminal;
+use crate::hint::HistoryHint;
 
+/// The commits of a search, numbered as the engine's candidates.
 #[derive(Default)]
-pub struct Listing {
+pub(crate) struct Listing {
     graph: Graph,
     /// The hashes of the nodes, end to end. All have the same length.
     hashes: String,
@@ -27,51 +29,83 @@ pub struct Listing {
     range: Range<u64>,
     /// The good ends as they were given, and then the merge bases.
     outer_ends: Vec<Candidate>,
-    /// Whether the good end is the newer one, so that the search goes back in time.
-    pub(super) is_reversed: bool,
+    /// The commits that touch the search's paths, if it has any.
+    on_path: Option<HashSet<u128>>,
+    /// In a search back in time: for each node, the fix if that node is the first to fail.
+    fixes: Vec<usize>,
+    /// In a search back in time: the commits that a detour may yet bring in, sorted.
+    pub(super) off_line: Vec<String>,
     /// The commits whose parents a shallow clone lacks.
     pub(super) cut: Vec<Candidate>,
 }
 
 impl Listing {
-    pub fn of(git: &Git, commits: &Commits) -> Result<Listing> {
+    pub(super) fn of(git: &Git, commits: &Commits) -> Result<Listing> {
         let Commits { good, bad, paths, first_parent, .. } = commits;
         let line: &[&str] = if *first_parent { &["--first-parent"] } else { &[] };
         let options = [&["--timestamp", "--parents", "--topo-order"], line].concat();
-        let listed = rev_list(git, &options, &[bad], good, paths)?;
+        let listed = rev_list(git, &options, &[bad], good, &[])?;
         if listed.is_empty() {
-            let listing = Listing::build(&reversed(git, commits)?, true, commits, None)?;
-            return Ok(Listing { is_reversed: true, ..listing });
+            return Listing::backwards(git, commits);
         }
 
-        let mut listing = Listing::build(&listed, *first_parent, commits, Some(git))?;
+        let mut rows: Vec<&str> = listed.lines().rev().collect();
+        let mut on_path = None;
+        if !paths.is_empty() {
+            let touching = rev_list(git, &options, &[bad], good, paths)?;
+            let touching: Vec<&str> = touching.lines().rev().map(commit_of).collect();
+            keep_order_of(&touching, &mut rows);
+            on_path = Some(path_keys(touching, paths)?);
+        }
+        let mut listing = Listing { on_path, ..Listing::build(&rows, commits, Some(git))? };
         // Only a commit with no parent can be where a shallow clone ends.
-        if listed.lines().any(|line| line.split(' ').count() == 2) {
+        if rows.iter().any(|row| row.split(' ').count() == 2) {
             let shallow = fs::read_to_string(git.path_of("shallow")?).unwrap_or_default();
             let cut = shallow.lines().filter_map(|hash| listing.find(hash));
             listing.cut = cut.filter(|&commit| listing.is_in_range(commit)).collect();
         }
-        if let Some(&commit) = listing.cut.first() {
-            terminal::warn(format!(
-                "this is a shallow clone, which cuts the range short at {:.12}: \
-                 git fetch --unshallow brings in the rest",
-                listing.hash(commit)
+        Ok(listing)
+    }
+
+    /// The line from the good end back to the bad one, in which each commit has a newer one in
+    /// place of its parent.
+    fn backwards(git: &Git, commits: &Commits) -> Result<Listing> {
+        let Commits { good, bad, paths, .. } = commits;
+        if good.contains(bad) {
+            return Err(Error::input(
+                "the good and the bad end are the same commit, so there is nothing to search",
             ));
+        }
+        if good.len() > 1 {
+            return Err(Error::input("the bad end is an ancestor of one of several good ends")
+                .hint(HistoryHint::SwapEnds));
+        }
+        let listed = rev_list(git, &["--parents", "--topo-order"], good, &[bad], &[])?;
+        let ancestry = Ancestry::new(&listed, bad);
+        let line = ancestry.line(commits);
+        let rows: Vec<String> =
+            line.windows(2).map(|pair| format!("0 {} {}", pair[1], pair[0])).collect();
+        let mut listing = Listing::build(&rows, commits, None)?;
+        listing.fixes = ancestry.fixes(&line);
+        if !commits.first_parent {
+            let off_line = ancestry.commits().filter(|hash| listing.find(hash).is_none());
+            listing.off_line = off_line.map(String::from).collect();
+            listing.off_line.sort_unstable();
+        }
+        if !paths.is_empty() {
+            let merges = rev_list(git, &["--first-parent"], good, &[bad], paths)?;
+            let others = rev_list(git, &[], good, &[bad], paths)?;
+            listing.on_path = Some(path_keys(merges.lines().chain(others.lines()), paths)?);
         }
         Ok(listing)
     }
 
-    /// `listed` is as `git rev-list --timestamp --parents` prints it. Without `git`, there is no
-    /// merge base.
-    fn build(
-        listed: &str,
-        first_parents_only: bool,
-        commits: &Commits,
-        git: Option<&Git>,
-    ) -> Result<Listing> {
-        let most_parents = if first_parents_only { 1 } else { usize::MAX };
+    /// `rows` are as `git rev-list --timestamp --parents --reverse` prints them. Without `git`,
+    /// there is no merge base.
+    fn build(rows: &[impl AsRef<str>], commits: &Commits, git: Option<&Git>) -> Result<Listing> {
+        let most_parents = if commits.first_parent { 1 } else { usize::MAX };
         let rows = || {
-            let words = listed.lines().rev().map(str::split_ascii_whitespace);
+            let words = rows.iter().map(|row| row.as_ref().split_ascii_whitespace());
             words.filter_map(|mut it| Some((it.next()?, it.next()?, it.take(most_parents))))
         };
         let (mut seen, mut border) = (HashSet::new(), Vec::new());
@@ -115,7 +149,9 @@ impl Listing {
             listing.graph.set_date(node, date.parse().unwrap_or(0))?;
         }
         listing.range = first..listing.len();
-        listing.graph.mark(Candidate::new(listing.len() - 1), Role::Bad)?;
+        let bad = listing.find(&commits.bad);
+        let bad = bad.ok_or_else(|| Error::input("the bad end is missing from the history"))?;
+        listing.graph.mark(bad, Role::Bad)?;
         Ok(listing)
     }
 
@@ -144,6 +180,40 @@ impl Listing {
         self.only_parents[commit.get() as usize]
     }
 
+    pub fn is_reversed(&self) -> bool {
+        !self.fixes.is_empty()
+    }
+
+    /// In a search back in time, the commit that fixed the fault if `culprit` is the first to fail.
+    pub fn fix(&self, culprit: Candidate) -> Option<Candidate> {
+        self.fixes.get(culprit.get() as usize).map(|&fix| Candidate::new(fix as u64))
+    }
+
+    /// The commit whose diff makes the difference if `culprit` is the answer.
+    pub fn changing_commit(&self, culprit: Candidate) -> &str {
+        self.hash(self.fix(culprit).unwrap_or(culprit))
+    }
+
+    /// What that diff is from. A root has no such commit, nor has a merge whose branch is searched.
+    pub fn diff_base(&self, culprit: Candidate) -> Option<&str> {
+        let base = if self.is_reversed() { Some(culprit) } else { self.only_parent(culprit) };
+        base.map(|base| self.hash(base))
+    }
+
+    /// Whether that diff touches the search's paths. With none, every diff does.
+    pub fn is_on_path(&self, culprit: Candidate) -> bool {
+        self.on_path.as_ref().is_none_or(|it| it.contains(&key(self.changing_commit(culprit))))
+    }
+
+    /// The commits between the ends, and the bad end.
+    pub fn range(&self) -> impl Iterator<Item = Candidate> + Clone + use<> {
+        self.range.clone().map(Candidate::new)
+    }
+
+    pub fn nodes(&self) -> impl Iterator<Item = Candidate> + use<> {
+        (0..self.len()).map(Candidate::new)
+    }
+
     pub fn is_in_range(&self, commit: Candidate) -> bool {
         self.range.contains(&commit.get())
     }
@@ -156,8 +226,7 @@ impl Listing {
     /// the other ends.
     pub fn by_position(&self) -> impl Iterator<Item = Candidate> + Clone {
         let (first, others) = self.outer_ends.split_at(1);
-        let range = self.range.clone().map(Candidate::new);
-        first.iter().copied().chain(range).chain(others.iter().copied())
+        first.iter().copied().chain(self.range()).chain(others.iter().copied())
     }
 
     pub fn has_position(&self, commit: Candidate) -> bool {
@@ -198,38 +267,33 @@ fn merge_bases(git: &Git, commits: &Commits) -> Result<Vec<String>> {
     Ok(bases.lines().map(String::from).filter(is_new).collect())
 }
 
-/// The first-parent line from the good end back to the bad one, if that is why nothing was listed.
-/// Each commit has its child in place of its parent, and no date.
-fn reversed(git: &Git, commits: &Commits) -> Result<String> {
-    let Commits { good, bad, paths, .. } = commits;
-    let untouched = || {
-        Error::input(format!("no commit between --good and --bad touches {}", paths.join(" or ")))
-    };
-    if good.contains(bad) {
-        return Err(Error::input(
-            "--good and --bad are the same commit, so there is nothing between them to search",
-        ));
+fn commit_of(row: &str) -> &str {
+    row.split(' ').nth(1).unwrap_or_default()
+}
+
+/// Sorts `rows` so that the `touching` commits are in the order given, with parents still first.
+///
+/// A journal names a skipped stretch by its ends, and older ones number only those commits.
+fn keep_order_of(touching: &[&str], rows: &mut [&str]) {
+    // For each commit, the first of them that has it as an ancestor.
+    let mut ranks: HashMap<&str, usize> = touching.iter().copied().zip(0..).collect();
+    for row in rows.iter().rev() {
+        let Some(&rank) = ranks.get(commit_of(row)) else { continue };
+        for parent in row.split(' ').skip(2) {
+            ranks.entry(parent).and_modify(|it| *it = rank.min(*it)).or_insert(rank);
+        }
     }
-    if !git.is_in_history(bad, good)? {
-        return Err(untouched());
+    rows.sort_by_cached_key(|row| ranks.get(commit_of(row)).copied().unwrap_or(usize::MAX));
+}
+
+fn path_keys<'a>(
+    touching: impl IntoIterator<Item = &'a str>,
+    paths: &[String],
+) -> Result<HashSet<u128>> {
+    let keys: HashSet<u128> = touching.into_iter().map(key).collect();
+    if keys.is_empty() {
+        let paths = paths.join(" or ");
+        return Err(Error::input(format!("no commit between the ends touches {paths}")));
     }
-    if good.len() > 1 {
-        return Err(Error::input(
-            "--bad is an ancestor of a --good: swap them, or give one --good to search backwards from",
-        ));
-    }
-    // If the bad commit is on a branch, the line passes before that is merged, with no fix at all.
-    let descendants = rev_list(git, &["--ancestry-path"], good, &[bad], &[])?;
-    let descendants: HashSet<&str> = descendants.lines().collect();
-    let line = rev_list(git, &["--first-parent"], good, &[bad], paths)?;
-    let line: Vec<&str> = line.lines().filter(|hash| descendants.contains(hash)).collect();
-    if line.is_empty() {
-        return Err(untouched());
-    }
-    terminal::note(
-        "--good is newer than --bad, so the search goes back in time, to the last commit before the fix",
-    );
-    let oldest_first: Vec<&str> =
-        [bad.as_str()].into_iter().chain(line.into_iter().rev()).collect();
-    Ok(oldest_first.windows(2).map(|pair| format!("0 {}\n", pair.join(" "))).collect())
+    Ok(keys)
 }

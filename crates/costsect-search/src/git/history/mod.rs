@@ -1,5 +1,6 @@
 //! A git history as the candidates of a search.
 
+mod backwards;
 pub mod costs;
 mod listing;
 pub mod replay;
@@ -8,36 +9,99 @@ use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 
 use costsect_bisect::{Candidate, CandidateSet};
+use costsect_input::printable;
 
-pub use listing::Listing;
-
+use self::backwards::Ancestry;
+pub(crate) use self::listing::Listing;
 use super::Commits;
 use super::command::Git;
 use crate::error::{Error, Result};
-use costsect_input::printable;
+use crate::hint::{HistoryHint, Message};
+use crate::sink::Reporter;
+use crate::statement::commits::Detour;
 
+/// The commits between the ends of a search, in the repository that has them.
 pub struct History {
     git: Git,
     good: Vec<String>,
+    bad: String,
     is_first_parent: bool,
     listing: Listing,
     subjects: RefCell<HashMap<Candidate, String>>,
 }
 
 impl History {
-    pub fn new(commits: &Commits) -> Result<History> {
+    /// Lists the commits, and reports anything unusual about the range.
+    ///
+    /// # Errors
+    ///
+    /// If git fails, the ends make no range, or no commit in it touches the paths.
+    pub fn new(commits: &Commits, reporter: &Reporter) -> Result<History> {
         let git = Git::of(commits);
         let listing = Listing::of(&git, commits)?;
-        let (good, is_first_parent) = (commits.good.clone(), commits.first_parent);
-        Ok(History { git, good, is_first_parent, listing, subjects: RefCell::default() })
+        if listing.is_reversed() {
+            reporter.note("the good end is newer than the bad one, so this searches for the fix");
+        }
+        if let Some(&commit) = listing.cut.first() {
+            let hash = listing.hash(commit);
+            let text = format!("this is a shallow clone, which cuts the range short at {hash:.12}");
+            reporter.warn(Message::new(text).hint(HistoryHint::Unshallow));
+        }
+        Ok(History {
+            git,
+            good: commits.good.clone(),
+            bad: commits.bad.clone(),
+            is_first_parent: commits.first_parent,
+            listing,
+            subjects: RefCell::default(),
+        })
     }
 
-    pub fn listing(&self) -> &Listing {
+    pub(crate) fn listing(&self) -> &Listing {
         &self.listing
     }
 
+    /// Whether the good end is the newer one, so that the search goes back in time.
     pub fn is_reversed(&self) -> bool {
-        self.listing.is_reversed
+        self.listing.is_reversed()
+    }
+
+    /// In a search back in time whose answer is `culprit`, the commit that fixed the fault.
+    pub fn fix(&self, culprit: Candidate) -> Option<Candidate> {
+        self.listing.fix(culprit)
+    }
+
+    /// The branch to search next, if the fix for `culprit` is a merge with an untested parent.
+    pub(crate) fn detour(
+        &self,
+        culprit: Candidate,
+        is_skipped: impl Fn(Candidate) -> bool,
+    ) -> Result<Option<Detour>> {
+        let Some(fix) = self.fix(culprit).filter(|_| !self.is_first_parent) else {
+            return Ok(None);
+        };
+        let (merge, before) = (self.listing.hash(fix), self.listing.hash(culprit));
+        let options = ["--parents", "--topo-order"];
+        let listed = rev_list(&self.git, &options, &[merge], &[&self.bad], &[])?;
+        let ancestry = Ancestry::new(&listed, &self.bad);
+        let is_new = |hash: &str| self.listing.find(hash).is_none();
+        let Some(tip) = ancestry.parents(merge).iter().find(|parent| is_new(parent)) else {
+            return Ok(None);
+        };
+
+        let merged = rev_list(&self.git, &[], &[tip], &[before], &[])?;
+        let merged: HashSet<&str> = merged.lines().collect();
+        let mut branch = Vec::new();
+        for hash in ancestry.path_from(tip) {
+            // The fork must be seen to fail too, so it moves up to its child. A skipped one
+            // stays, since the journal may name a skipped stretch by it.
+            let can_move = |commit| commit > culprit && !is_skipped(commit);
+            branch.extend(self.listing.find(hash).is_none_or(can_move).then(|| hash.into()));
+            if !(is_new(hash) && merged.contains(hash)) {
+                break;
+            }
+        }
+        Ok(Some(Detour { merge: merge.into(), before: before.into(), branch }))
     }
 
     /// Whether a shallow clone lacks the parents of `commit`.
@@ -46,7 +110,7 @@ impl History {
     }
 
     /// The full hash of what a user typed.
-    pub fn resolve(&self, text: &str) -> Result<Option<String>> {
+    pub(crate) fn resolve(&self, text: &str) -> Result<Option<String>> {
         if self.listing.find(text).is_some() {
             Ok(Some(text.into()))
         } else {
@@ -56,7 +120,7 @@ impl History {
 
     /// Adds a commit from outside the range, such as one on a branch that was never merged. Its
     /// verdict tells about the commits of the range that it holds, so it must hold one.
-    pub fn admit(&mut self, hash: &str) -> Result<Option<Candidate>> {
+    pub(crate) fn admit(&mut self, hash: &str) -> Result<Option<Candidate>> {
         if let Some(commit) = self.listing.find(hash) {
             return Ok(Some(commit));
         }
@@ -80,7 +144,7 @@ impl History {
     }
 
     /// The commits of the range that git means by `A..B`.
-    pub fn stretch(&self, revisions: &str) -> Result<CandidateSet> {
+    pub(crate) fn stretch(&self, revisions: &str) -> Result<CandidateSet> {
         let hashes = self.git.ask(&["rev-list", "--end-of-options", revisions, "--"])?;
         let hashes = hashes.ok_or_else(|| {
             Error::input(format!("`{}` names no range of commits", printable(revisions)))
@@ -89,19 +153,8 @@ impl History {
         Ok(commits.filter(|&commit| self.listing.is_in_range(commit)).collect())
     }
 
-    /// The commits of the graph from one to another.
-    pub fn hashes<'a>(
-        &'a self,
-        first: &str,
-        last: &str,
-    ) -> impl Iterator<Item = &'a str> + use<'a> {
-        let ends = self.listing.find(first).zip(self.listing.find(last));
-        let nodes = ends.into_iter().flat_map(|(first, last)| first.get()..=last.get());
-        nodes.map(|node| self.listing.hash(Candidate::new(node)))
-    }
-
     /// How git would write the commits from `first` to `last`, if the one comes from the other.
-    pub fn spell_stretch(&self, first: Candidate, last: Candidate) -> Option<String> {
+    pub(crate) fn spell_stretch(&self, first: Candidate, last: Candidate) -> Option<String> {
         let [older, newer] = if self.is_reversed() { [last, first] } else { [first, last] }
             .map(|commit| self.listing.hash(commit));
         let descends = self.git.is_in_history(older, &[newer.into()]).unwrap_or(false);
@@ -120,7 +173,7 @@ impl History {
         self.describe(commit, "    %s%n    %an <%ae>, %ai")
     }
 
-    /// Decoration, which is not worth failing for.
+    /// Empty if git fails, since this is only for display.
     fn describe(&self, commit: Candidate, format: &str) -> String {
         let (format, hash) = (format!("--format={format}"), self.listing.hash(commit));
         let output =

@@ -7,13 +7,17 @@ use crate::git::range::Range;
 /// What `git bisect` can say of a commit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mark {
+    /// It passes.
     Good,
+    /// It fails.
     Bad,
+    /// It cannot be tested.
     Skip,
 }
 
+/// The log of a search of `commits` that has given these `marks`.
 pub fn write(commits: &Commits, is_reversed: bool, marks: &[(Mark, String)]) -> String {
-    let first_parent = (commits.first_parent || is_reversed).then_some("--first-parent");
+    let first_parent = commits.first_parent.then_some("--first-parent");
     // Git will not have a good commit after a bad one, unless they go by other names.
     let terms = is_reversed.then_some(["--term-old=broken", "--term-new=fixed"]);
     let options = first_parent.into_iter().chain(terms.into_iter().flatten());
@@ -44,6 +48,10 @@ pub fn write(commits: &Commits, is_reversed: bool, marks: &[(Mark, String)]) -> 
 }
 
 /// The range with which a log begins, and the verdicts after that.
+///
+/// # Errors
+///
+/// If git would not write such a line, or an end is missing.
 pub fn read(log: &str) -> Result<(Range, Vec<(Mark, String)>)> {
     let mut terms = Terms { good: "good".into(), bad: "bad".into() };
     let (mut range, mut marks, mut commented) = (Range::default(), Vec::new(), Vec::new());
@@ -55,7 +63,7 @@ pub fn read(log: &str) -> Result<(Range, Vec<(Mark, String)>)> {
             continue;
         }
         let refuse =
-            || Error::input(format!("--replay: line {number} is not as git bisect log writes it"));
+            || Error::input(format!("line {number} of the log is not as git bisect log writes it"));
         let command = ["git bisect ", "git-bisect "].iter().find_map(|it| line.strip_prefix(it));
         let words = command.and_then(shlex::split).ok_or_else(refuse)?;
         match &words[..] {
@@ -81,7 +89,7 @@ pub fn read(log: &str) -> Result<(Range, Vec<(Mark, String)>)> {
 
     let first = |wanted| marks.iter().position(|(mark, _)| *mark == wanted);
     let (Some(good), Some(bad)) = (first(Mark::Good), first(Mark::Bad)) else {
-        return Err(Error::input("--replay: the log needs both a good and a bad commit"));
+        return Err(Error::input("the log needs both a good and a bad commit"));
     };
     let later = marks.split_off(given_ends.max(good.max(bad) + 1));
     for (mark, commit) in marks {
