@@ -17,6 +17,5 @@ use std::process::ExitCode;
 
 /// Runs the command that the process's arguments name, and gives its exit status.
 pub fn main() -> ExitCode {
-    costsect_search::terminal::install(terminal::reporter());
     cli::run().map_or_else(error::CliError::report, |()| ExitCode::SUCCESS)
 }

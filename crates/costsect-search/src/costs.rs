@@ -11,7 +11,9 @@ use costsect_input::{
 
 use super::catalog::{Catalog, Naming};
 use crate::error::{Error, Result};
+#[cfg(feature = "git")]
 use crate::git::history::Listing;
+#[cfg(feature = "git")]
 use crate::git::{Commits, weights};
 use crate::statement::Statement;
 
@@ -42,6 +44,7 @@ pub fn price(
 
     let pricing = Pricing { formulas, setup, rows };
     let Costs { mut runs, setup, weights, unit } = match (catalog.naming(), statement.commits()) {
+        #[cfg(feature = "git")]
         (Naming::Commits(history), Some(commits)) => {
             pricing.of_commits(history.listing(), commits)?
         }
@@ -82,6 +85,7 @@ pub fn price(
 }
 
 /// Whether the user has given weights, even equal ones.
+#[cfg(feature = "git")]
 pub(crate) fn has_weights(formulas: &Formulas, rows: &Amounts) -> bool {
     formulas.weight.is_some() || !rows[input::Quantity::Weight].is_empty()
 }
@@ -119,6 +123,7 @@ impl Pricing<'_> {
         self.count(needed, lowest..=highest, &|row| Some(row.checked_sub(1)? as usize), None)
     }
 
+    #[cfg(feature = "git")]
     fn of_commits(&self, listing: &Listing, commits: &Commits) -> Result<Costs> {
         let positions = listing.positions();
         let mut rows = vec![None; listing.by_position().count()];

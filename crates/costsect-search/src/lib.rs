@@ -19,7 +19,7 @@
 //! statement.rules.workers.jobs = 3;
 //!
 //! let mut search = Search::new(statement, &Reporter::default())?;
-//! search.save(Some(&journal))?;
+//! search.save(&journal)?;
 //! let outcome = search.run(&mut ())?;
 //!
 //! let (Status::Found, Some(answer)) = (&outcome.status, &outcome.answer) else {
@@ -45,30 +45,35 @@
 //! | get the JSON that the command prints | [`Search::summary`] |
 //! | stop cleanly on Ctrl-C | [`interrupt::catch`] |
 //!
-//! The features `git` and `runner` are on by default, and need Unix. Without them a search keeps its
-//! journal and judges its answer, and the caller runs the test.
-
-#![allow(missing_docs)]
+//! The features `git` and `runner` are on by default, and need Unix. Without them a search keeps
+//! its journal and judges its answer, and the caller runs the test.
 
 mod catalog;
 mod costs;
 mod error;
 mod failure;
+#[cfg(feature = "git")]
 pub mod git;
 pub mod hint;
+#[cfg(feature = "git")]
 pub mod interrupt;
 pub mod journal;
 mod lock;
 pub mod outcome;
+#[cfg(feature = "runner")]
 pub mod runner;
+#[cfg(feature = "git")]
 pub mod script;
 mod search;
+#[cfg(feature = "git")]
 mod shell;
 mod sink;
+#[cfg(feature = "git")]
 pub mod state_folder;
 pub mod statement;
-pub mod terminal;
+#[cfg(feature = "runner")]
 pub mod workers;
+#[cfg(feature = "git")]
 pub mod workspace;
 
 pub use catalog::{Catalog, Naming, is_bare_date};
@@ -76,6 +81,8 @@ pub use error::{Error, ErrorKind, Result};
 pub use failure::fnv;
 pub use hint::{Hint, Message};
 pub use outcome::{Outcome, Status};
-pub use search::{Search, Watcher, draft_undo, draft_withdrawal};
+#[cfg(feature = "runner")]
+pub use search::Watcher;
+pub use search::{Search, draft_undo, draft_withdrawal};
 pub use sink::{Level, Reporter, Sink};
 pub use statement::Statement;

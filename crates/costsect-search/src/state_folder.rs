@@ -10,7 +10,7 @@ use etcetera::base_strategy::Xdg;
 use crate::error::{Error, Result};
 
 /// Where the journal of a new search goes.
-pub(crate) fn new_journal(id: &str) -> Result<PathBuf> {
+pub fn new_journal(id: &str) -> Result<PathBuf> {
     Ok(made(&folder()?)?.join(format!("{id}.jsonl")))
 }
 

@@ -12,6 +12,7 @@ use rows::Rows;
 pub use scale::{Scale, is_bare_date};
 
 use crate::error::{Error, Result};
+#[cfg(feature = "git")]
 use crate::git::history::History;
 use crate::sink::Reporter;
 use crate::statement::{self, Ends, SharedLabels, Statement};
@@ -19,6 +20,7 @@ use costsect_input::json_whole;
 use costsect_input::printable;
 use costsect_input::{Amounts, Quantity, parse_position};
 
+/// A search's candidates, and their names.
 pub struct Catalog {
     candidates: Candidates,
     naming: Naming,
@@ -28,10 +30,16 @@ pub struct Catalog {
 
 type Title = Box<dyn Fn(Candidate) -> String + Send>;
 
+/// How candidates are named.
 pub enum Naming {
+    /// By their own numbers.
     Numbers,
+    /// By their values on a scale.
     Scale(Scale),
+    /// By the labels of a list.
     Labels(Rows),
+    /// By their hashes.
+    #[cfg(feature = "git")]
     Commits(Box<History>),
     /// By labels too, but its candidates count from 0.
     Graph(Rows),
@@ -40,6 +48,8 @@ pub enum Naming {
 }
 
 impl Catalog {
+    /// Lists the candidates that `statement` has.
+    #[cfg_attr(not(feature = "git"), expect(unused_variables))]
     pub fn of(statement: &Statement, reporter: &Reporter) -> Result<Catalog> {
         match &statement.candidates {
             statement::Candidates::Range { good, bad } => {
@@ -56,7 +66,12 @@ impl Catalog {
                 }
                 Ok(catalog)
             }
+            #[cfg(feature = "git")]
             statement::Candidates::Git(commits) => Ok(History::new(commits, reporter)?.into()),
+            #[cfg(not(feature = "git"))]
+            statement::Candidates::Git(_) => {
+                Err(Error::input("a search of commits needs the feature `git`"))
+            }
             statement::Candidates::Graph(graph) => Catalog::of_graph(graph),
         }
     }
@@ -131,14 +146,18 @@ impl Catalog {
         Ok(Catalog { candidates, ..whole })
     }
 
+    /// The candidates as the engine knows them.
     pub fn candidates(&self) -> &Candidates {
         &self.candidates
     }
 
+    /// How they are named.
     pub fn naming(&self) -> &Naming {
         &self.naming
     }
 
+    /// Their history, if they are the commits of a repository.
+    #[cfg(feature = "git")]
     pub fn history(&self) -> Option<&History> {
         if let Naming::Commits(history) = &self.naming { Some(history) } else { None }
     }
@@ -151,6 +170,7 @@ impl Catalog {
             Naming::Labels(labels) => labels.recognise(text)?,
             Naming::Graph(rows) => rows.recognise(text)?.map(|row| row - 1),
             Naming::Program(..) => return Ok(self.find(text)),
+            #[cfg(feature = "git")]
             Naming::Commits(history) => {
                 return Ok(history.resolve(text)?.and_then(|hash| self.find(&hash)));
             }
@@ -161,17 +181,21 @@ impl Catalog {
     /// Like [`Catalog::recognise`], but a commit from outside the range becomes a candidate if its
     /// verdict can tell something.
     pub fn admit(&mut self, text: &str) -> Result<Option<Candidate>> {
-        let Naming::Commits(history) = &mut self.naming else { return self.recognise(text) };
-        let Some(hash) = history.resolve(text)? else { return Ok(None) };
-        let commit = history.admit(&hash)?;
-        if commit.is_some_and(|commit| !self.candidates.contains(commit)) {
-            self.candidates = Candidates::Graph(history.listing().graph().clone());
+        #[cfg(feature = "git")]
+        if let Naming::Commits(history) = &mut self.naming {
+            let Some(hash) = history.resolve(text)? else { return Ok(None) };
+            let commit = history.admit(&hash)?;
+            if commit.is_some_and(|commit| !self.candidates.contains(commit)) {
+                self.candidates = Candidates::Graph(history.listing().graph().clone());
+            }
+            return Ok(commit);
         }
-        Ok(commit)
+        self.recognise(text)
     }
 
     /// The candidates of `A..B`, unless `text` is no such thing. Its ends may lie past the search's.
     pub fn stretch(&self, text: &str) -> Result<Option<CandidateSet>> {
+        #[cfg(feature = "git")]
         if let Some(history) = self.history().filter(|_| text.contains("..")) {
             return history.stretch(text).map(Some);
         }
@@ -192,6 +216,7 @@ impl Catalog {
     /// The reverse of [`Catalog::stretch`].
     pub fn spell_stretch(&self, first: Candidate, last: Candidate) -> Option<String> {
         match &self.naming {
+            #[cfg(feature = "git")]
             Naming::Commits(history) => history.spell_stretch(first, last),
             Naming::Graph(_) | Naming::Program(..) => None,
             _ => Some(format!("{}..{}", self.name(first), self.name(last))),
@@ -202,6 +227,7 @@ impl Catalog {
     pub fn short_name(&self, candidate: Candidate) -> String {
         let name = self.name(candidate);
         match &self.naming {
+            #[cfg(feature = "git")]
             Naming::Commits(_) => format!("{name:.12}"),
             Naming::Program(_, title) => title(candidate),
             _ if self.is_empty_prefix(candidate) => "the empty prefix".into(),
@@ -211,7 +237,11 @@ impl Catalog {
 
     /// The same, with the subject of a commit.
     pub fn title(&self, candidate: Candidate) -> String {
-        let subject = self.history().map(|history| history.subject(candidate)).unwrap_or_default();
+        let subject = match &self.naming {
+            #[cfg(feature = "git")]
+            Naming::Commits(history) => history.subject(candidate),
+            _ => String::new(),
+        };
         let gap = if subject.is_empty() { "" } else { " " };
         format!("{}{gap}{}", self.short_name(candidate), printable(&subject))
     }
@@ -221,16 +251,15 @@ impl Catalog {
         match &self.naming {
             Naming::Numbers | Naming::Program(..) => json_whole(candidate.get()),
             Naming::Scale(scale) => scale.json(candidate.get()),
-            Naming::Labels(_) | Naming::Commits(_) | Naming::Graph(..) => {
-                self.name(candidate).into()
-            }
+            _ => self.name(candidate).into(),
         }
     }
 
     /// How far along the search `candidate` lies, from 0 at the good end.
     pub fn rank(&self, candidate: Candidate) -> u64 {
-        match (self.history(), &self.candidates) {
-            (Some(history), _) => history.listing().rank(candidate),
+        match (&self.naming, &self.candidates) {
+            #[cfg(feature = "git")]
+            (Naming::Commits(history), _) => history.listing().rank(candidate),
             (_, Candidates::Range { good, .. } | Candidates::Open { good, .. }) => {
                 good.abs_diff(candidate.get())
             }
@@ -240,13 +269,34 @@ impl Catalog {
 
     /// The one candidate just before this one, if there is one.
     pub fn predecessor(&self, candidate: Candidate) -> Option<Candidate> {
-        match (self.history(), &self.candidates) {
-            (Some(history), _) => history.listing().only_parent(candidate),
-            (None, Candidates::Graph(graph)) => graph.only_parent(candidate),
-            (None, _) => {
+        match (&self.naming, &self.candidates) {
+            #[cfg(feature = "git")]
+            (Naming::Commits(history), _) => history.listing().only_parent(candidate),
+            (_, Candidates::Graph(graph)) => graph.only_parent(candidate),
+            _ => {
                 let before = self.within(candidate.get().checked_add_signed(-self.direction()));
                 before.filter(|&before| !self.is_empty_prefix(before))
             }
+        }
+    }
+
+    /// In a search of commits that goes back in time, the one that fixed what `first_bad` has.
+    #[cfg_attr(not(feature = "git"), expect(unused_variables))]
+    pub fn fix(&self, first_bad: Candidate) -> Option<Candidate> {
+        match &self.naming {
+            #[cfg(feature = "git")]
+            Naming::Commits(history) => history.fix(first_bad),
+            _ => None,
+        }
+    }
+
+    /// Whether `candidate` is a commit whose parents a shallow clone lacks.
+    #[cfg_attr(not(feature = "git"), expect(unused_variables))]
+    pub fn is_cut_at(&self, candidate: Candidate) -> bool {
+        match &self.naming {
+            #[cfg(feature = "git")]
+            Naming::Commits(history) => history.is_cut_at(candidate),
+            _ => false,
         }
     }
 
@@ -300,8 +350,8 @@ impl Catalog {
         match &self.naming {
             Naming::Scale(scale) => scale.locate(text),
             Naming::Labels(labels) => Some((labels.recognise(text).ok()??, true)),
-            Naming::Numbers | Naming::Commits(_) => Some((parse_position(text).ok()?, true)),
-            Naming::Graph(_) | Naming::Program(..) => None,
+            Naming::Numbers => Some((parse_position(text).ok()?, true)),
+            _ => None,
         }
     }
 
@@ -310,6 +360,7 @@ impl Catalog {
     }
 }
 
+#[cfg(feature = "git")]
 impl From<History> for Catalog {
     fn from(history: History) -> Self {
         let candidates = Candidates::Graph(history.listing().graph().clone());
@@ -324,6 +375,7 @@ impl Names for Catalog {
             Naming::Numbers => candidate.to_string(),
             Naming::Scale(scale) => scale.name(candidate.get()),
             Naming::Labels(labels) => labels.get(candidate.get()).unwrap_or_default().into(),
+            #[cfg(feature = "git")]
             Naming::Commits(history) => history.listing().hash(candidate).into(),
             Naming::Graph(rows) => rows.get(candidate.get() + 1).unwrap_or_default().into(),
             Naming::Program(journal, _) => journal.name(candidate),
@@ -335,6 +387,7 @@ impl Names for Catalog {
             Naming::Labels(_) if name.is_empty() => self.within(Some(0)),
             Naming::Labels(labels) => self.within(labels.find(name)),
             Naming::Program(journal, _) => journal.find(name),
+            #[cfg(feature = "git")]
             Naming::Commits(history) => history.listing().find(name),
             Naming::Graph(rows) => rows.find(name).map(|row| Candidate::new(row - 1)),
             Naming::Numbers | Naming::Scale(_) => self.recognise(name).ok()?,

@@ -8,6 +8,7 @@ use super::command::Git;
 use crate::error::{Error, Result};
 use crate::hint::HistoryHint;
 use crate::statement::commits::{Checkout, Commits, Contents};
+use crate::statement::{Candidates, Statement};
 
 /// Which commits to search. Each may have any name that git knows.
 #[derive(Debug, Default)]
@@ -62,6 +63,30 @@ impl Range {
             labels: Vec::new(),
             amounts: Amounts::default(),
         })
+    }
+}
+
+impl Statement {
+    /// A search of the commits from `good` to `bad` in the repository at `directory`, with no test
+    /// yet. It probes in a new `worktree`, which it removes at its end.
+    ///
+    /// # Errors
+    ///
+    /// If there is no repository, or a name stands for no commit in it.
+    pub fn of_commits(
+        directory: &Path,
+        good: &str,
+        bad: &str,
+        worktree: &Path,
+    ) -> Result<Statement> {
+        let directory = directory
+            .canonicalize()
+            .map_err(|error| Error::input(error).context(directory.display()))?;
+        let path = std::path::absolute(worktree)
+            .map_err(|error| Error::input(error).context(worktree.display()))?;
+        let range = Range { good: vec![good.into()], bad: bad.into(), ..Range::default() };
+        let commits = Commits { checkout: Checkout::Own { path }, ..range.resolve(&directory)? };
+        Ok(Statement::new(Candidates::Git(commits), &directory))
     }
 }
 

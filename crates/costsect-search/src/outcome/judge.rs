@@ -9,16 +9,14 @@ use costsect_bisect::{
 };
 use costsect_input::Unit;
 
-use super::{Answer, Outcome, Outlook, Reason, Run, Status, Step};
+use super::{Answer, Outcome, Outlook, Reason, Run, RunningProbe, Status, Step};
 use crate::catalog::Catalog;
 use crate::error::{Error, ErrorKind, Result};
-use crate::git::checkout::explain_failures;
+use crate::failure;
 use crate::hint::{Hint, Message, SearchHint};
 use crate::journal::{JournalFile, RunDetails, log_folder};
 use crate::sink::Reporter;
 use crate::statement::Statement;
-use crate::workspace::explain_substitution;
-use crate::{failure, workers};
 
 /// The parts of a search from which its outcome follows.
 pub(crate) struct Judge<'a> {
@@ -37,7 +35,7 @@ impl Judge<'_> {
         if let Some(finding) = advice.finding() {
             return self.after(Ok(finding.clone()));
         }
-        let running = workers::running(self.journal.path());
+        let running = self.running();
         let is_running = running.iter().any(|probe| !probe.is_abandoned);
         let outlook = Outlook {
             next: advice.start().into(),
@@ -64,11 +62,8 @@ impl Judge<'_> {
             Ok(finding) => self.conclude(finding, &report, &mut outcome)?,
             Err(mut error) => {
                 let aborted = self.journal.last_stop().and_then(|stop| stop.aborted);
-                let command = &self.statement.rules.command;
-                if let Some(run) =
-                    aborted.and_then(|it| explain_substitution(command, &it.candidate))
-                {
-                    error.message.append(run);
+                for cause in aborted.iter().flat_map(|it| self.causes(&it.candidate, None)) {
+                    error.message.append(cause);
                 }
                 let is_interrupt = error.kind == ErrorKind::Interrupted;
                 outcome.hints.push(SearchHint::Resume(self.path()).into());
@@ -107,7 +102,9 @@ impl Judge<'_> {
             return Ok(Status::Failed(Reason::Broken, error));
         }
         Ok(match finding {
-            Finding::Found(culprit) | Finding::FirstFails(culprit) if self.is_cut_at(culprit) => {
+            Finding::Found(culprit) | Finding::FirstFails(culprit)
+                if self.catalog.is_cut_at(culprit) =>
+            {
                 let name = self.catalog.short_name(culprit);
                 let text =
                     format!("{name} is bad, but this shallow clone lacks the commits before it");
@@ -173,7 +170,7 @@ impl Judge<'_> {
         Answer {
             first_bad,
             last_good,
-            fix: self.catalog.history().and_then(|history| history.fix(first_bad)),
+            fix: self.catalog.fix(first_bad),
             is_checked: false,
             support: report.support(),
             failure: log.and_then(|log| failure::last_lines(&log)),
@@ -301,14 +298,8 @@ impl Judge<'_> {
     /// Adds what `run` shows of why the test did not do what it should.
     fn explain(&self, mut error: Error, run: &Run) -> Error {
         let Some(log) = self.log(run) else { return error };
-        let Statement { rules, directory, .. } = self.statement;
-        let output = failure::tail(&log).unwrap_or_default();
-        let checkout = self.statement.commits().filter(|_| run.verdict != Some(Verdict::Good));
-        let causes = [
-            explain_substitution(&rules.command, &self.catalog.name(run.candidate)),
-            checkout.and_then(|commits| explain_failures(commits, directory, rules, &output)),
-        ];
-        for cause in causes.into_iter().flatten() {
+        let output = failure::tail(&log).filter(|_| run.verdict != Some(Verdict::Good));
+        for cause in self.causes(&self.catalog.name(run.candidate), output.as_deref()) {
             error.message.append(cause);
         }
         if let Some(status) = self.doubtful_status(run) {
@@ -324,11 +315,6 @@ impl Judge<'_> {
         let has_passed = outcome.runs().any(|run| run.verdict == Some(Verdict::Good));
         (!has_passed && !matches!(finding, Finding::WrongEnd(_)))
             .then(|| self.explain(Error::unfinished("nothing passed"), first))
-    }
-
-    /// Whether a shallow clone lacks the parents of `commit`.
-    fn is_cut_at(&self, commit: Candidate) -> bool {
-        self.catalog.history().is_some_and(|history| history.is_cut_at(commit))
     }
 
     fn doubtful_status(&self, run: &Run) -> Option<u8> {
@@ -356,6 +342,35 @@ impl Judge<'_> {
 
     fn path(&self) -> PathBuf {
         self.journal.path().into()
+    }
+}
+
+/// What only a search that runs commands can tell.
+#[cfg(feature = "runner")]
+impl Judge<'_> {
+    fn running(&self) -> Vec<RunningProbe> {
+        crate::workers::running(self.journal.path())
+    }
+
+    /// Why the test may have gone wrong on `candidate`, given its `output` if it failed.
+    fn causes(&self, candidate: &str, output: Option<&str>) -> Vec<Message> {
+        let Statement { rules, directory, .. } = self.statement;
+        let checkout = self.statement.commits().zip(output).and_then(|(commits, output)| {
+            crate::git::checkout::explain_failures(commits, directory, rules, output)
+        });
+        let substitution = crate::workspace::explain_substitution(&rules.command, candidate);
+        substitution.into_iter().chain(checkout).collect()
+    }
+}
+
+#[cfg(not(feature = "runner"))]
+impl Judge<'_> {
+    fn running(&self) -> Vec<RunningProbe> {
+        Vec::new()
+    }
+
+    fn causes(&self, _candidate: &str, _output: Option<&str>) -> Vec<Message> {
+        Vec::new()
     }
 }
 

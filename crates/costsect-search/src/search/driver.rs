@@ -18,7 +18,7 @@ use crate::journal::{Abort, RunDetails, Stop};
 use crate::outcome::Outcome;
 use crate::runner::{Job, JobEnd, JobResult, Runner, WorkerState};
 use crate::statement::rules::Meaning;
-use crate::{failure, interrupt, workers};
+use crate::{failure, interrupt, state_folder, workers};
 
 /// How often the time limit is looked at.
 const TICK: Duration = Duration::from_millis(100);
@@ -63,7 +63,7 @@ impl Search {
         }
         workers::check(&self.statement.rules, self.statement.commits())?;
         if self.journal.path().as_os_str().is_empty() {
-            self.save(None)?;
+            self.save(&state_folder::new_journal(&self.statement.id)?)?;
         }
         // A search that has its answer, on the word of whoever gave the verdicts, keeps it.
         let has_answer = matches!(self.session.advise(&[])?.finding(), Some(Finding::Found(_)));
@@ -138,6 +138,12 @@ impl Search {
             let _ = self.journal.flush();
         }
         self.judge().after(finding)
+    }
+
+    /// The text for `COSTSECT_PREFIX`, in a search whose probes run all rows up to their own.
+    fn prefix(&self, candidate: Candidate) -> Option<String> {
+        let rows = (1..=candidate.get()).map(|row| self.catalog.name(Candidate::new(row)) + "\n");
+        self.statement.has_prefixes().then(|| rows.collect())
     }
 
     /// Writes down what came of a probe. It was paid for, so it is kept even if it contradicts.

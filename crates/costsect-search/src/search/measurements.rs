@@ -8,6 +8,7 @@ use super::Search;
 use crate::error::{Error, Result};
 use crate::hint::ProbeHint;
 use crate::journal::RunDetails;
+#[cfg(feature = "runner")]
 use crate::runner::Origin;
 
 /// What is remembered of the measurements so far.

@@ -3,9 +3,11 @@
 //! The journal is the only state, so resuming is the same as going on. A command that takes one
 //! step loads it, tells it one event and asks for advice, just as the `driver` does in a loop.
 
+#[cfg(feature = "runner")]
 mod driver;
 mod measurements;
 mod program;
+#[cfg(feature = "git")]
 mod refine;
 mod verdicts;
 
@@ -13,20 +15,22 @@ use std::path::Path;
 use std::time::Instant;
 
 use costsect_bisect::journal::{Names, Record};
-use costsect_bisect::{Candidate, Event, Noise, Observation, Session, Spec};
+use costsect_bisect::{Event, Noise, Observation, Session, Spec};
 use costsect_input::{Unit, printable};
 
+#[cfg(feature = "runner")]
 pub use self::driver::Watcher;
 pub use self::verdicts::{draft_undo, draft_withdrawal};
 use crate::catalog::Catalog;
+use crate::costs;
 use crate::error::{Error, Result};
+#[cfg(feature = "git")]
 use crate::git::weights::Weigher;
 use crate::hint::SearchHint;
 use crate::journal::{Access, JournalFile, RunDetails};
 use crate::outcome::{Judge, Outcome, Summary};
 use crate::sink::Reporter;
 use crate::statement::Statement;
-use crate::{costs, state_folder};
 
 /// A search that is under way, or over. See the [crate's front page](crate) for an example.
 pub struct Search {
@@ -44,6 +48,7 @@ pub struct Search {
     pub reporter: Reporter,
     /// When this process took the search up, and how many seconds it had taken before.
     began: (Instant, f64),
+    #[cfg(feature = "git")]
     weigher: Weigher,
 }
 
@@ -90,20 +95,24 @@ impl Search {
         reporter: &Reporter,
     ) -> Result<Search> {
         let (session, began) = (Session::new(spec)?, (Instant::now(), journal.clock()));
-        let (reporter, weigher) = (reporter.clone(), Weigher::default());
-        let mut search =
-            Search { statement, catalog, journal, session, unit, reporter, began, weigher };
+        let mut search = Search {
+            statement,
+            catalog,
+            journal,
+            session,
+            unit,
+            reporter: reporter.clone(),
+            began,
+            #[cfg(feature = "git")]
+            weigher: Weigher::default(),
+        };
         search.tell_journal()?;
         Ok(search)
     }
 
-    /// Writes the journal of a new search: at `path`, or else in the user's state folder.
-    pub fn save(&mut self, path: Option<&Path>) -> Result<()> {
-        let path = match path {
-            Some(path) => path.to_owned(),
-            None => state_folder::new_journal(&self.statement.id)?,
-        };
-        self.journal.create(&path, &self.statement)
+    /// Writes the journal of a new search at `path`, where there must be no file with content.
+    pub fn save(&mut self, path: &Path) -> Result<()> {
+        self.journal.create(path, &self.statement)
     }
 
     /// Where the search stands, for so many idle workers.
@@ -137,6 +146,7 @@ impl Search {
     }
 
     /// Makes the session anew from the journal, with `spec`.
+    #[cfg(feature = "git")]
     pub(crate) fn replay(&mut self, spec: Spec) -> Result<()> {
         self.session = Session::new(spec)?;
         self.tell_journal()
@@ -159,12 +169,6 @@ impl Search {
     fn judge(&mut self) -> Judge<'_> {
         let Search { statement, catalog, journal, session, unit, reporter, .. } = self;
         Judge { statement, catalog, journal, session, unit: *unit, reporter }
-    }
-
-    /// The text for `COSTSECT_PREFIX`, in a search whose probes run all rows up to their own.
-    fn prefix(&self, candidate: Candidate) -> Option<String> {
-        let rows = (1..=candidate.get()).map(|row| self.catalog.name(Candidate::new(row)) + "\n");
-        self.statement.has_prefixes().then(|| rows.collect())
     }
 
     fn draft(&mut self, event: &Event, details: &RunDetails) -> Result<()> {

@@ -4,7 +4,7 @@
 
 pub mod commits;
 pub mod rules;
-pub mod stored_path;
+pub(crate) mod stored_path;
 
 use std::ops::Deref;
 use std::path::{Path, PathBuf};

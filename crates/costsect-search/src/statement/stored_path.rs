@@ -2,8 +2,6 @@
 //!
 //! A path is a string if it is UTF-8, and otherwise an array of its bytes.
 
-use std::ffi::OsString;
-use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -17,14 +15,19 @@ enum Stored {
 
 impl Stored {
     fn new(path: &Path) -> Stored {
-        let bytes = || Stored::Bytes(path.as_os_str().as_bytes().into());
+        let bytes = || Stored::Bytes(path.as_os_str().as_encoded_bytes().into());
         path.to_str().map_or_else(bytes, |text| Stored::Text(text.into()))
     }
 
     fn into_path(self) -> PathBuf {
         match self {
             Stored::Text(text) => text.into(),
-            Stored::Bytes(bytes) => OsString::from_vec(bytes).into(),
+            #[cfg(unix)]
+            Stored::Bytes(bytes) => {
+                <std::ffi::OsString as std::os::unix::ffi::OsStringExt>::from_vec(bytes).into()
+            }
+            #[cfg(not(unix))]
+            Stored::Bytes(bytes) => String::from_utf8_lossy(&bytes).into_owned().into(),
         }
     }
 }

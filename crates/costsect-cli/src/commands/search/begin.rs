@@ -87,6 +87,13 @@ impl BeginArgs {
         Ok(search)
     }
 
+    /// Writes the journal where the user wants it, or else in the state folder.
+    pub fn save(&self, search: &mut Search) -> Result<()> {
+        let default = || costsect_search::state_folder::new_journal(&search.statement.id);
+        let path = self.journal.clone().map_or_else(default, Ok)?;
+        Ok(search.save(&path)?)
+    }
+
     /// Writes the journal, and runs the search to its end.
     pub fn run(
         &self,
@@ -103,7 +110,7 @@ impl BeginArgs {
         if !output.dry_run {
             // From here on Ctrl-C must not leave half a journal.
             interrupt::catch()?;
-            let saved = search.save(self.journal.as_deref()).map_err(CliError::from);
+            let saved = self.save(&mut search);
             saved.inspect_err(|error| drive::report_false_start(output, error))?;
             // This only lets `status` find the search, which can do without that.
             let _ = current::set(search.statement.home(), Mode::Run, search.journal.path());

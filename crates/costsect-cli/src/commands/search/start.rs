@@ -236,7 +236,7 @@ impl Args {
                 )?);
             }
         }
-        search.save(path)?;
+        self.begin.save(&mut search)?;
         self.first_step(&mut search)
     }
 

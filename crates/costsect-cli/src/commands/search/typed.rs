@@ -5,12 +5,12 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use costsect_bisect::{Reading, Worker};
+use costsect_input::Measurement;
 use costsect_search::hint::RunnerHint;
 use costsect_search::runner::{Job, JobEnd, JobResult, Runner, WorkerState};
 use costsect_search::workspace::{PrepareError, Workspace};
 use costsect_search::{Error, Message, Result, interrupt};
 
-use super::verdict::parse_value;
 use crate::terminal::{self, prompt};
 
 pub struct Typed {
@@ -112,4 +112,10 @@ fn read_line(question: String) -> Result<Option<String>> {
             return line.map_err(Error::unfinished);
         }
     }
+}
+
+/// A measurement, and whether it is a duration in seconds.
+pub(super) fn parse_value(text: &str) -> std::result::Result<Measurement, String> {
+    let refusal = |_| format!("{text:?} is no measurement: write one such as 1042, -0.5 or 12.1ms");
+    text.parse().map_err(refusal)
 }

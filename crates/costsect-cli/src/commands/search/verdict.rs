@@ -10,6 +10,7 @@ use costsect_search::{Catalog, Search, draft_undo};
 use super::pending::Pending;
 use super::start;
 use super::step::{self, StepArgs};
+use super::typed::parse_value;
 use crate::error::{CliError, Result};
 use crate::render::search::{progress, words};
 use crate::terminal::{self, printable};
@@ -142,10 +143,4 @@ fn no_candidate(statement: &Statement, name: &str) -> CliError {
         None => "write it as costsect status does",
     };
     CliError::input(format!("`{}` is no candidate: {advice}", printable(name)))
-}
-
-/// A measurement, and whether it is a duration in seconds.
-pub(super) fn parse_value(text: &str) -> std::result::Result<Measurement, String> {
-    let refusal = |_| format!("{text:?} is no measurement: write one such as 1042, -0.5 or 12.1ms");
-    text.parse().map_err(refusal)
 }
