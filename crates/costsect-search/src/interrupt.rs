@@ -42,6 +42,7 @@ fn register() -> io::Result<()> {
     thread::Builder::new().spawn(count).map(drop)
 }
 
+/// Whether a signal has asked the search to stop.
 pub fn is_raised() -> bool {
     BY_KEY.load(Ordering::Relaxed) || may_have_reached_probes()
 }
@@ -61,6 +62,7 @@ pub fn continuations() -> usize {
     CONTINUATIONS.load(Ordering::Relaxed)
 }
 
+/// Fails once a signal has asked the search to stop.
 pub fn check() -> Result<()> {
     if is_raised() { Err(Error::interrupted()) } else { Ok(()) }
 }

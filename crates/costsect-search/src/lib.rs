@@ -48,6 +48,9 @@
 //! The features `git` and `runner` are on by default, and need Unix. Without them a search keeps
 //! its journal and judges its answer, and the caller runs the test.
 
+// Without the runner, some of what it alone calls goes unused.
+#![cfg_attr(not(feature = "runner"), allow(dead_code))]
+
 mod catalog;
 mod costs;
 mod error;

@@ -19,6 +19,7 @@ pub const LOCATION_VARIABLES: [&str; 5] =
 /// The first to have `rev-parse --end-of-options`.
 const OLDEST_VERSION: [u32; 2] = [2, 30];
 
+/// Runs `git` in one repository.
 #[derive(Clone, Debug)]
 pub struct Git {
     directory: PathBuf,
@@ -60,6 +61,7 @@ impl Git {
         Git::within(top).with_variable("GIT_DIR", git_dir).with_variable("GIT_WORK_TREE", top)
     }
 
+    /// The same, with one more variable in its environment.
     pub fn with_variable(&self, name: &'static str, value: impl AsRef<OsStr>) -> Git {
         let mut git = self.clone();
         git.variables.push((name, value.as_ref().into()));
@@ -90,6 +92,7 @@ impl Git {
         self.read_bytes(args).map(text)
     }
 
+    /// What it prints, as it is.
     pub fn read_bytes(&self, args: &[impl AsRef<OsStr>]) -> Result<Vec<u8>> {
         self.succeed(args, None)
     }
@@ -112,6 +115,7 @@ impl Git {
         self.succeed(args, Some(input(paths, 0)?)).map(|output| fields(&output))
     }
 
+    /// Runs it for its effect.
     pub fn run(&self, args: &[impl AsRef<OsStr>]) -> Result<()> {
         self.read_bytes(args).map(drop)
     }
@@ -137,6 +141,7 @@ impl Git {
         Ok(answers.lines().map(|line| is_hash(line).then(|| line.into())).collect())
     }
 
+    /// The full hash of the commit with this name, if there is one.
     pub fn resolve(&self, name: &str) -> Result<Option<String>> {
         let verify =
             |name: &str| self.ask(&["rev-parse", "--verify", "--quiet", "--end-of-options", name]);
@@ -182,6 +187,7 @@ impl Git {
         path.join(".git").exists() && objects(&Git::within(path)) == objects(self)
     }
 
+    /// Refuses a git that is too old.
     pub fn check_version(&self) -> Result<()> {
         let version = self.read(&["version"])?;
         let numbers = version.split([' ', '.']).filter_map(|word| word.parse::<u32>().ok());

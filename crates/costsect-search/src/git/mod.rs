@@ -4,7 +4,8 @@ pub mod checkout;
 pub mod command;
 pub mod history;
 pub mod range;
-pub mod ship;
+#[cfg(feature = "runner")]
+pub(crate) mod ship;
 pub mod takeover;
 pub mod weights;
 

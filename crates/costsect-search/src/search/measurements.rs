@@ -1,8 +1,9 @@
 //! Checks that a search's measurements are of one thing, and of the right one.
 
 use costsect_bisect::journal::{Entry, Record, Verdict};
+#[cfg(feature = "runner")]
 use costsect_bisect::{Candidate, Reading, Role};
-use costsect_input::{MeasureUnit, Measurement};
+use costsect_input::MeasureUnit;
 
 use super::Search;
 use crate::error::{Error, Result};
@@ -17,7 +18,9 @@ pub(super) struct Measurements {
     /// The details of the first, once they have been looked up.
     first: Option<RunDetails>,
     /// The first [`Origin::all_numbers`].
+    #[cfg(feature = "runner")]
     first_numbers: Option<u64>,
+    #[cfg(feature = "runner")]
     has_varied: bool,
 }
 
@@ -61,6 +64,7 @@ impl Measurements {
 
     /// Refuses to go on with a last number that is the same at both ends, in every run, while
     /// others in the output are not. It is a count, or a version.
+    #[cfg(feature = "runner")]
     pub fn check_varies(&mut self, search: &Search, value: f64, origin: &Origin) -> Result<()> {
         let Some(numbers) = origin.all_numbers.filter(|_| !self.has_varied) else { return Ok(()) };
         let runs =
@@ -74,7 +78,7 @@ impl Measurements {
         if self.has_varied || !others_vary || !has_both_ends {
             return Ok(());
         }
-        let measurement = Measurement { value, unit: origin.unit.clone() };
+        let measurement = costsect_input::Measurement { value, unit: origin.unit.clone() };
         Err(Error::unfinished(format!(
             "the last number of the output, {measurement}, never varies while others do, so it \
              cannot be the measurement"

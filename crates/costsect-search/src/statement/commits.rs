@@ -13,15 +13,20 @@ use super::stored_path;
 /// Every commit is a full hash, so that moving a branch changes nothing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Commits {
+    /// The repository's git folder.
     #[serde(with = "stored_path")]
     pub git_dir: PathBuf,
     /// The top of the user's checkout, unless the repository is bare.
     #[serde(default, with = "stored_path::optional")]
     pub top: Option<PathBuf>,
+    /// Commits that pass.
     #[serde(deserialize_with = "at_least_one")]
     pub good: Vec<String>,
+    /// A commit that fails.
     pub bad: String,
+    /// Commits that cannot be tested.
     pub skipped: Vec<String>,
+    /// Whether to stop at a merge, rather than search the branch that it brought in.
     pub first_parent: bool,
     /// Pathspecs, from the top. Commits that touch none of them are searched last.
     pub paths: Vec<String>,
@@ -34,11 +39,14 @@ pub struct Commits {
     /// The merged branches that a search back in time has entered, in order.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub detours: Vec<Detour>,
+    /// Where the commits are tested.
     pub checkout: Checkout,
+    /// What a checkout holds besides the files of its commit.
     #[serde(default, skip_serializing_if = "Contents::is_default")]
     pub contents: Contents,
     /// The commit of each row of `amounts`.
     pub labels: Vec<String>,
+    /// The prices and weights of single commits.
     pub amounts: Amounts,
 }
 
@@ -76,19 +84,23 @@ pub struct Detour {
     pub branch: Vec<String>,
 }
 
+/// Where commits are checked out.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Checkout {
     /// A worktree that is made for the search, and removed after it.
     Own {
+        /// Its top.
         #[serde(with = "stored_path")]
         path: PathBuf,
     },
     /// One of the user's, which is put back as it was.
     Borrowed {
+        /// Its top.
         #[serde(with = "stored_path")]
         path: PathBuf,
     },
+    /// Nowhere: the test is only told the commit.
     None,
 }
 
@@ -96,6 +108,7 @@ pub enum Checkout {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Contents {
+    /// Whether to leave submodules alone.
     pub no_submodules: bool,
     /// The files to copy into each worktree, from the top of the user's checkout.
     #[serde(with = "stored_path::list")]
@@ -131,6 +144,7 @@ impl Commits {
 }
 
 impl Checkout {
+    /// Its top, if there is one.
     pub fn path(&self) -> Option<&Path> {
         match self {
             Checkout::Own { path } | Checkout::Borrowed { path } => Some(path),
@@ -140,6 +154,7 @@ impl Checkout {
 }
 
 impl Contents {
+    /// Whether it holds nothing else.
     pub fn is_default(&self) -> bool {
         *self == Contents::default()
     }

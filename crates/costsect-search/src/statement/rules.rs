@@ -20,27 +20,39 @@ pub struct Rules {
     pub scripts: Vec<String>,
     /// The exit statuses, in decimal, that the user has given a meaning.
     pub statuses: BTreeMap<String, Meaning>,
+    /// The seconds for which the test may run.
     pub timeout: Option<f64>,
+    /// What it means that the test runs longer.
     pub on_timeout: Meaning,
+    /// The seconds from SIGTERM to SIGKILL.
     pub kill_after: f64,
+    /// Whether an end is probed before an answer may rest on it.
     pub check_ends: bool,
+    /// What a worker runs when it moves to another candidate.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub setup: Option<Setup>,
+    /// Where a measurement comes from, if the search takes them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub metric: Option<Metric>,
     /// A regular expression that a failure's output must match, or else it is a skip.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub failure_pattern: Option<String>,
+    /// Where probes run, and how many at once.
     #[serde(default, skip_serializing_if = "Placement::is_default")]
     pub workers: Placement,
 }
 
+/// What the way in which a test ended says of its candidate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Meaning {
+    /// It passes.
     Good,
+    /// It fails.
     Bad,
+    /// It cannot be tested.
     Skip,
+    /// Nothing, and the search must stop.
     Abort,
 }
 
@@ -49,6 +61,7 @@ pub enum Meaning {
 pub struct Setup {
     /// A line for `sh -c`.
     pub command: String,
+    /// The seconds for which it may run.
     pub timeout: Option<f64>,
 }
 
@@ -75,6 +88,7 @@ pub enum Metric {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Placement {
+    /// How many probes run at once, here or on each host.
     pub jobs: usize,
     /// Every host that the search has named. None is ever removed, so each keeps its number.
     pub hosts: Vec<Host>,
@@ -86,8 +100,10 @@ pub struct Placement {
     pub copies: Vec<String>,
 }
 
+/// A machine that is reached over ssh.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Host {
+    /// As ssh takes it.
     pub name: String,
     /// As many as `jobs`, if not stated. It is 0 for a host that is no longer used.
     pub jobs: Option<usize>,
@@ -96,8 +112,16 @@ pub struct Host {
 /// Where one worker runs its probes.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Place {
+    /// On this machine.
     Local,
-    Ssh { host: u32, name: String },
+    /// On a host.
+    Ssh {
+        /// Its number, from 1.
+        host: u32,
+        /// As ssh takes it.
+        name: String,
+    },
+    /// As a Slurm job.
     Slurm,
 }
 
@@ -142,6 +166,7 @@ impl Rules {
         status.filter(|status| matches!(status, 126 | 127) && !is_remapped(status))
     }
 
+    /// How many probes run at once, everywhere together.
     pub fn worker_count(&self) -> usize {
         self.workers.places().len()
     }
@@ -153,6 +178,7 @@ impl Rules {
         Rules { workers, kill_after, check_ends, ..self.clone() } == *other
     }
 
+    /// The line that sets a candidate up, if there is one.
     pub fn setup_command(&self) -> Option<&str> {
         self.setup.as_ref().map(|setup| setup.command.as_str())
     }
@@ -228,6 +254,7 @@ impl Place {
         }
     }
 
+    /// What to call it in a sentence.
     pub fn name(&self) -> &str {
         match self {
             Place::Local => "this machine",
