@@ -197,3 +197,40 @@ fn the_setup_runs_once_for_each_move(site: Site) {
     assert_eq!(site.read("../runs"), expected, "{}", run.stderr);
     assert!(expected.matches("setup").count() < expected.matches("test").count(), "{}", run.stderr);
 }
+
+on!(all, a_failure_is_the_tests_own_output);
+fn a_failure_is_the_tests_own_output(site: Site) {
+    // The pattern is far from the end at 2, and only in the setup's output at 1.
+    site.script("test", "[ $1 != 0 ] || exit 0; [ $1 = 1 ] || echo Boom >&2; seq 60000; exit 1");
+    let run =
+        site.search("run --good 0 --bad 2 --setup 'echo Boom' --match Boom BACKEND -- ./test {}");
+    let verdict = |n: u32| {
+        run.probes().into_iter().find(|it| it["candidate"] == n).unwrap()["verdict"].clone()
+    };
+    assert_eq!([verdict(1), verdict(2)], ["skip", "bad"], "{}", run.stderr);
+}
+
+on!(all, a_report_is_read_from_its_file_and_never_twice);
+fn a_report_is_read_from_its_file_and_never_twice(site: Site) {
+    site.script("test", "echo 7; if mkdir $SANDBOX/once; then echo 42 > report; fi");
+    let run =
+        site.search("run --good 1 --bad 2 --metric-file report --max-probes 2 BACKEND -- ./test");
+    let values: Vec<_> = run.probes().iter().filter_map(|probe| probe["value"].as_f64()).collect();
+    assert_eq!(values, [42.0], "{}", run.stderr);
+}
+
+on!([local, shell], a_patch_is_applied_and_a_conflict_is_a_skip);
+fn a_patch_is_applied_and_a_conflict_is_a_skip(site: Site) {
+    site.sh("git init -q; for n in 0 1 2 3 4; do
+            echo $n > n; if [ $n = 2 ]; then echo other; else echo broken; fi > build
+            git add .; git commit -qm $n; git tag v$n
+        done
+        echo fixed > build; git diff > ../fix; git checkout -q build");
+    site.script(
+        "test",
+        "grep -q fixed build && [ $(git rev-parse BISECT_HEAD) = $COSTSECT_PROBE ] || exit 200
+        [ $(cat n) -lt 4 ]",
+    );
+    let run = site.search("git --good v0 --patch ../fix BACKEND -- ./test");
+    run.assert_found(site.sh("git rev-parse v4")).assert_says(&["conflicts"]);
+}

@@ -172,6 +172,7 @@ fn flags_that_cannot_work_are_refused() {
         ("--metric time --metric-regex x", "drop --metric time"),
         ("--metric-regex (", "no regular expression"),
         ("--setup-timeout 1s", "needs a --setup"),
+        ("-j 2 --metric-file report", "the same file"),
         ("--copy ../x", "no file within"),
     ] {
         let run = site.costsect(&format!("run --good 0 --bad 4 {flags} --dry-run -- true"));

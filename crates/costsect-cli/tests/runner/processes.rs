@@ -20,9 +20,10 @@ fn a_script_needs_no_interpreter_line() {
 fn output_of_any_size_goes_to_a_log_and_is_shown_on_request() {
     let sandbox = Sandbox::new();
     sandbox.script("test", "head -c $2 /dev/zero; echo out $1; echo err $1 >&2; [ $1 -lt 2 ]");
-    let run = sandbox.costsect("run --good 0 --bad 2 --journal j --json -- ./test {} 5000000");
+    let run = sandbox
+        .costsect("run --good 0 --bad 2 --confirm 0 --journal j --json -- ./test {} 5000000");
     assert!(!run.assert_found(2).stderr.contains("err 1"));
-    assert_eq!(sandbox.read("j.logs/001.log"), "\0".repeat(5_000_000) + "out 1\nerr 1\n");
+    assert!(sandbox.read("j.logs/001.log") == "\0".repeat(5_000_000) + "out 1\nerr 1\n");
     assert!(sandbox.read("j.logs/002.log").ends_with("err 2\n"));
 
     let run = sandbox.costsect("run --good 0 --bad 2 --show-output --json -- ./test {} 1");

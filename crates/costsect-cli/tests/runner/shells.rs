@@ -32,6 +32,9 @@ fn a_signal_has_its_usual_status(site: Site) {
     site.script("test", "ulimit -c 0; [ $1 -lt 2 ] || kill -s SEGV $$");
     site.search("run --good 0 --bad 4 --bad-status crash BACKEND -- ./test {}").assert_found(2);
     assert_eq!(site.recorded()[0]["status"], 139);
+    // What the wrapper's shell says of it would make each failure look different.
+    let log = site.read("../j.logs/001.log");
+    assert_eq!(log.trim_start_matches("Welcome, 42\n"), "");
 }
 
 #[cfg(target_os = "linux")]

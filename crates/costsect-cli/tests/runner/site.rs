@@ -95,11 +95,11 @@ impl Site {
         }
         let host_programs = match backend {
             Backend::BusyBox => {
-                "busybox --install -s .; ln -s $(command -v git) .; ln -sf $(command -v timeout) .; rm ps"
+                "busybox --install -s .; ln -s $(command -v git) $(command -v perl) .; ln -sf $(command -v timeout) .; rm ps"
             }
-            Backend::Ksh => "cp -s /usr/bin/* .; ln -sf ksh93 sh",
+            Backend::Ksh => "ln -s /usr/bin/* .; ln -sf ksh93 sh",
             Backend::Bsd => {
-                r#"cp -s /usr/bin/* .; ln -sf bash sh; rm setsid date
+                r#"ln -s /usr/bin/* .; ln -sf bash sh; rm setsid date
                 echo 'exec /usr/bin/date $(echo "$@" | sed s/%N/N/)' > date; chmod +x date"#
             }
             Backend::Queue => {

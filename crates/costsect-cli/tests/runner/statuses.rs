@@ -1,4 +1,4 @@
-use serde_json::json;
+use serde_json::Value;
 
 use crate::sandbox::Sandbox;
 use crate::support::Run;
@@ -42,14 +42,18 @@ fn statuses_can_be_remapped() {
 
 #[test]
 fn a_first_failure_that_a_shell_gives_is_not_believed_at_once() {
-    assert_eq!(search("", "exit 127").probed()[..2], [4, 0]);
-    assert!(!search("--bad-status 127", "exit 127").probed().contains(&json!(0)));
+    assert_eq!(first_two(&search("--confirm 0", "exit 127")), [4, 0]);
+    assert_eq!(first_two(&search("--confirm 0 --bad-status 127", "exit 127")), [4, 2]);
 
     let sandbox = Sandbox::new();
     let run = sandbox.costsect("run --good 0 --bad 1000 --no-check-ends --json -- sh -c ./missing");
-    assert_eq!(run.assert_status(1).assert_says(&["Status 127"]).probed(), [500, 0]);
+    assert_eq!(first_two(run.assert_status(1).assert_says(&["status 127"])), [500, 0]);
     let run = sandbox.costsect_with_input("run --costs - -- sh -c ./missing", "a\nb\nc\n");
-    run.assert_status(1).assert_says(&["Status 127"]);
+    run.assert_status(1).assert_says(&["status 127"]);
+}
+
+fn first_two(run: &Run) -> Vec<Value> {
+    run.probes().iter().take(2).map(|probe| probe["candidate"].clone()).collect()
 }
 
 #[test]
@@ -63,8 +67,8 @@ fn a_command_that_cannot_start_gives_no_verdict() {
 }
 
 #[test]
-fn an_answer_that_fails_in_a_way_of_its_own_draws_a_warning() {
+fn an_answer_that_fails_with_a_status_of_its_own_is_pointed_out() {
     let run = search("", "exit $(({} == 3 ? 127 : 1))");
-    run.assert_found(3).assert_says(&["3 failed with status 127", "first failure was status 1"]);
-    assert!(!search("", "exit 1").stderr.contains("warning"));
+    assert_eq!(run.assert_found(3).result()["failure_changes_at"], 4);
+    assert!(search("", "exit 1").result()["failure_changes_at"].is_null());
 }

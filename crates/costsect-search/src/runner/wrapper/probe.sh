@@ -21,8 +21,16 @@ case $(date +%N) in
 *) _cs_clock='date +%s.%N' ;;
 esac
 
-# Each step leads a process group of its own.
-if command -v setsid >/dev/null; then _cs_setsid=setsid; else _cs_setsid= && set -m 2>/dev/null; fi
+# Each step leads a process group of its own. Job control is the last resort, since with it bash
+# exits when a child dies of SIGINT.
+if command -v setsid >/dev/null; then
+  _cs_in_group() { setsid "$@"; }
+elif command -v perl >/dev/null; then
+  _cs_in_group() { perl -e 'setpgrp; exec @ARGV' -- "$@"; }
+else
+  set -m 2>/dev/null
+  _cs_in_group() { "$@"; }
+fi
 
 # Lists each process's number, state, parent and group. Small containers have no ps.
 _cs_processes() {
@@ -100,14 +108,18 @@ _cs_run_step() {
   fi
   _cs_watch >/dev/null 2>&1 &
   _cs_watcher=$!
-  # In the foreground, since a shell makes what runs in the background ignore SIGINT.
+  # In the foreground, since a shell makes what runs in the background ignore SIGINT. This shell's
+  # remarks, such as "Terminated", are kept out of the output. ksh93 runs no trap if exec fails.
   # shellcheck disable=SC2016
-  $_cs_setsid "${BASH:-sh}" -c '
+  _cs_in_group "${BASH:-sh}" -c '
+    exec 2>&3 3>&-
     echo $$ >"$0.pid"
     trap ": >\"\$0.unrunnable\"" EXIT
     [ -z "$BASH" ] || shopt -s execfail
+    case $1 in */*) [ -f "$1" ] && [ -x "$1" ] ;; *) command -v "$1" >/dev/null ;; esac ||
+      { printf "%s: no such executable file\n" "$1" >&2; exit 127; }
     { '"$_cs_clock"'; } >"$0.start"
-    exec "$@"' "$_cs_step" "$@"
+    exec "$@"' "$_cs_step" "$@" 3>&2 2>/dev/null
   _cs_ending=$?
   _cs_ended=$(eval "$_cs_clock")
   {
