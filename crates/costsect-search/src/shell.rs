@@ -1,7 +1,8 @@
 //! Writing a script for a POSIX shell, in which the user's text stays text.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
 
 use crate::workspace::PrepareError;
 
@@ -51,6 +52,14 @@ impl Script {
     pub fn as_bytes(&self) -> &[u8] {
         &self.0
     }
+}
+
+/// A test of commits, as a host is to run it.
+pub struct RemoteTest {
+    pub words: Vec<OsString>,
+    pub setup: Option<String>,
+    /// Each file's path from the top of the checkout, and whether a commit's own version is preferred.
+    pub files: Vec<(PathBuf, bool)>,
 }
 
 /// The uploads that a host lacks for a candidate, and the script that then checks it out there.

@@ -198,13 +198,14 @@ impl Context<'_> {
         let Some(commits) = self.commits else {
             return Payload::of_folder(rules, directory).map(Arc::new);
         };
-        let (setup, worktree) = (rules.setup_command(), Path::new(ssh::WORKTREE));
-        let (words, files) = ship::carried(&rules.command, setup, directory, commits, worktree)?;
+        let context =
+            git::checkout::context::Context::new(self.id, directory, commits, self.reporter);
+        let test = ship::test_for(&context, rules, Path::new(ssh::WORKTREE))?;
         let shipper = Shipper::new(commits);
         let ship =
             Box::new(move |commit: &str, receipts: &[String]| shipper.ship(commit, receipts));
         let top = commits.top.as_deref().unwrap_or(directory);
-        Payload::of_commits(rules, directory, top, words, files, ship).map(Arc::new)
+        Payload::of_commits(rules, directory, top, test, ship).map(Arc::new)
     }
 
     /// Opens the workspace of job `index`, of the `count` that use this file system.

@@ -234,3 +234,13 @@ fn a_patch_is_applied_and_a_conflict_is_a_skip(site: Site) {
     let run = site.search("git --good v0 --patch ../fix BACKEND -- ./test");
     run.assert_found(site.sh("git rev-parse v4")).assert_says(&["conflicts"]);
 }
+
+on!(all, a_path_into_the_users_checkout_leads_to_the_probed_commit);
+fn a_path_into_the_users_checkout_leads_to_the_probed_commit(site: Site) {
+    let hashes = site.history(4);
+    let top = site.sh("pwd");
+    let test = format!(
+        "--setup 'cp {top}/n copy' BACKEND -- sh -c 'cat copy {top}/n | grep -c [01] | grep 2'"
+    );
+    site.search(&format!("git --good {} {test}", hashes[0])).assert_found(&*hashes[2]);
+}

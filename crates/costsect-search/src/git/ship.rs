@@ -14,14 +14,18 @@ use std::{env, fs};
 use etcetera::BaseStrategy;
 use etcetera::base_strategy::Xdg;
 
+use super::checkout::context::Context;
 use super::checkout::patch::{self, Patched};
+use super::checkout::redirect::Redirect;
 use super::checkout::scripts::Scripts;
 use super::checkout::submodules::{self, Original};
 use super::command::{Git, LOCATION_VARIABLES, lines};
 use crate::error::{Error, Result};
 use crate::hint::RunnerHint;
-use crate::shell::{Script, Shipment, Upload};
+use crate::script::Outline;
+use crate::shell::{RemoteTest, Script, Shipment, Upload};
 use crate::statement::commits::{Checkout, Commits};
+use crate::statement::rules::Rules;
 use crate::workspace::PrepareError;
 
 const REPLACE_REFS: &str = "refs/replace/";
@@ -57,22 +61,27 @@ struct Wanted {
     objects: Vec<String>,
 }
 
-/// A file's path from the top, and whether a commit's own version is preferred.
-type CarriedFile = (PathBuf, bool);
-
-/// The words of the command for a checkout at `worktree`, and the user's files that must go there.
-pub fn carried(
-    command: &[String],
-    setup: Option<&str>,
-    directory: &Path,
-    commits: &Commits,
-    worktree: &Path,
-) -> Result<(Vec<OsString>, Vec<CarriedFile>)> {
-    let commits = Commits { checkout: Checkout::Own { path: worktree.into() }, ..commits.clone() };
-    let scripts = Scripts::gather(command, setup, directory, &commits, worktree)?;
-    let mut words: Vec<OsString> = command.iter().map(OsString::from).collect();
+/// The test as it runs in a checkout at `worktree`, with the user's files that must go there.
+pub fn test_for(context: &Context, rules: &Rules, worktree: &Path) -> Result<RemoteTest> {
+    let Context { directory, commits, .. } = context;
+    let own = Commits { checkout: Checkout::Own { path: worktree.into() }, ..commits.clone() };
+    let setup = rules.setup_command();
+    let scripts = Scripts::gather(&rules.command, setup, directory, &own, worktree)?;
+    // A host may share our file system, and must not reach the user's checkout any more than a
+    // worktree here does.
+    let (command, setup) = match &commits.top {
+        Some(top) => {
+            let carried = scripts.files.iter().map(|file| file.path.as_path()).collect();
+            let redirect = Redirect::new(context, top, carried);
+            redirect.check(&Outline::new(&rules.command, setup, directory))?;
+            redirect.command_and_setup(rules, worktree)?
+        }
+        None => (rules.command.clone(), setup.map(String::from)),
+    };
+    let mut words: Vec<OsString> = command.into_iter().map(OsString::from).collect();
     scripts.redirect(&mut words);
-    Ok((words, scripts.files.into_iter().map(|file| (file.path, file.yields_to_commit)).collect()))
+    let files = scripts.files.into_iter().map(|file| (file.path, file.yields_to_commit)).collect();
+    Ok(RemoteTest { words, setup, files })
 }
 
 impl Shipper {

@@ -105,13 +105,7 @@ impl<'a> Redirect<'a> {
         outline: &Outline,
         worktree: &Repository,
     ) -> Result<Redirected> {
-        let rewrite = |text: &str, is_line| self.rewrite(text, is_line, &worktree.top);
-        let is_line = |place: usize| place > 0 && takes_a_line(&rules.command[place - 1]);
-        let words = rules.command.iter().enumerate();
-        let command =
-            words.map(|(place, word)| rewrite(word, is_line(place))).collect::<Result<_>>()?;
-        let setup = rules.setup_command().map(|line| rewrite(line, true)).transpose()?;
-
+        let (command, setup) = self.command_and_setup(rules, &worktree.top)?;
         let mut variables = BTreeMap::new();
         for (name, value) in std::env::vars_os() {
             if let (Some(name), Some(value)) =
@@ -131,6 +125,21 @@ impl<'a> Redirect<'a> {
             variables.insert("PYTHONPATH".into(), python::search_path(&hook, rest));
         }
         Ok(Redirected { command, setup, variables })
+    }
+
+    /// The part of [`Redirect::apply`] that a host needs, whose environment is its own.
+    pub fn command_and_setup(
+        &self,
+        rules: &Rules,
+        worktree: &Path,
+    ) -> Result<(Vec<String>, Option<String>)> {
+        let rewrite = |text: &str, is_line| self.rewrite(text, is_line, worktree);
+        let is_line = |place: usize| place > 0 && takes_a_line(&rules.command[place - 1]);
+        let words = rules.command.iter().enumerate();
+        let command =
+            words.map(|(place, word)| rewrite(word, is_line(place))).collect::<Result<_>>()?;
+        let setup = rules.setup_command().map(|line| rewrite(line, true)).transpose()?;
+        Ok((command, setup))
     }
 
     fn refuse_editable(&self, outline: &Outline, obstacle: &str) -> Result<()> {

@@ -70,10 +70,11 @@ impl Slurm {
             let assignment = [OsStr::new(variable), value].join(OsStr::new("="));
             opening.call("export", &[assignment]);
         }
+        let setup = task.setup().map(|line| launch.setup.as_deref().unwrap_or(line));
+        opening.set("_cs_setup", setup.unwrap_or_default());
         opening.call("set --", &launch.words);
         // `sbatch` refuses some text, such as a DOS line break, so the user's is not shown to it.
-        let setup = task.setup().map(|line| launch.setup.as_deref().unwrap_or(line));
-        fs::write(folder.join("script"), wrapper::script(task, setup, &opening).as_bytes())?;
+        fs::write(folder.join("script"), wrapper::script(task, &opening).as_bytes())?;
         // Other shells drop the functions that bash exports, such as `module`.
         let has_bash = Path::new("/bin/bash").exists();
         let mut batch = Script::new(if has_bash { "#!/bin/bash\n" } else { "#!/bin/sh\n" });

@@ -120,7 +120,7 @@ impl Backend for Ssh {
         if let Some(prefix) = &task.prefix {
             opening.code("printf %s ").word(prefix).code(" >\"$_cs_job/prefix\" || exit\n");
         }
-        let program = wrapper::script(task, task.setup(), &opening).as_bytes().to_vec();
+        let program = wrapper::script(task, &opening).as_bytes().to_vec();
         self.follow_to_end(task, Some(program)).inspect_err(|_| self.host.forget_inventory())
     }
 

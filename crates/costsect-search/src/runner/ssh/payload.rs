@@ -9,8 +9,8 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
-use crate::script::{commands_in, inner_commands, is_text, script_place};
-use crate::shell::{Script, Shipment, Upload};
+use crate::script::{commands_in, inner_commands, is_text, script_place, takes_a_line};
+use crate::shell::{RemoteTest, Script, Shipment, Upload};
 use crate::statement::rules::Rules;
 use crate::workspace::substitute;
 
@@ -23,6 +23,9 @@ pub type Ship = Box<dyn Fn(&str, &[String]) -> Shipment + Send + Sync>;
 #[derive(Default)]
 pub struct Payload {
     words: Vec<Word>,
+    setup: Option<String>,
+    /// Whether the slot's folder is named within a line for a shell, where it cannot be quoted.
+    needs_plain_path: bool,
     files: Vec<Sent>,
     /// Where the test runs, from the top of the slot's folder.
     subfolder: PathBuf,
@@ -52,7 +55,8 @@ impl Payload {
         let inner = inner_commands(&rules.command).chain(setup).flatten();
         let named = rules.command.iter().cloned().chain(inner);
         let named = named.filter(|word| is_within(word) && directory.join(word).is_file());
-        let mut payload = Payload::default();
+        let setup = rules.setup_command().map(String::from);
+        let mut payload = Payload { setup, ..Payload::default() };
         for path in named.chain(rules.workers.copies.iter().cloned()) {
             payload.add(&directory.join(&path), Some((path.into(), false)))?;
         }
@@ -60,22 +64,29 @@ impl Payload {
         payload.with_words(words, rules, directory)
     }
 
-    /// `words` are those of the command in a checkout at [`WORKTREE`]. Each of `carried` is a
-    /// file's path from `top`, and whether a commit's own version is preferred.
+    /// `test` is for a checkout at [`WORKTREE`], and `top` is that of the user's checkout.
     pub fn of_commits(
         rules: &Rules,
         directory: &Path,
         top: &Path,
-        words: Vec<OsString>,
-        carried: Vec<(PathBuf, bool)>,
+        test: RemoteTest,
         ship: Ship,
     ) -> Result<Payload> {
         let subfolder = directory.strip_prefix(top).unwrap_or(Path::new("")).into();
-        let mut payload = Payload { subfolder, ship: Some(ship), ..Payload::default() };
-        for place in carried {
+        let lines = test.words.windows(2).filter(|pair| takes_a_line(&pair[0].to_string_lossy()));
+        let mut lines = lines.filter_map(|pair| pair[1].to_str()).chain(test.setup.as_deref());
+        let needs_plain_path = lines.any(|line| line.contains(WORKTREE));
+        let mut payload = Payload {
+            setup: test.setup,
+            needs_plain_path,
+            subfolder,
+            ship: Some(ship),
+            ..Payload::default()
+        };
+        for place in test.files {
             payload.add(&top.join(&place.0), Some(place))?;
         }
-        payload.with_words(words, rules, directory)
+        payload.with_words(test.words, rules, directory)
     }
 
     /// Any other file is sent too if it is the test script, or was named by a relative path.
@@ -121,10 +132,14 @@ impl Payload {
         self.ship.as_ref().map_or(Ok(Default::default()), |ship| ship(candidate, receipts))
     }
 
-    /// The opening of a probe's script. With no `checkout`, the slot's folder stays as it is.
+    /// The opening of a probe's script. With no `checkout`, the slot's folder stays as it is,
+    /// and the setup is not run.
     pub(super) fn opening(&self, candidate: &str, checkout: Option<&Script>) -> Script {
         let mut script = Script::new(include_str!("prepare.sh"));
         script.set("_cs_subfolder", &self.subfolder).code("_cs_prepare() {\n");
+        if self.needs_plain_path {
+            script.code("_cs_check_plain_path || return\n");
+        }
         if let Some(checkout) = checkout {
             script.code("(\nset -e\nmkdir -p \"$_cs_work\"\n").append(checkout);
             for Sent { name, place, .. } in &self.files {
@@ -136,12 +151,16 @@ impl Payload {
             }
             script.code("mkdir -p \"$_cs_work/$_cs_subfolder\"\n)\n[ $? = 0 ] || return\n");
         }
-        script.code("cd \"$_cs_work/$_cs_subfolder\"\n}\nset --");
+        script.code("cd \"$_cs_work/$_cs_subfolder\"\n}\n_cs_setup=");
+        let setup = checkout.and(self.setup.as_deref()).unwrap_or_default();
+        add_word(&mut script, setup.as_ref(), str::to_owned);
+        script.code("\nset --");
         for word in &self.words {
+            script.code(" ");
             match word {
-                Word::Text(text) => add_word(&mut script, text, candidate),
+                Word::Text(text) => add_word(&mut script, text, |text| substitute(text, candidate)),
                 Word::File(file) => {
-                    script.code(" \"$_cs_files\"/").word(&self.files[*file].name);
+                    script.code("\"$_cs_files\"/").word(&self.files[*file].name);
                 }
             }
         }
@@ -154,16 +173,16 @@ fn is_within(path: impl AsRef<Path>) -> bool {
     path.as_ref().components().all(|step| matches!(step, Component::Normal(_) | Component::CurDir))
 }
 
-/// Adds `word` with the candidate in place of each `{}`, and the slot's folder in place of each
-/// [`WORKTREE`].
-fn add_word(script: &mut Script, word: &OsStr, candidate: &str) {
-    script.code(" ''");
+/// Adds `word`, with the slot's folder in place of each [`WORKTREE`], and the rest passed through
+/// `fill`.
+fn add_word(script: &mut Script, word: &OsStr, fill: impl Fn(&str) -> String) {
+    script.word("");
     for chunk in word.as_bytes().utf8_chunks() {
         for (place, part) in chunk.valid().split(WORKTREE).enumerate() {
             if place > 0 {
                 script.code("\"$_cs_work\"");
             }
-            script.word(substitute(part, candidate));
+            script.word(fill(part));
         }
         script.word(OsStr::from_bytes(chunk.invalid()));
     }

@@ -8,9 +8,10 @@ use super::status::Ending;
 use crate::shell::Script;
 use crate::statement::rules::Metric;
 
-/// `opening` sets `_cs_job` to the job's folder, defines `_cs_prepare`, which ends in the test's
-/// folder, and makes the test's words the arguments.
-pub fn script(task: &Task, setup: Option<&str>, opening: &Script) -> Script {
+/// `opening` sets `_cs_job` to the job's folder and `_cs_setup` to the setup's line, if it is to
+/// run. It defines `_cs_prepare`, which ends in the test's folder, and
+/// makes the test's words the arguments.
+pub fn script(task: &Task, opening: &Script) -> Script {
     let rules = &task.record.rules;
     let seconds = |limit: Option<f64>| limit.map(|limit| limit.to_string()).unwrap_or_default();
     let mut script = opening.clone();
@@ -23,7 +24,6 @@ pub fn script(task: &Task, setup: Option<&str>, opening: &Script) -> Script {
     };
     script
         .set("_cs_marker", marker(task))
-        .set("_cs_setup", setup.unwrap_or_default())
         .set("_cs_setup_timeout", seconds(rules.setup.as_ref().and_then(|setup| setup.timeout)))
         .set("_cs_timeout", seconds(rules.timeout))
         .set("_cs_grace", rules.grace().as_millis().div_ceil(100).min(1 << 26).to_string())
