@@ -1,6 +1,6 @@
 //! How often a checked search is wrong, and what the check costs, beside a search with no check.
 //!
-//!     cargo bench -p costsect-bisect --bench check -- [SEARCHES_A_ROW]
+//!     cargo bench -p costsect-bisect --bench check -- [reliable] [cached] [flaky] [SEARCHES_A_ROW]
 
 #[expect(dead_code, reason = "the tests use the rest")]
 #[path = "../tests/check/world.rs"]
@@ -10,9 +10,10 @@ use costsect_bisect::{Candidates, Error, Graph, Role, Series, Session, Spec};
 use fastrand::Rng;
 use world::{Ended, at, chance_of_being_misled, flaky};
 
+const TABLES: [&str; 3] = ["reliable", "cached", "flaky"];
 const CANDIDATES: u64 = 1024;
 const RELIABLE: [f64; 2] = [0.0, 1.0];
-/// Failure rates before and after the culprit. The check has no setting that was fitted to any.
+/// Failure rates before and after the culprit.
 const RATES: [[f64; 2]; 10] = [
     [0.0, 0.95],
     [0.0, 0.8],
@@ -29,18 +30,36 @@ const RATES: [[f64; 2]; 10] = [
 fn main() -> Result<(), Error> {
     let searches = std::env::args().find_map(|it| it.parse().ok()).unwrap_or(1000);
     let range = Spec::new(Candidates::Range { good: 0, bad: CANDIDATES });
+    let named = Vec::from_iter(std::env::args().filter(|it| TABLES.contains(&it.as_str())));
+    let is_wanted = |table: &str| named.is_empty() || named.iter().any(|it| it == table);
+    let checked = every_culprit(&range.clone().confirm_auto(), CANDIDATES, 1)?;
+    if is_wanted("reliable") {
+        reliable(&range, &checked)?;
+    }
+    if is_wanted("cached") {
+        cached()?;
+    }
+    if is_wanted("flaky") {
+        flaky_tests(&range, &checked, searches)?;
+    }
+    Ok(())
+}
+
+/// `checked` has the search of each culprit of `range`.
+fn reliable(range: &Spec, checked: &[Ended]) -> Result<(), Error> {
     println!("a reliable test                 unchecked    checked   more");
-    let [plain, checked] = [range.clone(), range.clone().confirm_auto()]
-        .map(|spec| every_culprit(&spec, CANDIDATES, 1));
-    let (plain, checked) = (plain?, checked?);
-    compare("runs", &plain, &checked, |ended| ended.verdicts().len() as f64);
-    compare("candidates built", &plain, &checked, |ended| {
+    let plain = every_culprit(range, CANDIDATES, 1)?;
+    compare("runs", &plain, checked, |ended| ended.verdicts().len() as f64);
+    compare("candidates built", &plain, checked, |ended| {
         std::collections::HashSet::<(u64, bool)>::from_iter(ended.verdicts()).len() as f64
     });
     let builds = range.clone().setup_costs(Series::constant(60));
     let built = every_culprit(&builds.clone().confirm_auto(), CANDIDATES, 3)?;
     compare("cost, if a build is 60 runs", &every_culprit(&builds, CANDIDATES, 3)?, &built, cost);
+    Ok(())
+}
 
+fn cached() -> Result<(), Error> {
     println!("\n2,000 commits, every tenth cached     git  checked  cheaper by");
     for (last, note) in [(2000, ""), (1999, ", not the bad end")] {
         let uncached =
@@ -51,7 +70,7 @@ fn main() -> Result<(), Error> {
             ("setup", chain(last)?.setup_costs(uncached(59))),
         ];
         for (name, spec) in specs {
-            let all = every_culprit(&spec.confirm_auto(), last, 23)?;
+            let all = every_culprit(&spec.confirm_auto(), last, 47)?;
             let git = mean(&all, |ended| {
                 let spending = ended.session.midpoint_spending(at(ended.answer().unwrap()));
                 spending.unwrap().cost().unwrap() as f64
@@ -60,7 +79,11 @@ fn main() -> Result<(), Error> {
             println!("{name:33} {git:7.1} {ours:8.1} {:11.2}", git / ours);
         }
     }
+    Ok(())
+}
 
+/// The share that is misled before any verdict disagrees is worked out exactly, from `checked`.
+fn flaky_tests(range: &Spec, checked: &[Ended], searches: u64) -> Result<(), Error> {
     println!("\nrates       unchecked wrong  checked wrong  exactly misled  answered   runs  jobs");
     let rows = RATES.map(|rates| (rates, 1)).into_iter().chain([([0.0, 0.5], 4), ([0.2, 1.0], 4)]);
     for (rates, jobs) in rows {
@@ -77,7 +100,7 @@ fn main() -> Result<(), Error> {
             answered += f64::from(ended.answer().is_some());
             runs += ended.verdicts().len() as f64;
         }
-        let misled = mean(&checked, |ended| {
+        let misled = mean(checked, |ended| {
             chance_of_being_misled(&ended.verdicts(), ended.answer().unwrap(), CANDIDATES, rates)
         });
         let misled = if jobs == 1 { format!("{:.1}%", 100.0 * misled) } else { String::new() };

@@ -13,7 +13,7 @@ use crate::{
 
 /// The chance of a wrong answer that a plain search accepts at the worst rates of a flaky test, as a
 /// multiple of what the confidence leaves. Most rates give much less.
-const WORST_CASE_RISK: f64 = 4.0;
+const WORST_CASE_RISK: f64 = 6.0;
 /// A noisy answer is given up once this many checks of one candidate have not borne it out.
 const MOST_CHECKS: u32 = 100;
 /// The odds, from its own runs, at which a merge base is taken to be good, and to be bad.

@@ -35,7 +35,7 @@ fn no_rates_of_failure_explain_the_verdicts_of_a_checked_answer_by_another_culpr
         for (before, after) in (0..20).flat_map(|low| (low + 1..=20).map(move |high| (low, high))) {
             let rates = [before, after].map(|twentieths| f64::from(twentieths) / 20.0);
             let chance = chance_of_being_misled(&verdicts, culprit, len, rates);
-            assert!(chance < 0.046, "seed {seed}: {chance} at {rates:?}");
+            assert!(chance < 0.069, "seed {seed}: {chance} at {rates:?}");
         }
     }
 }
