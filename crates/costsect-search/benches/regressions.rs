@@ -1,9 +1,9 @@
 //! The commits that a search builds to find real regressions, beside git's halving.
 //!
-//!     cargo bench -p costsect-search --bench regressions -- FOLDER [PLACINGS]
+//!     cargo bench -p costsect-search --bench regressions -- FOLDER [SEARCHES]
 //!
 //! docs/internals/weights.md describes the folder's files. Each regression is placed at random in
-//! a window of 512 commits of its history, several times, and found with the default check.
+//! a window of 512 commits of its history, and found with the default check.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::error::Error;
@@ -21,7 +21,7 @@ use serde::Deserialize;
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const COMMITS: usize = 512;
-/// A project is searched about this often for each row, however many regressions it has.
+/// How often each project is searched for each row, unless the command says otherwise.
 const SEARCHES: usize = 300;
 
 #[derive(Deserialize)]
@@ -47,7 +47,7 @@ fn main() -> Result<()> {
         println!("Skipped: name a folder of regressions.");
         return Ok(());
     };
-    let placings: Option<usize> = args.next().map(|text| text.parse()).transpose()?;
+    let searches = args.next().map_or(Ok(SEARCHES), |text| text.parse())?;
     let files: BTreeSet<_> =
         fs::read_dir(folder)?.map(|file| Ok(file?.path())).collect::<Result<_>>()?;
 
@@ -56,12 +56,12 @@ fn main() -> Result<()> {
         let project: Project = serde_json::from_slice(&fs::read(&file)?)?;
         let name = file.file_stem().unwrap_or_default().to_string_lossy();
         let mut random = Rng::with_seed(375);
-        for regression in &project.regressions {
-            for _ in 0..placings.unwrap_or(SEARCHES.div_ceil(project.regressions.len())) {
-                for (known, count) in project.replay(regression, &mut random)? {
-                    built.entry((known, name.to_string())).or_default().push(count);
-                    built.entry((known, "(all)".into())).or_default().push(count);
-                }
+        let mut regressions = Vec::from_iter(&project.regressions);
+        random.shuffle(&mut regressions);
+        for regression in regressions.into_iter().cycle().take(searches) {
+            for (known, count) in project.replay(regression, &mut random)? {
+                built.entry((known, name.to_string())).or_default().push(count);
+                built.entry((known, "(all)".into())).or_default().push(count);
             }
         }
     }

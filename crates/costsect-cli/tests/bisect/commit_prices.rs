@@ -10,7 +10,7 @@ fn rows_name_commits_in_any_way_and_strays_are_reported() {
         sandbox
             .write("../costs.csv", format!("{third},1m\nv1,1m\ndeadbeef,1m\n{},1m\n", hashes[0]));
         let run = sandbox.costsect(&format!(
-            "git --good HEAD~19 --cost 1h --costs ../costs.csv --json -- {TEST}"
+            "git --good HEAD~19 --cost 1h --costs ../costs.csv --confirm 0 --json -- {TEST}"
         ));
         assert_eq!(run.assert_found(&*hashes[4]).json()["spent"]["cost"], 120);
         run.assert_says(&[&format!(
@@ -27,8 +27,7 @@ fn rows_name_commits_in_any_way_and_strays_are_reported() {
 fn a_command_is_asked_once_about_every_commit() {
     let (sandbox, hashes) = Sandbox::with_history(20);
     sandbox.script("../cache", r#"tee -a "$HOME/asked" | sed -n '4,5s/$/,1m/p'"#);
-    let search =
-        "git --good HEAD~20 --cost 1h --costs-from ../cache --journal ../j -- sh -c 'exit 255'";
+    let search = "git --good HEAD~20 --cost 1h --costs-from ../cache --confirm 0 --journal ../j -- sh -c 'exit 255'";
     sandbox.costsect(search).assert_status(1);
     let run = sandbox.costsect(&format!("resume ../j --json -- {TEST}"));
     assert_eq!(run.assert_found(&*hashes[4]).json()["spent"]["cost"], 120);
@@ -40,7 +39,7 @@ fn a_cold_cache_is_fine_and_a_broken_one_is_not() {
     let (sandbox, hashes) = Sandbox::with_history(8);
     let search = |command: &str| {
         sandbox.costsect(&format!(
-            "git --good HEAD~8 --cost 1h --costs-from '{command}' --json -- {TEST}"
+            "git --good HEAD~8 --cost 1h --costs-from '{command}' --confirm 0 --json -- {TEST}"
         ))
     };
     assert_eq!(search("true").assert_found(&*hashes[4]).json()["spent"]["cost"], 3 * 3600);

@@ -47,8 +47,9 @@ fn the_comparison_is_with_the_commits_that_git_probes() {
             let cost: u64 =
                 probed.lines().map(|commit| 1u64 << commit.parse::<u32>().unwrap()).sum();
 
-            let search =
-                format!("costsect git --good {good} --bad main --costs ../costs.csv --json");
+            let search = format!(
+                "costsect git --good {good} --bad main --costs ../costs.csv --confirm 0 --json"
+            );
             let run = sandbox.shell(&format!("{search} -- $HOME/test"));
             let result = run.assert_found(broken.as_str()).result();
             assert_eq!(result["midpoint"]["cost"], cost, "seed {seed}: git probed {probed:?}");

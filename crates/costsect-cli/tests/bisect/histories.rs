@@ -93,21 +93,19 @@ fn a_probe_may_be_on_a_merged_branch() {
 }
 
 #[test]
-fn the_root_of_an_imported_history_is_not_blamed_in_silence() {
+fn an_imported_history_that_never_passes_is_blamed_on_its_merge() {
     let graph = Graph::new(vec![vec![], vec![0], vec![], vec![2], vec![1, 3]]);
-    let run = graph.search(&[0], "", 2, &[]);
-    run.assert_found(&*graph.hashes[2]).assert_says(&["has no parent", "--first-parent"]);
-    assert_eq!(run.json()["warnings"].as_array().unwrap().len(), 1);
+    graph.search(&[0], "", 2, &[]).assert_found(&*graph.hashes[4]);
 }
 
 #[test]
 fn a_good_commit_on_another_branch_has_its_merge_base_tested() {
     let graph = branchy();
-    let bad = format!("--bad {}", graph.hashes[6]);
+    let bad = format!("--bad {} --confirm 0", graph.hashes[6]);
     let run = graph.search(&[2], &bad, 4, &[]);
-    assert_eq!(run.assert_found(&*graph.hashes[4]).probed()[0], graph.hashes[1]);
+    assert_eq!(run.assert_found(&*graph.hashes[4]).probed_for("end")[0], graph.hashes[1]);
     let run = graph.search(&[2], &bad, 1, &[]);
-    assert_eq!(run.assert_status(1).assert_says(&["merge base", "is bad"]).probed().len(), 1);
+    assert!(run.assert_status(1).assert_says(&["merge base", "is bad"]).probed().is_empty());
     let run = graph.search(&[2], &bad, 4, &[false, true]);
     run.assert_found(&*graph.hashes[4]).assert_says(&["merge base", "was skipped"]);
 }
@@ -115,8 +113,9 @@ fn a_good_commit_on_another_branch_has_its_merge_base_tested() {
 #[test]
 fn of_several_good_commits_the_one_that_matters_is_checked() {
     let graph = branchy();
-    let run = graph.search(&[2, 9, 6], "", 10, &[]);
-    assert!(run.assert_found(&*graph.hashes[10]).probed().contains(&json!(graph.hashes[9])));
+    let run = graph.search(&[2, 9, 6], "--confirm 0", 10, &[]);
+    let ends = run.assert_found(&*graph.hashes[10]).probed_for("end");
+    assert!(ends.contains(&json!(graph.hashes[9])));
     // Commits pass on the other branch, and yet the second good end is wrong.
     graph
         .search(&[2, 9], "", 9, &[])
@@ -206,7 +205,8 @@ fn a_path_is_searched_first_and_a_fault_outside_it_is_still_found() {
              -- sh -c '[ $(cat ../n) -lt {culprit} ]'"
         ));
         let probed = run.assert_found(&*hashes[culprit]).probed();
-        assert!(probed.contains(&json!(hashes[culprit - 1])), "the parent of {culprit}");
+        let is_parent = |hash: &serde_json::Value| *hash == hashes[culprit - 1];
+        assert!(probed.iter().chain(&run.probed_for("end")).any(is_parent), "{}", run.stderr);
         assert!(culprit % 4 > 0 || probed.len() <= 5, "{}", run.stderr);
     }
     sandbox.costsect("git --good HEAD~10 --path docs -- true").assert_refused(&["touches docs"]);
@@ -308,7 +308,7 @@ fn random_history() -> impl Strategy<Value = Parents> {
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 40,
-        max_shrink_iters: 50,
+        max_shrink_iters: 4,
         rng_seed: RngSeed::Fixed(375),
         failure_persistence: None,
         ..ProptestConfig::default()
@@ -324,7 +324,7 @@ proptest! {
         let (tip, culprit) = (history.len() - 1, 1 + culprit.index(history.len() - 1));
         let skips = Vec::from_iter((0..tip).zip(skips).map(|(commit, skip)| commit > 0 && skip));
         let graph = Graph::new(history);
-        let run = graph.search(&[0], prices, culprit, &skips);
+        let run = graph.search(&[0], &format!("{prices} --confirm 0"), culprit, &skips);
         let number = |hash: &serde_json::Value| graph.hashes.iter().position(|known| hash == known).unwrap();
         let is_skipped = |commit: usize| skips.get(commit) == Some(&true);
 
@@ -332,12 +332,17 @@ proptest! {
         let verdicts = |suspect| Vec::from_iter(told.iter().map(|&probe| failures(&graph.history, suspect)[probe]));
         let expected: Vec<usize> = (1..=tip).filter(|&suspect| verdicts(suspect) == verdicts(culprit)).collect();
         prop_assert!(expected[..expected.len() - 1].iter().all(|&suspect| is_skipped(suspect)), "{}", run.stderr);
-        if expected.len() == 1 {
+        // An answer must be seen to fail, so one that is skipped is only listed.
+        if expected.len() == 1 && !is_skipped(culprit) {
             run.assert_found(&*graph.hashes[culprit]);
         } else {
             let mut listed: Vec<usize> = run.assert_status(3).result()["candidates"].as_array().unwrap().iter().map(number).collect();
             listed.sort_unstable();
-            prop_assert_eq!(listed, expected);
+            if expected.len() == 1 {
+                prop_assert!(listed.contains(&culprit), "{}", run.stderr);
+            } else {
+                prop_assert_eq!(listed, expected);
+            }
         }
     }
 }

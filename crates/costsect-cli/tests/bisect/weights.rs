@@ -38,7 +38,7 @@ fn project() -> (Sandbox, Vec<String>) {
 /// A search whose test fails from `culprit` on, and then prints `message`.
 fn search(sandbox: &Sandbox, flags: &str, culprit: usize, message: &str) -> Run {
     let test = format!("sh -c '[ $(cat n) -lt {culprit} ] || ! echo {message}'");
-    sandbox.costsect(&format!("git --good main~60 {flags} --json -- {test}"))
+    sandbox.shell(&format!("costsect git --good main~60 {flags} --json -- {test}"))
 }
 
 #[test]
