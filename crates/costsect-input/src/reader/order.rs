@@ -1,7 +1,7 @@
 //! The order of the rows.
 
 use super::options::{Context, Order, Parsed, Role};
-use super::version::{compare, first_word, is_version, sorted_rows};
+use super::version::{first_word, is_version, rises, sorted_rows};
 use crate::error::Message;
 use crate::escape::quoted;
 use crate::hint::Hint;
@@ -18,7 +18,7 @@ pub fn apply(table: &mut Table, context: &mut Context) -> Parsed<()> {
             Err(Message::new("there are no labels to sort").hint(Hint::KeepOrder))
         }
         Some(Order::Version) => {
-            let rows = sorted_rows(&table.labels)?;
+            let rows = sorted_rows(&Vec::from_iter(table.labels.iter()))?;
             table.amounts = table.amounts.select(rows.iter().map(|&row| Some(row)));
             table.labels = rows.iter().map(|&row| table.labels.at(row as u32 + 1)).collect();
             Ok(())
@@ -39,19 +39,15 @@ pub fn check_oldest_first(labels: &Labels) -> Result<(), Message> {
     let is_date =
         |word: &str| matches!(word.as_bytes(), [b'1' | b'2', _, _, _, b'-', _, _, b'-', _, _, ..]);
     let versions = sampled(labels, |word| is_release(word) || is_date(word));
-    let count = |way| versions.windows(2).filter(|pair| compare(pair[0], pair[1]) == way).count();
+    let (up, down): (Vec<bool>, _) = rises(&versions).into_iter().partition(|&rises| rises);
     match versions[..] {
-        [first, .., last]
-            if count(std::cmp::Ordering::Greater) > count(std::cmp::Ordering::Less) =>
-        {
-            Err(Message::new(format_args!(
-                "the rows run from {} down to {}, so the newest seems to come first, but a search \
+        [first, .., last] if down.len() > up.len() => Err(Message::new(format_args!(
+            "the rows run from {} down to {}, so the newest seems to come first, but a search \
                  takes the last row for the bad end",
-                quoted(first),
-                quoted(last)
-            ))
-            .hint(Hint::ChooseOrder))
-        }
+            quoted(first),
+            quoted(last)
+        ))
+        .hint(Hint::ChooseOrder)),
         _ => Ok(()),
     }
 }
@@ -61,7 +57,9 @@ fn check_not_text_order(labels: &Labels, context: &mut Context) -> Parsed<()> {
     let pairs = || versions.windows(2).map(|pair| (pair[0], pair[1]));
     let is_rising = 2 * pairs().filter(|(a, b)| a < b).count() >= pairs().len();
     let against_text = pairs().filter(|(a, b)| (a < b) != is_rising).count();
-    let against: Vec<_> = pairs().filter(|(a, b)| compare(a, b).is_le() != is_rising).collect();
+    let steps = pairs().zip(rises(&versions));
+    let against =
+        Vec::from_iter(steps.filter(|&(_, rises)| rises != is_rising).map(|(pair, _)| pair));
     // A locale's order of text differs from that of the bytes here and there.
     let is_text = 10 * against_text <= pairs().len() && against_text < against.len();
     let is_mixed = is_rising || against.len() < pairs().len();

@@ -8,7 +8,6 @@ use std::cmp::Ordering;
 use crate::error::Message;
 use crate::escape::quoted;
 use crate::hint::Hint;
-use crate::labels::Labels;
 
 /// Whether a label is like `12`, `v1.2` or `tool-1.2rc1`.
 pub fn is_version(label: &str) -> bool {
@@ -29,7 +28,7 @@ pub fn is_series(texts: &[&str]) -> bool {
 }
 
 /// The order of two versions of no known scheme.
-pub fn compare(a: &str, b: &str) -> Ordering {
+fn compare(a: &str, b: &str) -> Ordering {
     parts(a).cmp(parts(b))
 }
 
@@ -39,10 +38,9 @@ pub fn first_word(label: &str) -> &str {
 }
 
 /// The rows, counted from zero, from the lowest version to the highest.
-pub fn sorted_rows(labels: &Labels) -> Result<Vec<usize>, Message> {
-    let whole: Vec<&str> = labels.iter().collect();
-    let by_runs = || sorted_by(&whole, |a, b| compare(a, b));
-    let Some(versions) = without_name(&whole) else { return Ok(by_runs()) };
+pub fn sorted_rows(labels: &[&str]) -> Result<Vec<usize>, Message> {
+    let by_runs = || sorted_by(labels, |a, b| compare(a, b));
+    let Some(versions) = without_name(labels) else { return Ok(by_runs()) };
     if is_debian(&versions) {
         return Ok(sorted_by(&versions, |a, b| deb_version::compare_versions(a, b)));
     }
@@ -63,6 +61,14 @@ pub fn sorted_rows(labels: &Labels) -> Result<Vec<usize>, Message> {
         .hint(Hint::KeepOrder)),
         _ => Ok(rows),
     }
+}
+
+/// For each version but the last, whether the next one is at least as high.
+pub fn rises(versions: &[&str]) -> Vec<bool> {
+    let rows = sorted_rows(versions).unwrap_or_else(|_| sorted_by(versions, |a, b| compare(a, b)));
+    let mut ranks = vec![0; rows.len()];
+    rows.into_iter().enumerate().for_each(|(rank, row)| ranks[row] = rank);
+    ranks.windows(2).map(|pair| pair[0] < pair[1]).collect()
 }
 
 fn sorted_by<T>(keys: &[T], compare: impl Fn(&T, &T) -> Ordering) -> Vec<usize> {
@@ -87,7 +93,11 @@ fn without_name<'a>(labels: &[&'a str]) -> Option<Vec<&'a str>> {
 
 /// Almost any version fits Debian's syntax, so these must also show a habit of Debian's.
 fn is_debian(versions: &[&str]) -> bool {
-    let fits = |text: &&str| text.chars().all(|c| c.is_ascii_alphanumeric() || ".+-~:".contains(c));
+    let fits = |text: &&str| {
+        let (epoch, rest) = text.split_once(':').unwrap_or(("0", text));
+        epoch.parse::<u32>().is_ok()
+            && rest.chars().all(|c| c.is_ascii_alphanumeric() || ".+-~".contains(c))
+    };
     let is_marked = |text: &&str| {
         ["~", ":", "+dfsg", "+deb", "+nmu", "ubuntu"].iter().any(|it| text.contains(it))
     };

@@ -14,6 +14,7 @@ fn each_scheme_has_its_own_order() {
         // SemVer
         "1.0.0-0 1.0.0-alpha 1.0.0-alpha.1 1.0.0-alpha.beta 1.0.0-beta.2 1.0.0-beta.11 1.0.0",
         "tool-v0.9.0 tool-v1.0.0-canary.3 tool-v1.0.0-dev tool-v1.0.0+build tool-v1.0.1",
+        "0.0.0-next-90f 0.0.0-next-a111 0.0.0-next-a22f 0.0.0-next-a3f 0.1.0",
         // PEP 440
         "0.9 1.0.dev1 1.0.0a1 1.0b2.post3 1.0c1 1.0rc2 1.0 1.0+local 1.0.post1 1.0.1 1!0.1",
         "v1.0.0-rc2 v1.0.0-rc10 v1.0.0",
@@ -31,6 +32,9 @@ fn each_scheme_has_its_own_order() {
             let read = list(rows.join("\n")).with(|it| it.order = Some(Order::Version));
             assert_eq!(read.labels(), sorted);
         }
+        // Rows that are in their scheme's order already need no word from the user.
+        assert_eq!(list(lines(versions)).labels(), sorted);
+        check_oldest_first(&sorted.iter().collect()).unwrap();
     }
 }
 
@@ -63,7 +67,14 @@ fn the_newest_must_not_come_first() {
     for labels in ["8.3 8.2 7.0", "v3 v2", "2.1 1.9.1 2.0 1.9 1.8", "2026-03-01 2026-02-28"] {
         assert!(!check(labels), "{labels}");
     }
-    for labels in ["7.0 8.2 8.3", "1.8 2.0 1.9 2.1", "512 256 128", "c b a", "1.0"] {
+    for labels in [
+        "7.0 8.2 8.3",
+        "1.8 2.0 1.9 2.1",
+        "512 256 128",
+        "2026-02-28T10:00 2026-03-01T09:00",
+        "c b a",
+        "1.0",
+    ] {
         assert!(check(labels), "{labels}");
     }
 }

@@ -96,8 +96,11 @@ impl Reader {
     }
 
     fn measure(&mut self, task: &Task, output: &[u8], selector: Selector) -> Result<JobEnd> {
-        let source =
-            task.record.rules.report_file().map_or("its standard output".into(), printable);
+        let source = match task.record.rules.report_file().map(printable) {
+            Some(file) if output.is_empty() => format!("{file}, which the test did not fill"),
+            Some(file) => file.into(),
+            None => "its standard output".into(),
+        };
         let found = selector.find(&String::from_utf8_lossy(output));
         let Found { measurement, tool, line } = match found {
             Ok(found) => found,
