@@ -33,8 +33,8 @@ pub enum Method {
     Midpoint,
     /// One probe after another, when passing or failing is free. Any size.
     Scan,
-    /// Approximate: the worst case for prices that only rise or only fall, with a proven bound.
-    /// Any size.
+    /// Approximate: prices that only rise or only fall, with a proven bound. Any size. An average
+    /// needs equal weights.
     Staircase,
 }
 

@@ -69,7 +69,7 @@ fn an_approximate_plan_says_so() {
     assert_has(run_text.text(), &["by an approximate plan", "saves nothing"]);
     assert!(!run_text.text().contains("no plan does better"));
 
-    let sampled = "solve 1e12 --method midpoint --objective expected";
+    let sampled = "solve 1e12 --cost x^2 --method midpoint --objective expected";
     assert_eq!(run(&format!("{sampled} --json")).json()["estimated"], true);
     assert_has(run(sampled).text(), &["costs ~", "is estimated"]);
 }
@@ -91,14 +91,21 @@ fn a_plan_that_meets_its_bound_is_not_said_to_miss_it() {
 #[test]
 fn an_estimate_below_the_bound_is_not_called_close() {
     let run = run("solve 1e12 --cost 1+1e12/x --feedback pass-fail --objective expected");
-    assert_has(run.text(), &["The sample missed expensive secrets: no plan costs less than 627"]);
+    assert_has(run.text(), &["The sample missed expensive secrets: no plan costs less than"]);
     assert!(!run.text().contains("of the best"));
 }
 
 #[test]
 fn no_saving_is_claimed_from_the_noise_of_a_sample() {
-    let run = run("solve 1e18 --cost 1 --objective expected --compare");
+    let run = run("solve 1e18 --cost 1 --weight 1e18+x --objective expected --compare");
     assert_has(run.text(), &["The plan pays about the same on average.\n"]);
+}
+
+#[test]
+fn the_average_of_the_game_is_computed_and_proven_close_at_any_size() {
+    let json = run("solve 1e18 --objective expected --json").json();
+    assert!(json.get("estimated").is_none() && json.get("upper_bound").is_none());
+    assert!((1.0..1.001).contains(&(number(&json["cost"]) / number(&json["lower_bound"]))));
 }
 
 #[test]

@@ -249,7 +249,19 @@ impl Problem {
         self.pass_prices.as_ref().unwrap_or(&self.prices)
     }
 
+    /// The prices going lower, and going higher.
+    pub(crate) fn both_prices(&self) -> [&Prices; 2] {
+        [self.lower_prices(), self.higher_prices()]
+    }
+
+    /// The slopes of [`Problem::both_prices`], if both are linear.
+    pub(crate) fn slopes(&self) -> Option<[i128; 2]> {
+        let [lower, higher] = self.both_prices();
+        Some([lower.slope(self.whole())?, higher.slope(self.whole())?])
+    }
+
     /// What `probe` costs going lower and going higher, for heuristics.
+    #[inline(always)]
     pub(crate) fn rough_prices(&self, probe: u64) -> Result<[f64; 2]> {
         let lower = self.prices.at(probe)?;
         let higher = self.pass_prices.as_ref().map_or(Ok(lower), |prices| prices.at(probe))?;

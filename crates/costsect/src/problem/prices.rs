@@ -144,21 +144,19 @@ impl Prices {
         Ok(rise(probes.start + 1)?.checked_mul(steps) == Some(rise(probes.end - 1)?))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn at(&self, position: u64) -> Result<u128> {
         match &self.0 {
-            Form::Line { base, slope } => {
-                let price =
-                    slope.checked_mul(position.into()).and_then(|rise| rise.checked_add(*base));
-                let price = price.unwrap_or(if *slope < 0 { -1 } else { i128::MAX });
-                within_limit(
-                    price.try_into().map_err(|_| Error::NegativePrice { position })?,
-                    position,
-                )
-            }
+            Form::Line { base, slope } => Prices::on_line(*base, *slope, position),
             Form::List { origin, prices, .. } => Ok(prices.get((position - origin) as usize)),
             Form::Function { function, .. } => within_limit(function.at(position)?, position),
         }
+    }
+
+    fn on_line(base: i128, slope: i128, position: u64) -> Result<u128> {
+        let price = slope.checked_mul(position.into()).and_then(|rise| rise.checked_add(base));
+        let price = price.unwrap_or(if slope < 0 { -1 } else { i128::MAX });
+        within_limit(price.try_into().map_err(|_| Error::NegativePrice { position })?, position)
     }
 
     /// The prices of `probes`, each passed through `convert`.
@@ -188,20 +186,11 @@ impl Prices {
         }
     }
 
-    /// The least price of some `probes`. Those that are not monotone are all read.
-    #[inline]
-    pub(crate) fn least(&self, probes: Span, are_monotone: bool) -> Result<u128> {
-        match self.listed(probes) {
-            Some(prices) if !are_monotone => Ok(prices.min().unwrap_or(0)),
-            _ => Ok(self.at(probes.start)?.min(self.at(probes.end - 1)?)),
-        }
-    }
-
-    /// Those of some listed `probes` whose price is not that of the one before.
-    pub(crate) fn changes(&self, probes: Span) -> impl Iterator<Item = u64> + Clone {
-        let prices = self.listed(probes).into_iter().flatten();
-        let pairs = prices.clone().zip(prices.skip(1)).zip(probes.start + 1..);
-        pairs.filter(|((before, price), _)| before != price).map(|(_, probe)| probe)
+    /// The least price of some `probes`, which is at one of their ends if the prices are monotone.
+    #[inline(always)]
+    pub(crate) fn least_at_ends(&self, probes: Span) -> Result<u128> {
+        let first = self.at(probes.start)?;
+        if probes.len() == 1 { Ok(first) } else { Ok(first.min(self.at(probes.end - 1)?)) }
     }
 
     /// The first and the last price of `probes`. Zero if there is none.

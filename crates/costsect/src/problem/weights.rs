@@ -131,6 +131,7 @@ impl Weights {
     }
 
     /// The weight of `candidates`: exact, unless they are too many to list.
+    #[inline]
     pub(crate) fn sum(&self, candidates: Range<u64>) -> Result<u128> {
         match &self.0 {
             Form::Equal => Ok((candidates.end - candidates.start).into()),

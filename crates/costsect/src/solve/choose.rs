@@ -4,15 +4,16 @@ use super::job::Job;
 use super::needs::{lacking, most_candidates};
 use super::{Solution, greedy, rounded, scan, staircase, sweep};
 use crate::settings::Settings;
-use crate::{Error, Method, Problem, Result};
+use crate::{Cost, Error, Method, Objective, Problem, Result};
 
 /// The exact methods that `auto` considers. Of two that take the same work, it prefers the first.
 const FAST: [Method; 6] =
     [Method::Reach, Method::Flat, Method::Queue, Method::Sweep, Method::Tiles, Method::Scan];
 
-/// The least effort for each candidate at which `auto` rounds the prices, or makes a whole tree.
+/// The least effort for each candidate at which `auto` rounds the prices.
 const ROUNDED: u64 = 3800;
-const WHOLE_TREE: u64 = 1900;
+/// An average that is proven within this share of the best is not compared with the greedy one.
+const CLOSE: f64 = 0.01;
 
 pub(crate) fn solve(problem: &Problem, settings: &Settings) -> Result<(Method, Solution)> {
     match settings.method {
@@ -38,18 +39,30 @@ fn within_effort(problem: &Problem, settings: &Settings) -> Result<(Method, Solu
 
 fn approximately(problem: &Problem, settings: &Settings) -> Result<(Method, Solution)> {
     if takes(Method::Staircase, problem) {
-        return Ok((Method::Staircase, staircase::solve(problem, settings)?));
+        return staircase_or_greedy(problem, settings);
     }
-    let count = problem.candidate_count();
-    if takes(Method::Rounded, problem) && count <= settings.effort / ROUNDED {
+    if takes(Method::Rounded, problem) && problem.candidate_count() <= settings.effort / ROUNDED {
         return Ok((Method::Rounded, rounded::solve(problem, settings)?));
     }
-    // Prices that were listed one by one took about as long to read as their whole tree takes.
-    let is_list = problem.lower_prices().are_given_as_list();
-    if is_list || count <= settings.effort / WHOLE_TREE {
-        return Ok((Method::Greedy, greedy::solve(problem, settings)?));
+    Ok((Method::Greedy, greedy::within_effort(problem, settings)?))
+}
+
+/// The staircase's average is weak where prices are steep, or one answer costs far more.
+fn staircase_or_greedy(problem: &Problem, settings: &Settings) -> Result<(Method, Solution)> {
+    let staircase = staircase::solve(problem, settings)?;
+    let is_close =
+        staircase.is_within(staircase.lower_bound.unwrap_or(Cost::ZERO), CLOSE, problem)?;
+    // Linear prices are never steep, so their proven cost is not traded for a sampled one.
+    let is_proven = problem.slopes().is_some() && !greedy::affords_tree(problem, settings);
+    if problem.objective() == Objective::Worst || is_close || is_proven {
+        return Ok((Method::Staircase, staircase));
     }
-    Ok((Method::Greedy, greedy::on_demand(problem, settings)?))
+    let greedy = greedy::within_effort(problem, settings)?;
+    let is_cheaper = greedy.cost(problem)? < staircase.cost(problem)?;
+    Ok((
+        if is_cheaper { Method::Greedy } else { Method::Staircase },
+        staircase.or(greedy, problem)?,
+    ))
 }
 
 fn exactly(problem: &Problem, settings: &Settings) -> Result<(Method, Solution)> {
@@ -108,7 +121,7 @@ fn exact_jobs(problem: &Problem, effort: u64) -> Result<Vec<Job<'_>>> {
         }
         let job = Job::new(method, problem)?;
         jobs.push(job);
-        // Nothing is worth forecasting beside a method that takes a millisecond.
+        // This one takes under a millisecond, so forecasting the others would cost more.
         if job.demand.operations < 1_000_000.min(effort) {
             break;
         }

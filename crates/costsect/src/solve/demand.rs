@@ -23,7 +23,7 @@ impl Demand {
     }
 }
 
-/// Where another method can take over, running out of memory is only giving up.
+/// Turns running out of memory into `None`, for where another method can take over.
 pub(super) fn unless_out_of_memory<T>(result: Result<Option<T>>) -> Result<Option<T>> {
     match result {
         Err(Error::OutOfMemory { .. }) => Ok(None),

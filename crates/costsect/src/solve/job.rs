@@ -20,7 +20,7 @@ impl<'a> Job<'a> {
         Ok(Job { method, demand: needs::demand(method, problem)?, problem })
     }
 
-    /// A demand may be only a forecast, so the method may run out of work or memory, and give nothing.
+    /// Returns `None` if the method runs out of work or memory, since a demand may be a forecast.
     pub fn attempt(self, most_operations: u64, settings: &Settings) -> Result<Option<Solution>> {
         unless_out_of_memory(self.run(most_operations, settings))
     }

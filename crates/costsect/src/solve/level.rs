@@ -16,8 +16,7 @@ const SAMPLES: u64 = 1009;
 pub(super) fn solve(problem: &Problem, settings: &Settings) -> Result<Solution> {
     let whole = problem.whole();
     let (mut prices, mut precision) = ([0; 2], Precision::UpperBound);
-    for (highest, side) in prices.iter_mut().zip([problem.lower_prices(), problem.higher_prices()])
-    {
+    for (highest, side) in prices.iter_mut().zip(problem.both_prices()) {
         *highest = side.ceiling(whole);
         if *highest == Problem::MAX_PRICE {
             let mut samples = whole.probes().rev().step_by((whole.len() / SAMPLES + 1) as usize);

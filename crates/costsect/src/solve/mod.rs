@@ -13,6 +13,7 @@ mod midpoint;
 mod needs;
 mod on_demand;
 mod queue;
+mod ranking;
 mod reach;
 mod recursive;
 mod rounded;

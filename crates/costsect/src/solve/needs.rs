@@ -2,7 +2,7 @@
 
 use super::demand::Demand;
 use super::listed::Width;
-use super::{flat, memo, queue, reach, recursive, scan, sweep, table, tiles};
+use super::{flat, memo, queue, reach, recursive, scan, staircase, sweep, table, tiles};
 use crate::{Method, Objective, Problem, Result};
 
 /// The work that a scan is taken to be.
@@ -10,8 +10,7 @@ const SCAN: u64 = 200_000_000;
 
 /// What `problem` lacks for `method`, if anything. Its size is another matter.
 pub(super) fn lacking(method: Method, problem: &Problem) -> Option<&'static str> {
-    let for_worst_case =
-        [Method::Queue, Method::Reach, Method::Sweep, Method::Rounded, Method::Staircase];
+    let for_worst_case = [Method::Queue, Method::Reach, Method::Sweep, Method::Rounded];
     let keeping_a_cap =
         [Method::Flat, Method::Tiles, Method::Scan, Method::Greedy, Method::Midpoint];
     match method {
@@ -32,9 +31,9 @@ pub(super) fn lacking(method: Method, problem: &Problem) -> Option<&'static str>
             Some("prices that are the same at every position, and equal weights for an average")
         }
         Method::Scan if !scan::suits(problem) => Some("a pass or a failure that is always free"),
-        Method::Staircase if problem.trend().is_none() => {
-            Some("prices that are known only to rise, or only to fall")
-        }
+        Method::Staircase if !staircase::suits(problem) => Some(
+            "prices that are known only to rise or only to fall, and equal weights for an average",
+        ),
         _ => None,
     }
 }

@@ -1,6 +1,6 @@
 //! The worst-case table in quadratic time.
 //!
-//! As a probe moves right, the side before it gets more expensive and the side after it cheaper. So up to
+//! As a probe moves right, the side before it costs more and the side after it less. So up to
 //! some *crossing* the side after decides its cost, and from there on the side before. The
 //! crossing moves one way as a span grows at either end, so the best probe on each side of it is
 //! the minimum of a sliding window. A step is one span, or one move of a crossing.

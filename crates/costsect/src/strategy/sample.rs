@@ -126,7 +126,7 @@ impl<'a, F: FnMut(&Problem, Span) -> Result<u64>> Sampler<'a, F> {
                 return Ok(Cost::estimated(worst));
             }
             let width = if self.known.len() < self.budget { (self.budget / 256).max(1) } else { 1 };
-            // Where one answer is far more expensive, the outlook misleads. So the paths that have paid
+            // Where one answer costs far more, the outlook misleads. So the paths that have paid
             // the most stay too.
             deeper.sort_by(|a, b| b.0.total_cmp(&a.0));
             let kept = width.min(deeper.len());

@@ -104,9 +104,9 @@ fn a_range_too_large_to_list_gets_a_plan_that_finds_its_secrets() {
                 .fail_prices(Prices::linear(0, 9)),
             0.5,
         ),
-        (on_average(), 1.005),
+        (on_average(), 1.0),
         (on_average().prices(cached()), 0.3),
-        (on_average().feedback(Feedback::PassFail).pass_prices(Prices::linear(1, 0)), 0.5),
+        (on_average().feedback(Feedback::PassFail).fail_prices(Prices::linear(0, 50)), 0.5),
         (
             on_average().prices(Prices::linear(1, 0)).weights(Weights::from_fn(|x| LAST / x / x)),
             0.1,
@@ -115,7 +115,6 @@ fn a_range_too_large_to_list_gets_a_plan_that_finds_its_secrets() {
         let problem = builder.build().unwrap();
         let plan = problem.solve().unwrap();
         assert_eq!(plan.guarantee(), Guarantee::Approximate);
-        assert!(plan.cost().is_estimate() || plan.cost().is_upper_bound());
         let share = plan.cost().to_f64() / by(Method::Midpoint, &problem).cost().to_f64();
         assert!(share < share_of_halving, "{share} for {problem:?}");
         let estimate = plan.estimate().unwrap();

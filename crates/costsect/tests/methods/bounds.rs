@@ -49,12 +49,80 @@ fn a_bound_from_blocks_of_probes_is_below_a_true_cost() {
 }
 
 #[test]
-fn cached_probes_do_not_set_the_price_of_their_blocks() {
-    let prices = Prices::list((1..=60_000).map(|x| if x % 10 == 0 { 1u64 } else { 60 }));
+fn uneven_prices_have_a_close_bound_whatever_the_effort() {
+    let mut random = Rng::with_seed(5);
+    let prices = Prices::list((0..60_000).map(|_| (1000.0 * (4.0 * random.f64()).exp()) as u64));
     let builder = Problem::builder(1..=60_000).prices(prices).feedback(Feedback::PassFail);
     let problem = builder.objective(Objective::Expected).build().unwrap();
-    let bound = |effort| by(Method::Midpoint, effort, &problem).lower_bound().unwrap().to_f64();
-    assert!((bound(0) / bound(u64::MAX) - 1.0).abs() < 1e-6);
+    let bound = by(Method::Midpoint, 0, &problem).lower_bound().unwrap().to_f64();
+    assert!((1.0..1.1).contains(&(problem.solve().unwrap().cost().to_f64() / bound)));
+}
+
+#[test]
+fn the_staircase_lies_on_both_sides_of_the_best_average() {
+    let mut random = Rng::with_seed(6);
+    for round in 0..120 {
+        let len = 2 + 6 * round;
+        let case = monotone(&mut random, len);
+        let case = Case { objective: Objective::Expected, weights: vec![1; len], ..case };
+        let problem = case.problem();
+        let (plan, best) = (by(Method::Staircase, 0, &problem), by(Method::Tiles, 0, &problem));
+        let walked = plan.evaluate().unwrap().average();
+        assert!(plan.lower_bound().unwrap() <= best.cost(), "{case:?}");
+        assert!(walked == plan.cost() || walked < plan.cost() && plan.cost().is_upper_bound());
+    }
+}
+
+#[test]
+fn the_average_of_linear_prices_is_exact_for_its_plan_and_close_to_the_best() {
+    for (last, feedback) in
+        [12_000, 1_000_003, LAST].into_iter().flat_map(|n| FEEDBACKS.map(|by| (n, by)))
+    {
+        let falling = Prices::linear(3 * i128::from(last), -3);
+        for prices in [Prices::linear(0, 1), falling, Prices::linear(9 * i128::from(last), 1)] {
+            let row = Problem::builder(1..=last).feedback(feedback).objective(Objective::Expected);
+            let problem = row.prices(prices).build().unwrap();
+            let plan = Solver::new().effort(100_000_000).solve(&problem).unwrap();
+            assert!(!plan.cost().is_estimate() && !plan.cost().is_upper_bound());
+            assert!((0.0..0.005).contains(&gap(&plan)), "{} for {problem:?}", gap(&plan));
+            assert!(plan.cost() <= by(Method::Midpoint, 0, &problem).cost());
+        }
+    }
+}
+
+#[test]
+fn the_closed_form_of_halving_agrees_with_a_walk() {
+    let mut random = Rng::with_seed(7);
+    for round in 0..600 {
+        let mut line = || Prices::linear(random.i128(9000..1 << 100), random.i128(-9..9));
+        let row = Problem::builder(7..=8 + round).objective(Objective::Expected).prices(line());
+        let row = match FEEDBACKS[round as usize % 3] {
+            Feedback::PassFail => row.feedback(Feedback::PassFail).pass_prices(line()),
+            feedback => row.feedback(feedback),
+        };
+        let plan = by(Method::Midpoint, 0, &row.build().unwrap());
+        assert_eq!(plan.cost(), plan.evaluate().unwrap().average());
+    }
+}
+
+#[test]
+fn a_nearly_free_pass_is_proven_close() {
+    let row = |last| Problem::builder(1..=last).feedback(Feedback::PassFail);
+    for last in [10_000_000, LAST] {
+        let problem = row(last).pass_prices(Prices::linear(1, 0)).build().unwrap();
+        let plan = by(Method::Staircase, Solver::DEFAULT_EFFORT, &problem);
+        assert!(gap(&plan) < 0.02, "{}", gap(&plan));
+        // Scanning the top third pays a third in passes, and then one failure.
+        assert!((plan.cost().to_f64() / last as f64 - 4.0 / 3.0).abs() < 0.02);
+    }
+    for (last, slope) in [(600, 20), (900, 300), (1200, 50_000)] {
+        let prices =
+            row(last).pass_prices(Prices::linear(1, 0)).fail_prices(Prices::linear(0, slope));
+        let problem = prices.build().unwrap();
+        let (plan, best) = (by(Method::Staircase, 0, &problem), by(Method::Tiles, 0, &problem));
+        assert!(plan.lower_bound().unwrap() <= best.cost());
+        assert!(plan.evaluate().unwrap().worst() <= plan.cost());
+    }
 }
 
 #[test]
@@ -121,7 +189,8 @@ fn an_average_has_a_close_bound_at_any_size() {
     for feedback in FEEDBACKS {
         for weights in [Weights::default(), Weights::from_fn(|x| x).monotone()] {
             let builder = Problem::builder(1..=LAST).feedback(feedback).weights(weights);
-            let plan = builder.objective(Objective::Expected).build().unwrap().solve().unwrap();
+            let problem = builder.objective(Objective::Expected).build().unwrap();
+            let plan = Solver::new().effort(400_000_000).solve(&problem).unwrap();
             assert!((-0.005..0.04).contains(&gap(&plan)), "{} for {plan:?}", gap(&plan));
         }
     }

@@ -76,9 +76,10 @@ fn write_comparison(out: &mut impl Write, words: Words, comparison: Comparison) 
 
     let mut grid =
         Grid::new([("", Align::Left), ("at worst", Align::Right), ("on average", Align::Right)]);
-    for (name, costs, style) in
-        [("this plan", plan, STRONG), ("midpoint search", midpoint, Style::new())]
-    {
+    // Halving would break a cap, so the baseline is then the plan with the fewest probes.
+    let is_capped = words.problem().max_failures().is_some();
+    let baseline = if is_capped { "egg-dropping plan" } else { "midpoint search" };
+    for (name, costs, style) in [("this plan", plan, STRONG), (baseline, midpoint, Style::new())] {
         let cells = [name.into(), words.cost(costs[0]), words.cost(costs[1])];
         grid.push(cells.map(|text| Cell::styled(style, text)));
     }

@@ -33,9 +33,58 @@ impl Mass {
     }
 }
 
-/// Probes in a row. The weights are left at zero where they are equal.
+/// Probes in a row, with what is needed of their weights.
+pub(super) trait Run: Copy + Default {
+    /// This run and the one that follows it.
+    fn then(self, later: Self) -> Self;
+    fn probes(&self) -> u64;
+    /// At least the weight of the candidates that are probed.
+    fn most_weight(&self) -> f64;
+    /// The least that the run's candidates pay together, by weight, if a bit costs 1.
+    fn bits(&self, problem: &Problem) -> f64;
+}
+
+/// Where the weights are equal, a run is only its length.
+impl Run for u64 {
+    fn then(self, later: u64) -> u64 {
+        self + later
+    }
+
+    fn probes(&self) -> u64 {
+        *self
+    }
+
+    fn most_weight(&self) -> f64 {
+        *self as f64
+    }
+
+    #[inline(always)]
+    fn bits(&self, problem: &Problem) -> f64 {
+        let (count, depth) = (*self as f64, self.ilog2());
+        if problem.depends_on_outcome() {
+            return (count + 1.0) * log2(count + 1.0);
+        }
+        // The depths in a complete tree add up to this. A leaf for each outcome adds two a probe.
+        let depths = (count + 1.0) * f64::from(depth) - ((2u64 << depth) - 2) as f64;
+        match problem.feedback() {
+            Feedback::HigherLower => depths,
+            Feedback::PayHit => depths + count,
+            Feedback::PassFail => depths + 2.0 * count,
+        }
+    }
+}
+
+/// The least that some candidate in a run of so many `probes` pays, if a bit costs 1.
+#[inline(always)]
+pub(super) fn most_bits(problem: &Problem, probes: u64) -> f64 {
+    if problem.depends_on_outcome() {
+        return log2(probes as f64 + 1.0);
+    }
+    f64::from(probes.ilog2() + u32::from(problem.feedback().pays_for_answer()))
+}
+
 #[derive(Clone, Copy, Default)]
-pub(super) struct Run {
+pub(super) struct WeightedRun {
     pub probes: u64,
     /// The weights of the candidates that are probed.
     pub own: Mass,
@@ -43,14 +92,12 @@ pub(super) struct Run {
     pub next: Mass,
     /// For each of them, the lesser of its weight and the next one's.
     pub gaps: Mass,
-    /// At least the weight of the candidates that are probed.
     pub most_weight: f64,
 }
 
-impl Run {
-    /// This run and the one that follows it.
-    pub fn then(self, later: Run) -> Run {
-        Run {
+impl Run for WeightedRun {
+    fn then(self, later: WeightedRun) -> WeightedRun {
+        WeightedRun {
             probes: self.probes + later.probes,
             own: self.own.and(later.own),
             next: if later.probes > 0 { later.next } else { self.next },
@@ -59,34 +106,24 @@ impl Run {
         }
     }
 
-    /// The least that the run's candidates pay together, by weight, if a bit costs 1.
-    pub fn bits(&self, problem: &Problem) -> f64 {
-        let hit = f64::from(u8::from(problem.feedback() == Feedback::PayHit));
-        let is_pass_fail = problem.feedback() == Feedback::PassFail;
-        if is_weighted(problem) {
-            return if is_pass_fail {
-                self.own.and(self.next).bits()
-            } else {
-                self.wrong_guesses() + hit * self.own.weight
-            };
-        }
-        let (count, depth) = (self.probes as f64, self.probes.ilog2());
-        if problem.depends_on_outcome() {
-            return (count + 1.0) * log2(count + 1.0);
-        }
-        // The depths in a complete tree add up to this. A leaf for each outcome adds two a probe.
-        let depths = (count + 1.0) * f64::from(depth) - ((2u64 << depth) - 2) as f64;
-        depths + count * if is_pass_fail { 2.0 } else { hit }
+    fn probes(&self) -> u64 {
+        self.probes
     }
 
-    /// The least that some candidate of the run pays, if a bit costs 1.
-    pub fn most_bits(&self, problem: &Problem) -> f64 {
-        if problem.depends_on_outcome() {
-            return log2(self.probes as f64 + 1.0);
-        }
-        f64::from(self.probes.ilog2() + u32::from(problem.feedback().pays_for_answer()))
+    fn most_weight(&self) -> f64 {
+        self.most_weight
     }
 
+    fn bits(&self, problem: &Problem) -> f64 {
+        match problem.feedback() {
+            Feedback::HigherLower => self.wrong_guesses(),
+            Feedback::PayHit => self.wrong_guesses() + self.own.weight,
+            Feedback::PassFail => self.own.and(self.next).bits(),
+        }
+    }
+}
+
+impl WeightedRun {
     /// A hit tells more than a bit. One bound suits weights that vary smoothly, and one any others.
     fn wrong_guesses(&self) -> f64 {
         let (bits, weight) = (self.own.bits(), self.own.weight);
@@ -106,8 +143,8 @@ pub(super) fn is_weighted(problem: &Problem) -> bool {
 
 /// The least price of a bit, for a probe whose two answers have prices of their own.
 #[derive(Default)]
-pub(super) struct BitPrices {
-    /// As a share of the more expensive price, by the leading bits of the ratio. Zero until it is needed.
+pub(in crate::solve) struct BitPrices {
+    /// As a share of the higher price, by the leading bits of the ratio. Zero until it is needed.
     shares: Vec<f64>,
 }
 
@@ -116,6 +153,7 @@ impl BitPrices {
     const DROPPED_BITS: u32 = 43;
 
     /// At most the `b` for which `2^(-lower / b) + 2^(-higher / b) = 1`.
+    #[inline]
     pub fn of(&mut self, [lower, higher]: [u128; 2]) -> f64 {
         let (cheap, expensive) = (rough(lower.min(higher)), rough(lower.max(higher)));
         if lower == higher || cheap == 0.0 {

@@ -1,9 +1,9 @@
 //! Prices that are the same at every position, though passing and failing may differ. Any size.
 //!
 //! A plan for `n` probes is `n` nodes at the top of an endless binary tree. Its worst case grows
-//! with the most expensive of them to reach, and its average with their sum, so the `n` cheapest nodes
-//! are best for both. Those can be counted without being listed. A cap on failures only leaves
-//! some nodes out of the tree.
+//! with the highest cost of reaching one, and its average with the sum of those costs, so the `n`
+//! cheapest nodes are best for both. Those can be counted without being listed. A cap on failures
+//! only leaves some nodes out of the tree.
 
 mod nodes;
 
@@ -22,14 +22,13 @@ const REMEMBERED: u64 = 1024;
 const REMEMBERED_CAPS: u32 = 64;
 
 pub(super) fn suits(problem: &Problem) -> bool {
-    let prices = [problem.lower_prices(), problem.higher_prices()];
+    let prices = problem.both_prices();
     prices.iter().all(|prices| prices.slope(problem.whole()) == Some(0))
         && (problem.objective() == Objective::Worst || problem.weights().are_equal())
 }
 
 pub(super) fn solve(problem: &Problem) -> Solution {
-    let prices = [problem.lower_prices(), problem.higher_prices()]
-        .map(|prices| prices.at_ends(problem.whole())[0]);
+    let prices = problem.both_prices().map(|prices| prices.at_ends(problem.whole())[0]);
     Solution::new(Flat::new(problem, prices, problem.objective()), 0)
 }
 
@@ -38,7 +37,7 @@ pub(super) struct Flat {
     /// Going lower, and going higher.
     prices: [u128; 2],
     objective: Objective,
-    /// The answers of [`Flat::offset`]: by the cap, with 0 for none, and then by length.
+    /// The answers of [`offset`]: by the cap, with 0 for none, and then by length.
     offsets: Vec<OnceLock<u64>>,
 }
 
@@ -48,30 +47,11 @@ impl Flat {
         let offsets = vec![OnceLock::new(); (caps as usize + 1) * REMEMBERED as usize];
         Flat { prices, objective, offsets }
     }
-
-    /// How many probes lie before the best one. It depends only on the length of the span.
-    fn offset(&self, problem: &Problem, span: Span) -> u64 {
-        let ([lower, higher], failures) = (self.prices, problem.max_failures());
-        let depth = Nodes::new(lower, higher, failures).depth(span.len());
-        let others = span.len() - 1;
-        // A side may take its nodes up to that depth. For the best average it must take all those
-        // that are cheaper.
-        let sides = [(lower, failures.map(|failures| failures - 1)), (higher, failures)];
-        let [lower, higher] = sides.map(|(price, failures)| {
-            let nodes = Nodes::new(lower, higher, failures);
-            let below = |limit: Total| nodes.below(limit.saturating_sub(price.into()));
-            let most = below(depth + 1).min(others);
-            if self.objective == Objective::Worst { 0..=most } else { below(depth)..=most }
-        });
-        let least = *lower.start().max(&(others - higher.end()));
-        let most = *lower.end().min(&(others - higher.start()));
-        (problem.middle(span) - span.start).clamp(least, most)
-    }
 }
 
 impl Strategy for Flat {
     fn probe(&self, problem: &Problem, span: Span) -> Result<u64> {
-        let offset = || self.offset(problem, span);
+        let offset = || offset(problem, self.prices, self.objective, span);
         let cap = problem.max_failures().map(u64::from).filter(|&most| most < span.len());
         let known = (span.len() < REMEMBERED)
             .then(|| self.offsets.get((cap.unwrap_or(0) * REMEMBERED + span.len()) as usize));
@@ -91,6 +71,30 @@ impl Strategy for Flat {
             }
         })
     }
+}
+
+/// How many probes lie before the best one. It depends only on the length of the span.
+pub(super) fn offset(
+    problem: &Problem,
+    [lower, higher]: [u128; 2],
+    objective: Objective,
+    span: Span,
+) -> u64 {
+    let failures = problem.max_failures();
+    let depth = Nodes::new(lower, higher, failures).depth(span.len());
+    let others = span.len() - 1;
+    // A side may take its nodes up to that depth. For the best average it must take all those
+    // that are cheaper.
+    let sides = [(lower, failures.map(|failures| failures - 1)), (higher, failures)];
+    let [lower, higher] = sides.map(|(price, failures)| {
+        let nodes = Nodes::new(lower, higher, failures);
+        let below = |limit: Total| nodes.below(limit.saturating_sub(price.into()));
+        let most = below(depth + 1).min(others);
+        if objective == Objective::Worst { 0..=most } else { below(depth)..=most }
+    });
+    let least = *lower.start().max(&(others - higher.end()));
+    let most = *lower.end().min(&(others - higher.start()));
+    (problem.middle(span) - span.start).clamp(least, most)
 }
 
 /// The best worst case of so many `probes`, or the least that all their candidates pay together.

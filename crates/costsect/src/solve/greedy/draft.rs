@@ -7,6 +7,9 @@ use crate::{Problem, Result};
 /// The top of a subtree is rearranged once it has this many probes that only the rule has placed.
 const UNPOLISHED: usize = 3;
 
+/// The subtrees around the probes of a full treelet.
+const GAPS: usize = Treelet::MOST_PROBES + 1;
+
 /// In place of a probe, where none is needed.
 const NONE: u32 = u32::MAX;
 
@@ -75,8 +78,8 @@ impl<'a> Draft<'a> {
                     draft.polish(tree)?;
                 }
             } else if tree.span.len() <= Treelet::MOST_PROBES as u64 {
-                let probes: Vec<u64> = tree.span.probes().collect();
-                draft.arrange(tree, &probes, &[NONE; Treelet::MOST_PROBES + 1])?;
+                let probes: [u64; GAPS] = std::array::from_fn(|at| tree.span.start + at as u64);
+                draft.arrange(tree, &probes[..tree.span.len() as usize], &[NONE; GAPS])?;
                 grown(tree.span.len() + 1)?;
             } else {
                 draft.links[tree.link] = draft.node(rule(tree.span)?);
@@ -113,26 +116,29 @@ impl<'a> Draft<'a> {
         })
     }
 
-    /// Takes the probes at the top of the most expensive subtrees, and puts them in their best order.
+    /// Takes the probes at the top of the costliest subtrees, and puts them in their best order.
     fn polish(&mut self, tree: Subtree) -> Result<()> {
-        let mut gaps = Vec::with_capacity(Treelet::MOST_PROBES + 1);
-        gaps.push((tree, self.total(self.links[tree.link])));
-        while gaps.len() <= Treelet::MOST_PROBES {
-            let highest = (0..gaps.len()).max_by(|&a, &b| gaps[a].1.total_cmp(&gaps[b].1));
-            let Some(place) = highest.filter(|&place| gaps[place].1 > 0.0) else { break };
-            let [lower, higher] =
-                self.sides(gaps[place].0).map(|side| (side, self.total(self.links[side.link])));
-            gaps[place] = lower;
-            gaps.insert(place + 1, higher);
+        // The subtrees between the probes taken, in no order. Totals are not negative, so their
+        // bits sort as they do.
+        let key = |tree: Subtree| self.total(self.links[tree.link]).to_bits();
+        let (mut gaps, mut keys) = ([tree; GAPS], [0; GAPS]);
+        keys[0] = key(tree);
+        let mut count = 1;
+        while count < GAPS {
+            let highest = keys[..count].iter().copied().max().filter(|&highest| highest > 0);
+            let Some(place) = keys.iter().position(|&key| Some(key) == highest) else { break };
+            [gaps[place], gaps[count]] = self.sides(gaps[place]);
+            (keys[place], keys[count]) = (key(gaps[place]), key(gaps[count]));
+            count += 1;
         }
-        let probes: Vec<u64> = gaps[1..].iter().map(|(gap, _)| gap.span.start - 1).collect();
-        let roots: Vec<u32> = gaps.iter().map(|(gap, _)| self.links[gap.link]).collect();
-        self.arrange(tree, &probes, &roots)
+        gaps[..count].sort_unstable_by_key(|gap| gap.span.start);
+        let (probes, roots) = (gaps.map(|gap| gap.span.end), gaps.map(|gap| self.links[gap.link]));
+        self.arrange(tree, &probes[..count - 1], &roots)
     }
 
     /// Rebuilds `tree` from `probes`, with the subtrees of `roots` between them.
-    fn arrange(&mut self, tree: Subtree, probes: &[u64], roots: &[u32]) -> Result<()> {
-        let gaps: Vec<f64> = roots.iter().map(|&root| self.total(root)).collect();
+    fn arrange(&mut self, tree: Subtree, probes: &[u64], roots: &[u32; GAPS]) -> Result<()> {
+        let gaps = roots.map(|root| self.total(root));
         self.treelet.solve(self.problem, tree.span, probes, &gaps)?;
         self.relink(tree, 0, probes, roots);
         Ok(())

@@ -6,7 +6,6 @@
 
 mod draft;
 mod ranked;
-mod ranking;
 mod rule;
 mod slices;
 mod treelet;
@@ -26,10 +25,28 @@ use crate::{Cost, Objective, Problem, Result};
 /// The least effort for each candidate at which the whole tree is made. The default effort
 /// covers every problem that can be listed.
 const WHOLE_TREE: u64 = 200;
+/// The same for a formula, when the method was not asked for by name.
+const WHOLE_TREE_UNASKED: u64 = 1900;
 /// The effort that it takes to ask the rule once.
 const ASKING: u64 = 20_000;
 /// A sampled cost shows a plan to be cheaper only if it is below this share of the other's.
 const CLEARLY: f64 = 0.99;
+
+/// Whether the whole tree is worth making when the method was not asked for by name.
+pub(super) fn affords_tree(problem: &Problem, settings: &Settings) -> bool {
+    // Prices that were listed one by one took about as long to read as their whole tree takes.
+    let is_list = problem.lower_prices().are_given_as_list();
+    let effort = if is_list { WHOLE_TREE } else { WHOLE_TREE_UNASKED };
+    problem.is_listable() && problem.candidate_count() <= settings.effort / effort
+}
+
+pub(super) fn within_effort(problem: &Problem, settings: &Settings) -> Result<Solution> {
+    if affords_tree(problem, settings) {
+        solve(problem, settings)
+    } else {
+        on_demand(problem, settings)
+    }
+}
 
 pub(super) fn solve(problem: &Problem, settings: &Settings) -> Result<Solution> {
     if !problem.is_listable() || problem.candidate_count() > settings.effort / WHOLE_TREE {
@@ -41,8 +58,8 @@ pub(super) fn solve(problem: &Problem, settings: &Settings) -> Result<Solution> 
     grow(problem, settings, |span| rule.probe(problem, span))
 }
 
-/// The rule, asked as the search goes, or midpoint search unless a sample shows it to be more expensive.
-pub(super) fn on_demand(problem: &Problem, settings: &Settings) -> Result<Solution> {
+/// The rule, asked as the search goes, if a sample shows it to beat midpoint search.
+fn on_demand(problem: &Problem, settings: &Settings) -> Result<Solution> {
     if problem.max_failures().is_some() {
         return level::solve(problem, &settings.with_effort(settings.effort / 16));
     }

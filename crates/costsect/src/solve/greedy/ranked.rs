@@ -5,9 +5,9 @@
 
 use std::collections::HashMap;
 
-use super::ranking::Ranking;
 use crate::cost::Total;
 use crate::problem::Span;
+use crate::solve::ranking::Ranking;
 use crate::strategy::Strategy;
 use crate::{Cost, Objective, Problem, Result};
 

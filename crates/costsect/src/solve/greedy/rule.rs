@@ -31,7 +31,10 @@ impl Rule {
         if span.len() <= Treelet::MOST_PROBES as u64 {
             return Treelet::best_probe(problem, span, &span.probes().collect::<Vec<_>>());
         }
-        let mut slices = self.slicer.slices(problem, span)?;
+        // With equal weights, a thinner slice at an end holds no probe that makes progress.
+        let is_even = problem.objective() == Objective::Expected && problem.weights().are_equal();
+        let share = if is_even && !self.is_for_whole_tree { LEAST_SHARE / 2.0 } else { 0.0 };
+        let mut slices = self.slicer.slices(problem, span, (share * span.len() as f64) as u64)?;
         if problem.objective() == Objective::Worst {
             weigh_as_adversary(&mut slices);
         } else if slices.iter().all(|slice| slice.weight == 0.0) {
@@ -44,14 +47,14 @@ impl Rule {
             Objective::Worst => slices.iter().zip(&shares).map(price_of_worse_bit).collect(),
             Objective::Expected => prices_for_worth(&slices, &shares, span),
         };
-        let bids = slices.iter().zip(shares).zip(rates);
-        let best = bids
+        let scored = slices.iter().zip(shares).zip(rates);
+        let best = scored
             .filter(|((_, share), _)| share.min(1.0 - share) > 1e-12)
             .filter(|((slice, share), _)| {
                 self.is_for_whole_tree || makes_progress(problem, span, slice.probe, *share)
             })
             .map(|((slice, share), rate)| ((rate, (share - 0.5).abs()), slice.probe))
-            .reduce(|best, bid| if bid.0 < best.0 { bid } else { best });
+            .reduce(|best, next| if next.0 < best.0 { next } else { best });
         Ok(best.map_or(problem.middle(span), |(_, probe)| probe))
     }
 }

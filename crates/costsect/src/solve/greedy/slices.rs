@@ -1,8 +1,8 @@
 //! A span cut into slices, each with one cheap probe that stands for it.
 
-use super::ranking::Ranking;
 use crate::cost::rough;
 use crate::problem::Span;
+use crate::solve::ranking::Ranking;
 use crate::{Objective, Problem, Result};
 
 /// The span is cut evenly into this many slices, and those at its ends are halved over and over.
@@ -42,13 +42,14 @@ impl Slicer {
         Ok(Slicer { ranking: Some(Ranking::new(0, ranks)), stride })
     }
 
-    /// The slices of `span` in order. One of them starts at its middle.
-    pub fn slices(&self, problem: &Problem, span: Span) -> Result<Vec<Slice>> {
+    /// The slices of `span` in order. One of them starts at its middle, and those at its ends are
+    /// halved until they have about `thinnest` probes.
+    pub fn slices(&self, problem: &Problem, span: Span, thinnest: u64) -> Result<Vec<Slice>> {
         let weigh = |span: Span| match problem.objective() {
             Objective::Worst => Ok(span.len() as f64),
             Objective::Expected => problem.weights().rough_sum(span.probes()).map(rough),
         };
-        let edges = edges(span, problem.middle(span));
+        let edges = edges(span, problem.middle(span), thinnest);
         let pieces = edges.windows(2).rev().map(|pair| Span { start: pair[0], end: pair[1] });
         let mut pieces: Vec<(Span, f64)> =
             pieces.map(|piece| Ok((piece, weigh(piece)?))).collect::<Result<_>>()?;
@@ -114,14 +115,14 @@ fn cheapest_of(
     Ok(best)
 }
 
-fn edges(span: Span, middle: u64) -> Vec<u64> {
+fn edges(span: Span, middle: u64, thinnest: u64) -> Vec<u64> {
     let half = EVEN_SLICES / 2;
     let mut edges = Vec::with_capacity(32);
     for (from, to) in [(span.start, middle), (middle, span.end)] {
         edges.extend((0..=half).map(|place| from + (to - from) * place / half));
     }
     let mut width = span.len() / EVEN_SLICES / 2;
-    while width > 0 {
+    while width >= thinnest.max(1) {
         edges.extend([span.start + width, span.end - width]);
         width /= 2;
     }

@@ -7,7 +7,7 @@ use libm::{exp2, log2};
 use super::slices::Slice;
 
 /// Cutting off too little is paid for again at every step, and cutting off too much only once. So
-/// the adversary is taken to be this much less sure of itself than it should be.
+/// the budget is scaled down by this, which spreads the weights more evenly.
 const CAUTION: f64 = 0.8;
 
 /// For each slice, the least price of a bit within `reach` of it. A thin slice that happens to
@@ -32,8 +32,8 @@ pub(super) fn bit_prices(slices: &[Slice], reach: u64) -> Vec<f64> {
     slices.iter().map(least_nearby).collect()
 }
 
-/// The bits that the expensive answer gives, if the other costs `ratio` times as much and such probes
-/// can be had anywhere. Newton's method finds the `b` for which `2^-b + 2^(-b * ratio) = 1`.
+/// The bits that the expensive answer gives, if the other costs `ratio` times as much.
+/// Newton's method finds the `b` for which `2^-b + 2^(-b * ratio) = 1`.
 fn expensive_bits(ratio: f64) -> f64 {
     let ratio = ratio.max(1e-12);
     let mut bits = 1.0 - 0.7 * log2(ratio);
@@ -50,7 +50,7 @@ fn expensive_bits(ratio: f64) -> f64 {
 pub(super) fn weigh_as_adversary(slices: &mut [Slice]) {
     let mut prices = bit_prices(slices, 0);
     let last = prices.len() - 1;
-    // A slice's probe is its cheapest, but its expensive end counts most: that is its neighbour's price.
+    // A slice's probe is its cheapest, but its highest price counts most: take its neighbour's.
     if prices.is_sorted() {
         prices.copy_within(1.., 0);
     } else if prices.iter().rev().is_sorted() {

@@ -1,7 +1,7 @@
 //! The worst case for linear prices, exact at any size and with no table.
 //!
 //! `ramp` solves higher-lower under rising prices. This file turns every other variant into that
-//! one, which is step 6 of `docs/proofs.md`. The answers are proven there; the running time is
+//! one, which is step 6 of `docs/internals/proofs.md`. The answers are proven there; the running time is
 //! only measured. A step is one range whose reach is worked out.
 
 mod ramp;

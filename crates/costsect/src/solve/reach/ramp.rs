@@ -1,4 +1,4 @@
-//! Higher-lower under prices that rise linearly. Steps 1 to 5 of `docs/proofs.md`.
+//! Higher-lower under prices that rise linearly. Steps 1 to 5 of `docs/internals/proofs.md`.
 //!
 //! Rather than ask what a range costs, ask how far a budget reaches from the range's right end.
 

@@ -1,4 +1,4 @@
-//! The closed form for narrow ranges, and its inverse. Steps 4 and 5 of `docs/proofs.md`.
+//! The closed form for narrow ranges, and its inverse. Steps 4 and 5 of `docs/internals/proofs.md`.
 //!
 //! In a narrow range every best plan has the least depth `d`, and costs `d` times the top price,
 //! less the slope times a *saving* that depends on the length alone.

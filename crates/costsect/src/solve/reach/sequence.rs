@@ -1,4 +1,4 @@
-//! The game's value for each n in turn. Step 7 of `docs/proofs.md`.
+//! The game's value for each n in turn. Step 7 of `docs/internals/proofs.md`.
 //!
 //! For thousands of terms on end, the best first guess stays the same distance below n. Earlier
 //! terms give its left side, and bounds worked out once for the whole run show that no other guess

@@ -1,9 +1,9 @@
 //! The worst case for prices that the sweep is too slow on, with a proven bound on the loss.
 //!
 //! Rounding every price down to a few levels leaves the sweep far fewer spans to keep, and so does
-//! leaving out the cheap part of the row, whose answers have money to spare. Neither makes any plan
-//! more expensive, so the sweep's answer is a lower bound. Its plan is then joined to a greedy one for the
-//! rest of the row, improved, and costed at the true prices.
+//! leaving out the cheap part of the row, whose answers have money to spare. Neither raises any
+//! plan's cost, so the sweep's answer is a lower bound. Its plan is then joined to a greedy one for
+//! the rest of the row, improved, and costed at the true prices.
 
 mod coarse;
 mod spine;

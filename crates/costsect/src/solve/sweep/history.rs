@@ -20,8 +20,7 @@ impl<T: Lane> History<T> {
     pub fn new(spare_probes: u32, windows: Vec<Log<T>>, whole: Log<T>) -> History<T> {
         let staircase = |touches: &dyn Fn(Extent) -> bool| {
             let logs = windows.iter().chain([&whole]).filter(|log| touches(log.window));
-            let mut entries: Vec<_> =
-                logs.flat_map(Log::entries).filter(|entry| touches(entry.span)).collect();
+            let mut entries: Vec<_> = logs.flat_map(|log| log.entries(touches)).collect();
             entries.sort_by_key(|entry| entry.budget);
             entries.dedup_by(|later, kept| later.span.len() <= kept.span.len());
             entries

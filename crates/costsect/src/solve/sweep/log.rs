@@ -1,6 +1,7 @@
 //! The spans that one sweep found, searchable by what they contain.
 
-use std::sync::OnceLock;
+use std::cmp::Reverse;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::{Entry, Extent};
 use crate::solve::listed::Lane;
@@ -8,8 +9,8 @@ use crate::solve::listed::Lane;
 pub(super) struct Log<T> {
     /// The part of the row that was swept. The entries count from its start.
     pub window: Extent,
-    /// By rising budget.
-    entries: Vec<Entry<T>>,
+    /// By rising budget. They are moved into the index, so that memory never holds both.
+    entries: Mutex<Vec<Entry<T>>>,
     longest: u32,
     /// Built when it is first needed, which for most logs is never.
     index: OnceLock<Index<T>>,
@@ -19,11 +20,14 @@ impl<T: Lane> Log<T> {
     pub fn new(window: Extent, mut entries: Vec<Entry<T>>) -> Log<T> {
         let longest = entries.iter().map(|entry| entry.span.len()).max().unwrap_or(0);
         entries.shrink_to_fit();
-        Log { window, entries, longest, index: OnceLock::new() }
+        Log { window, entries: Mutex::new(entries), longest, index: OnceLock::new() }
     }
 
-    pub fn entries(&self) -> impl Iterator<Item = Entry<T>> {
-        self.entries.iter().map(|entry| entry.moved_by(self.window.start))
+    /// The entries with a span that is `wanted`. There are none once the log has been searched.
+    pub fn entries(&self, wanted: impl Fn(Extent) -> bool) -> Vec<Entry<T>> {
+        let entries = self.entries.lock().unwrap_or_else(PoisonError::into_inner);
+        let moved = entries.iter().map(|entry| entry.moved_by(self.window.start));
+        moved.filter(|entry| wanted(entry.span)).collect()
     }
 
     /// The least budget of an entry that contains `span`, which starts within the window.
@@ -32,7 +36,10 @@ impl<T: Lane> Log<T> {
         if span.len() > self.longest {
             return T::INFINITE;
         }
-        let index = self.index.get_or_init(|| Index::new(&self.entries, self.window.len()));
+        let index = self.index.get_or_init(|| {
+            let mut entries = self.entries.lock().unwrap_or_else(PoisonError::into_inner);
+            Index::new(std::mem::take(&mut entries), self.window.len())
+        });
         index.least_budget(
             span.start - self.window.start,
             span.end - self.window.start,
@@ -51,14 +58,18 @@ struct Index<T> {
 }
 
 impl<T: Lane> Index<T> {
-    fn new(entries: &[Entry<T>], probes: u32) -> Index<T> {
+    fn new(mut entries: Vec<Entry<T>>, probes: u32) -> Index<T> {
+        // With the furthest first, a node keeps at most one span for each budget.
+        for equals in entries.chunk_by_mut(|one, other| one.budget == other.budget) {
+            equals.sort_unstable_by_key(|entry| Reverse(entry.span.end));
+        }
         let mut offsets = vec![0; probes as usize + 2];
-        for_each_record(entries, probes, |node, _| offsets[node + 2] += 1);
+        for_each_record(&entries, probes, |node, _| offsets[node + 2] += 1);
         for node in 1..offsets.len() {
             offsets[node] += offsets[node - 1];
         }
         let mut records = vec![(0, T::ZERO); offsets[probes as usize + 1]];
-        for_each_record(entries, probes, |node, entry| {
+        for_each_record(&entries, probes, |node, entry| {
             records[offsets[node + 1]] = (entry.span.end, entry.budget);
             offsets[node + 1] += 1;
         });

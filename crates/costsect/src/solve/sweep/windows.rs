@@ -2,8 +2,8 @@
 //!
 //! Nearly all the widest spans are short, and a span's cost depends only on the prices within it.
 //! So overlapping windows are swept apart, in the cache and in parallel, each until it has a long
-//! span. What they then hold and await seeds the sweep of the whole row. `docs/algorithms.md` shows
-//! that nothing is missed.
+//! span. What they then hold and await seeds the sweep of the whole row. `docs/internals/algorithms.md`
+//! shows that nothing is missed.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 

@@ -35,11 +35,16 @@ pub(super) fn solve<T: Lane>(
     most_operations: u64,
     settings: &Settings,
 ) -> Result<Option<Solution>> {
-    let blocks = row.len() / SIDE + 1;
-    row.pad(blocks * SIDE);
-    if problem.max_failures().is_some() {
-        return layers::solve(row, problem, demand, most_operations, settings);
+    if problem.max_failures().is_none() {
+        return uncapped(row, settings).map(Some);
     }
+    pad(&mut row);
+    layers::solve(row, problem, demand, most_operations, settings)
+}
+
+/// The table for a problem with no cap on failures.
+pub(super) fn uncapped<T: Lane>(mut row: Row<T>, settings: &Settings) -> Result<Solution> {
+    let blocks = pad(&mut row);
     let mut tiles = Tiles { diagonals: Vec::with_capacity(blocks) };
     for distance in 0..blocks {
         settings.report(1.0 - (1.0 - distance as f64 / blocks as f64).powi(2))?;
@@ -47,7 +52,14 @@ pub(super) fn solve<T: Lane>(
         tiles.diagonals.push(Arc::new(table.diagonal(distance)));
     }
     let steps = tiles.diagonals.iter().flat_map(|tiles| tiles.iter()).map(|tile| tile.steps).sum();
-    Ok(Some(Solution::new(Tabled { row, totals: tiles }, steps)))
+    Ok(Solution::new(Tabled { row, totals: tiles }, steps))
+}
+
+/// Pads the row to a whole number of blocks, and returns that number.
+fn pad<T: Lane>(row: &mut Row<T>) -> usize {
+    let blocks = row.len() / SIDE + 1;
+    row.pad(blocks * SIDE);
+    blocks
 }
 
 /// The spans that start in one block of [`SIDE`] positions and end in another.

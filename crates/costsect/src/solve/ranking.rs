@@ -1,7 +1,7 @@
 //! The probe of any span that ranks first.
 
+use super::listed::Minima;
 use crate::problem::Span;
-use crate::solve::listed::Minima;
 
 pub(super) struct Ranking {
     origin: u64,

@@ -1,17 +1,16 @@
-//! How far each budget reaches from the expensive edge of each cell.
+//! A table that lists only the budgets at which the reach grows.
 //!
-//! The best first probe leaves the longest expensive side that the budget affords. Its cheap side ends
-//! within some cell, and is looked up at an edge of that cell: moving a span towards the cheap end
-//! never makes it more expensive, so one edge gives a plan and the other a lower bound.
+//! The best first probe leaves the longest expensive side that the budget affords. Its cheap side
+//! ends within some cell, and is looked up at an edge of that cell. Moving a span towards the cheap
+//! end never raises its cost, so one edge gives a plan and the other a lower bound.
 
 use std::collections::VecDeque;
 
 use super::cells::{Cell, Slope};
+use super::{EVERYTHING, Rounding, Table};
 use crate::cost::Total;
 use crate::{Problem, Result};
 
-/// In place of a length, once the budget reaches the start of the row.
-const EVERYTHING: u64 = u64::MAX / 4;
 /// Rounding to a unit may lose about one part in this many.
 const PARTS: u128 = 1000;
 
@@ -51,14 +50,6 @@ impl Unit {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Rounding {
-    /// Every length is one that some plan reaches.
-    Up,
-    /// No plan reaches further than any length.
-    Down,
-}
-
 /// A budget at which the reach grows.
 #[derive(Clone, Copy)]
 struct Entry {
@@ -95,28 +86,6 @@ impl Reaches {
         reaches
     }
 
-    pub fn entries(&self) -> u64 {
-        self.columns.iter().map(|column| column.len() as u64).sum()
-    }
-
-    /// The least budget, in units, that reaches `length` probes back from `end`.
-    pub fn budget(&self, end: u64, length: u64) -> u32 {
-        self.entry(end, length).1.budget
-    }
-
-    /// The same in money. True costs are whole, so a fraction is dropped or completed.
-    pub fn cost(&self, end: u64, length: u64) -> Total {
-        let Unit { amount, parts } = self.unit;
-        let completion = if self.rounding == Rounding::Down { parts - 1 } else { 0 };
-        (Total::from(self.budget(end, length)) * amount + completion) / parts
-    }
-
-    /// How many probes the first one leaves on its expensive side.
-    pub fn expensive_side(&self, end: u64, length: u64) -> u64 {
-        let (column, entry) = self.entry(end, length);
-        column[entry.expensive_side as usize].length
-    }
-
     fn entry(&self, end: u64, length: u64) -> (&[Entry], Entry) {
         let column = &self.columns[self.edges.partition_point(|&edge| edge < end)];
         (column, column[column.partition_point(|entry| entry.length < length)])
@@ -130,7 +99,8 @@ impl Reaches {
         let enough = self.edges[(own + usize::from(is_down)).min(self.edges.len() - 1)];
         let width = if own == 0 { u64::MAX } else { end - self.edges[own - 1] };
         let mut column: Vec<Entry> = Vec::new();
-        // The entries that are not yet affordable as a expensive side: when each is, and its probe's cell.
+        // The entries that are not yet affordable as the expensive side, each with the budget at
+        // which it is, and its probe's cell.
         let mut awaited: VecDeque<(u32, u32, usize)> = VecDeque::new();
         let mut entry = Entry { length: spare, budget: 0, expensive_side: 0 };
         let (mut newest_cell, mut cell, mut is_within_cell) = (own, None, true);
@@ -158,12 +128,12 @@ impl Reaches {
             });
             let by_expensive_side = awaited.front().map(|&(due, ..)| due);
             let next = by_cheap_side.into_iter().chain(by_expensive_side).min();
-            entry.budget = next.expect("the newest entry becomes a expensive side in the end");
+            entry.budget = next.expect("the newest entry becomes an expensive side in the end");
             while let Some((_, side, at)) = awaited.pop_front_if(|due| due.0 <= entry.budget) {
                 (entry.expensive_side, cell) = (side, Some(at));
             }
 
-            let cell = cell.expect("the first event is a expensive side");
+            let cell = cell.expect("the first event is an expensive side");
             let (price, beyond) =
                 (self.prices[cell][0], column[entry.expensive_side as usize].length + 1);
             entry.length = loop {
@@ -190,5 +160,28 @@ impl Reaches {
                 }
             };
         }
+    }
+}
+
+impl Table for Reaches {
+    fn entries(&self) -> u64 {
+        self.columns.iter().map(|column| column.len() as u64).sum()
+    }
+
+    /// True costs are whole, so a fraction is dropped or completed.
+    fn cost(&self, end: u64, length: u64) -> Total {
+        let Unit { amount, parts } = self.unit;
+        let completion = if self.rounding == Rounding::Down { parts - 1 } else { 0 };
+        (Total::from(self.entry(end, length).1.budget) * amount + completion) / parts
+    }
+
+    /// Every probe takes at least a unit of the budget.
+    fn most_probes(&self, end: u64, length: u64) -> u64 {
+        self.entry(end, length).1.budget.into()
+    }
+
+    fn expensive_side(&self, end: u64, length: u64) -> u64 {
+        let (column, entry) = self.entry(end, length);
+        column[entry.expensive_side as usize].length
     }
 }
