@@ -16,12 +16,14 @@ const WRAPPERS: &[&str] = &[
 ];
 /// The most bytes of a script that is looked into.
 const LARGEST_SCRIPT: u64 = 1 << 20;
+/// The most scripts that are looked into.
+const MOST_SCRIPTS: usize = 50;
 
 /// The commands that a probe runs, as far as they can be seen without running it.
 pub(crate) struct Outline {
     /// Those of the setup and of the test, in order.
     direct: Vec<Vec<String>>,
-    /// The scripts that these run, each with its name and roughly its commands.
+    /// The scripts and makefiles that these lead to, each with its name and roughly its commands.
     pub scripts: Vec<(String, Vec<Vec<String>>)>,
     directory: PathBuf,
 }
@@ -31,20 +33,18 @@ impl Outline {
         let mut direct: Vec<Vec<String>> = setup.into_iter().flat_map(commands_in).collect();
         direct.extend([command.to_vec()].into_iter().chain(inner_commands(command)));
         direct.retain(|words| !words.is_empty());
-        let read = |words: &Vec<String>| {
-            let name = &words[script_place(words, directory)?];
-            let path = directory.join(name);
-            let is_script = is_text(&path) && path.metadata().ok()?.len() <= LARGEST_SCRIPT;
-            let text = is_script.then(|| fs::read(path))?.ok()?;
-            let text = String::from_utf8_lossy(&text);
-            let lines = text.lines().filter(|line| !line.trim_start().starts_with('#'));
-            Some((name.clone(), lines.flat_map(commands_in).collect()))
-        };
-        Outline {
-            scripts: direct.iter().filter_map(read).collect(),
-            direct,
-            directory: directory.into(),
+        let mut scripts: Vec<(String, Vec<Vec<String>>)> = Vec::new();
+        let mut pending: Vec<String> =
+            direct.iter().rev().filter_map(|it| script_of(it, directory)).collect();
+        while let Some(name) = pending.pop().filter(|_| scripts.len() < MOST_SCRIPTS) {
+            if scripts.iter().all(|(known, _)| *known != name)
+                && let Some(commands) = read_script(&directory.join(&name))
+            {
+                pending.extend(commands.iter().filter_map(|words| script_of(words, directory)));
+                scripts.push((name, commands));
+            }
         }
+        Outline { direct, scripts, directory: directory.into() }
     }
 
     pub fn commands(&self) -> impl Iterator<Item = &[String]> {
@@ -64,6 +64,24 @@ impl Outline {
     pub fn starts_with(&self, program: &str) -> bool {
         self.programs().find(|it| !is_one_of(&["sh", "bash"], it)) == Some(program)
     }
+}
+
+/// The file that says what this command does.
+fn script_of(words: &[String], directory: &Path) -> Option<String> {
+    if is_one_of(&["make", "gmake"], words.first()?) {
+        let names = ["GNUmakefile", "makefile", "Makefile"];
+        return names.into_iter().find(|name| directory.join(name).is_file()).map(String::from);
+    }
+    Some(words[script_place(words, directory)?].clone())
+}
+
+fn read_script(path: &Path) -> Option<Vec<Vec<String>>> {
+    let is_script = is_text(path) && path.metadata().ok()?.len() <= LARGEST_SCRIPT;
+    let text = is_script.then(|| fs::read(path))?.ok()?;
+    let text = String::from_utf8_lossy(&text);
+    // In a makefile, `@` only keeps a line from being shown.
+    let lines = text.lines().map(|line| line.trim_start().trim_start_matches('@'));
+    Some(lines.filter(|line| !line.starts_with('#')).flat_map(commands_in).collect())
 }
 
 /// Whether `word` names one of `programs`, in any folder and of any version.

@@ -39,7 +39,8 @@ impl Contest {
         price: impl Fn(usize) -> f64,
     ) -> (f64, f64) {
         let good = &self.hashes[0];
-        let costsect = format!("costsect git --good {good} --bad main {flags} -- ../test");
+        let costsect =
+            format!("costsect git --good {good} --bad main --confirm 0 {flags} -- ../test");
         let git = format!("git bisect start main {good}; git bisect run ../test; git bisect reset");
         let (mut ours, mut gits) = (0.0, 0.0);
         for _ in 0..searches {

@@ -101,7 +101,7 @@ fn huge() {
             let tries = (0..3).take_while(|_| started.elapsed().as_secs() < 20);
             tries.map(|_| first_probe(script.clone())).min_by(|a, b| a.0.total_cmp(&b.0)).unwrap()
         };
-        let ours = least(format!("! costsect git --good {good} -- {test}"));
+        let ours = least(format!("! costsect git --good {good} --confirm 0 -- {test}"));
         let gits = least(format!("git bisect start main {good}; git rev-parse HEAD > ../first"));
         println!(
             "500,000 commits {shape}: first probe after {:.2} s in {} MB, against git's {:.2} s in \

@@ -70,7 +70,8 @@ fn a_python_that_cannot_be_redirected_stops_the_search() {
     sandbox.costsect("git --confirm 0 --good c0 --json -- ../test").assert_found(&*culprit);
 
     sandbox.sh(&format!("echo $PWD/src > {packages}/lib.pth"));
-    for test in ["../test", ".venv/bin/python -I tests/check.py"] {
+    sandbox.write("Makefile", "check:\n\t@PYTHONPATH=src .venv/bin/python tests/check.py\n");
+    for test in ["../test", ".venv/bin/python -I tests/check.py", "make check"] {
         let run = sandbox.costsect(&format!("git --confirm 0 --good c0 -- {test}"));
         run.assert_refused(&["lib.pth", "--in-place"]);
         sandbox

@@ -17,6 +17,8 @@ fn an_ignored_program_is_run_wherever_the_test_names_it() {
                   ln -s /bin/sh out/python; cp /bin/sh out/shell; echo 'PATH=$PWD/.venv/bin:$PATH' > .venv/bin/activate"#);
     sandbox.write("../check", TEST);
     sandbox.script("test.sh", r#".venv/bin/python "$HOME/check""#);
+    sandbox.write("outer.sh", "sh inner.sh");
+    sandbox.write("inner.sh", r#"VENV=.venv; $VENV/bin/python "$HOME/check""#);
     for test in [
         "-- .venv/bin/python ../check",
         "-- out/python ../check",
@@ -24,8 +26,9 @@ fn an_ignored_program_is_run_wherever_the_test_names_it() {
         "-- sh -c 'true && A=1 out/shell ../check'",
         "-- sh -c '. .venv/bin/activate; python ../check'",
         "-- ./test.sh",
+        "--copy inner.sh -- sh outer.sh",
     ] {
-        let run = sandbox.costsect(&format!("git --good HEAD~4 --json {test}"));
+        let run = sandbox.costsect(&format!("git --confirm 0 --good HEAD~4 --json {test}"));
         assert_eq!(run.result()["first_bad"], culprit, "{test}: {}", run.stderr);
     }
     assert_eq!(
@@ -69,6 +72,10 @@ fn the_advice_names_the_file_that_the_test_misses() {
     let (sandbox, culprit) = project();
     let fails = |test: &str| sandbox.costsect(&format!("git --good HEAD~4 -- {test}"));
     assert!(!fails("false").assert_status(1).stderr.contains(".env"));
+
+    sandbox.sh("mkdir -p .venv/bin; touch .venv/pyvenv.cfg; ln -s /bin/sh .venv/bin/python");
+    let run = fails(".venv/bin/python -c 'echo .venv/lib/a.py: not found; exit 1'");
+    assert!(!run.assert_status(1).stderr.contains("lacks"), "{}", run.stderr);
 
     sandbox.sh("touch .env local.yml");
     let test = format!("sh -c 'cat $(echo local).yml && {TEST}'");

@@ -2,14 +2,31 @@
 
 use std::path::{Path, PathBuf};
 
+use super::context::Context;
 use super::scripts::Scripts;
+use super::tools::Tools;
 use crate::git::command::Git;
 use crate::hint::{CheckoutHint, Message};
+use crate::script::Outline;
+use crate::sink::Reporter;
 use crate::statement::commits::{Checkout, Commits};
 use crate::statement::rules::Rules;
 
 /// Files that tests read without naming them, and that are rarely committed.
 const IMPLICIT: [&str; 3] = [".env", ".env.local", ".env.test"];
+/// How programs say that they did not find something, in lower case.
+const COMPLAINTS: [&str; 10] = [
+    "no such",
+    "not found",
+    "notfound",
+    "cannot",
+    "can't",
+    "could not",
+    "not exist",
+    "missing",
+    "no module",
+    "no rule",
+];
 
 /// Names a file that the user's checkout has, a new worktree lacks, and the test seems to need.
 ///
@@ -25,14 +42,26 @@ pub fn explain_failures(
     };
     let setup = rules.setup_command();
     let scripts = Scripts::gather(&rules.command, setup, directory, commits, worktree).ok()?;
-    let is_carried = |path: &PathBuf| scripts.files.iter().any(|file| file.path == *path);
+    let mut supplied: Vec<&Path> = scripts.files.iter().map(|file| file.path.as_path()).collect();
+    let context = Context::new("", directory, commits, &Reporter::default());
+    let outline = Outline::new(&rules.command, setup, directory);
+    let tools = Tools::find(&context, top, &outline, &supplied).ok()?;
+    supplied.extend(tools.paths());
     let mut absent =
         Git::of(commits).read_fields(&["ls-files", "-z", "--others", "--directory"]).ok()?;
-    absent.retain(|path| !is_carried(path) && !path.ends_with("__pycache__"));
+    absent.retain(|path| !supplied.contains(&path.as_path()) && !path.ends_with("__pycache__"));
 
-    let command = [&rules.command.join(" "), setup.unwrap_or_default()].join("\n");
-    let named_in = |text: &str| absent.iter().find(|path| is_named(path, text));
-    let (path, evidence) = if let Some(path) = named_in(output) {
+    // A full path to the user's own file does not need the worktree to have it.
+    let own = format!("{}/", top.display());
+    let named_in = |lines: &[&str]| {
+        let words = lines.iter().flat_map(|line| line.split(' '));
+        let text = words.filter(|word| !word.contains(&own)).collect::<Vec<_>>().join(" ");
+        absent.iter().find(|path| is_named(path, &text))
+    };
+    let is_complaint = |line: &&str| COMPLAINTS.iter().any(|it| line.to_lowercase().contains(it));
+    let complaints: Vec<&str> = output.lines().filter(is_complaint).collect();
+    let command: Vec<&str> = rules.command.iter().map(String::as_str).chain(setup).collect();
+    let (path, evidence) = if let Some(path) = named_in(&complaints) {
         (path, "which the test's output names")
     } else if let Some(path) = named_in(&command) {
         (path, "which the command names")

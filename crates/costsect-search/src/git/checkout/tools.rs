@@ -2,7 +2,7 @@
 //!
 //! Each is put into a new worktree once, and stays there between probes. A build may replace it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io;
 use std::os::unix::fs::symlink;
@@ -17,6 +17,7 @@ use super::scripts::{inside, locate};
 use crate::error::Result;
 use crate::git::command::Git;
 use crate::script::{Outline, find_on_path, is_one_of, is_text};
+use crate::statement::commits::Commits;
 
 const NODE_PROGRAMS: &[&str] = &["node", "npm", "npx", "yarn", "pnpm", "bun"];
 /// The time of a copied program, so that any build finds it out of date. Ninja takes 0 for absent.
@@ -38,7 +39,7 @@ enum Tool {
 }
 
 impl Tools {
-    /// `carried` are the scripts that are copied before each probe anyway.
+    /// `top` is the user's checkout, and `carried` are the files that are copied anyway.
     pub fn find(
         context: &Context,
         top: &Path,
@@ -47,61 +48,49 @@ impl Tools {
     ) -> Result<Tools> {
         let Context { directory, commits, .. } = context;
         let git = Git::of(commits);
-        let within = |word: &str| {
-            let found = match word.contains('/') {
-                true => locate(directory, word).or_else(|| locate(top, word)),
-                false => find_on_path(word).filter(|path| has_packages(path)),
+        let programs: BTreeSet<&str> = outline.programs().collect();
+        // A word may also be a setting, as in `VENV=.venv`.
+        let words: BTreeSet<&str> =
+            outline.words().flat_map(|word| word.rsplit('=').next()).collect();
+        let makes_environment = outline.commands().any(makes_environment);
+        let mut uses_node = words.iter().any(|word| is_one_of(NODE_PROGRAMS, word));
+        let mut tools = BTreeMap::new();
+        for word in words {
+            let is_on_path = programs.contains(word) && !word.contains('/');
+            let found = match is_on_path {
+                true => find_on_path(word).filter(|path| is_node_package(path)),
+                false => locate(directory, word).or_else(|| locate(top, word)),
             };
-            found.and_then(|path| inside(commits, &path).map(PathBuf::from))
-        };
-        let is_untracked =
-            |path: &Path| lists(&git, &["--cached"], path).map(|is_listed| !is_listed);
-        let has_word = |words: &[&str]| outline.words().any(|word| is_one_of(words, word));
-        let makes_environment = outline.commands().any(|words| makes_environment(words));
-        let installs_packages = outline.commands().any(|words| installs_node_packages(words));
-
-        let (mut tools, mut uses_node) = (BTreeMap::new(), has_word(NODE_PROGRAMS));
-        let named = outline.words().filter(|word| word.contains('/')).chain(outline.programs());
-        for (word, path) in named.filter_map(|word| Some((word, within(word)?))) {
-            let folder = |is_it: &dyn Fn(&Path) -> bool| {
-                path.ancestors().skip(1).find(|it| *it != "" && is_it(it))
+            let Some(path) = found.as_deref().and_then(|path| inside(commits, path)) else {
+                continue;
             };
-            let (place, tool) = if has_packages(&path) {
+            let enclosing = |is_it: fn(&Path) -> bool| {
+                path.ancestors().find(|it| *it != "" && is_it(&top.join(it)))
+            };
+            let (place, tool) = if is_node_package(path) {
                 uses_node = true;
                 continue;
-            } else if let Some(folder) = folder(&|it| python::is_environment(&top.join(it))) {
-                if makes_environment {
-                    continue;
-                }
-                (folder, Tool::Link(top.join(folder)))
-            } else if let Some(folder) =
-                folder(&|it| top.join(it).join("composer/installed.json").exists())
-            {
-                (folder, Tool::Packages)
-            } else if outline.programs().any(|program| program == word)
-                && files::is_executable(&top.join(&path))
-            {
-                let file = top.join(&path);
-                if carried.contains(&&*path) && is_text(&file) && !file.is_symlink() {
-                    continue;
-                }
-                let real = files::real(&file);
-                let tool = match inside(commits, &real) {
-                    Some(target) if file.is_symlink() && !is_untracked(target)? => {
-                        Tool::LinkWithin(target.into())
-                    }
-                    Some(_) if !outline.starts_with(word) => Tool::Program,
-                    Some(_) | None => Tool::Link(file),
-                };
-                (&*path, tool)
+            } else if let Some(folder) = enclosing(python::is_environment) {
+                (folder, (!makes_environment).then(|| Tool::Link(top.join(folder))))
+            } else if let Some(folder) = enclosing(is_composer_folder) {
+                (folder, Some(Tool::Packages))
+            } else if programs.contains(word) {
+                let is_first = outline.starts_with(word);
+                (
+                    path,
+                    Tool::for_program(commits, &top.join(path), is_first, carried.contains(&path))?,
+                )
             } else {
                 continue;
             };
-            if !tools.contains_key(place) && lists(&git, &["--others"], &path)? {
+            if let Some(tool) = tool
+                && !tools.contains_key(place)
+                && lists(&git, &["--others"], path)?
+            {
                 tools.insert(place.to_owned(), tool);
             }
         }
-        if uses_node && !installs_packages {
+        if uses_node && !outline.commands().any(installs_node_packages) {
             let untracked = git.read_fields(&["ls-files", "-z", "--others", "--directory"])?;
             let folders = untracked.iter().filter(|path| path.ends_with("node_modules"));
             tools.extend(folders.map(|folder| (folder.components().collect(), Tool::Packages)));
@@ -144,8 +133,35 @@ impl Tools {
     }
 }
 
-/// Whether `path` is within the packages of Node.
-fn has_packages(path: &Path) -> bool {
+impl Tool {
+    /// If the program `is_first`, nothing runs before it that could build it.
+    fn for_program(
+        commits: &Commits,
+        file: &Path,
+        is_first: bool,
+        is_carried: bool,
+    ) -> Result<Option<Tool>> {
+        if !files::is_executable(file) || is_carried && is_text(file) && !file.is_symlink() {
+            return Ok(None);
+        }
+        let real = files::real(file);
+        Ok(Some(match inside(commits, &real) {
+            Some(target)
+                if file.is_symlink() && lists(&Git::of(commits), &["--cached"], target)? =>
+            {
+                Tool::LinkWithin(target.into())
+            }
+            Some(_) if !is_first => Tool::Program,
+            Some(_) | None => Tool::Link(file.into()),
+        }))
+    }
+}
+
+fn is_composer_folder(folder: &Path) -> bool {
+    folder.join("composer/installed.json").exists()
+}
+
+fn is_node_package(path: &Path) -> bool {
     path.iter().any(|step| step == "node_modules")
 }
 
