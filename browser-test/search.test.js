@@ -48,7 +48,7 @@ for (const width of WIDTHS) {
       "test $COSTSECT_PROBE -gt 40 && exit 1; exit 200",
       async (page) => {
         assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
-        assert.match(await page.innerText("h1"), /^The search stopped: /);
+        assert.match(await page.innerText("h1"), /^The search stopped at \d+\.$/);
         assert.match(await page.locator(".command").last().innerText(), /^costsect resume /);
         await assertApart(page, ".probes li > span:not(:empty), #about dl > *");
       },

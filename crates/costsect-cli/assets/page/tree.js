@@ -249,6 +249,7 @@ export function startTree() {
   onPress("#up", () => queue(() => moveTo(selected.from?.parent ?? root)));
   onPress("#top", () => queue(() => moveTo(root)));
   onPress("#follow", () => queue(followCostliest));
+  view.classList.toggle("labelled", hasTextLabels());
   outline.addEventListener("change", draw);
   outline.checked = view.clientWidth < PHONE_WIDTH;
   onWidth(view, draw);

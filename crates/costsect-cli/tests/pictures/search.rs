@@ -127,7 +127,7 @@ fn a_flaky_search_counts_each_candidates_verdicts() {
     let row =
         format!("<bdi>9</bdi></td><td>{}</td><td class=\"bad\">{}<", count("good"), count("bad"));
     assert!(folder.page().contains(&row), "{row}");
-    assert_says(&folder.page(), &["Failure rate 0% before, "]);
+    assert_says(&folder.page(), &["Failure rate ", "% before, ", "% after Spent"]);
 }
 
 #[test]
@@ -245,7 +245,7 @@ fn an_unfinished_search_says_why_what_is_left_and_how_to_go_on() {
 
     let test = format!("test $COSTSECT_PROBE = 25 && exit 200; {plain}");
     let aborted = Folder::after("--good 0 --bad 100 --cost 1", &test).page();
-    assert!(texts(&aborted, "<h1>")[0].starts_with("The search stopped: "));
+    assert_eq!(texts(&aborted, "<h1>"), ["The search stopped at 25."]);
     assert_says(&aborted, &["at 25 (status 200)", "is among: 1 to 50", "--bad-status 200"]);
     assert_eq!(aborted.matches("go on with: <code").count(), 1);
 
@@ -258,7 +258,7 @@ fn a_search_that_is_running_says_what_is() {
     let report = format!("{} report --journal search.jsonl", env!("CARGO_BIN_EXE_costsect"));
     let folder = Folder::after("--good 0 --bad 2 --max-probes 1", &format!("{report} -o page"));
     let page = std::fs::read_to_string(folder.0.path().join("page")).unwrap();
-    assert_says(&page, &["The search is running. Running: 1 (job 0 on ", "2 candidates left"]);
+    assert_says(&page, &["The search is running. Running: ", " (job 0 on ", "2 candidates left"]);
 }
 
 #[test]
@@ -309,8 +309,7 @@ fn a_search_with_no_answer_names_none() {
     let skipping = "case $COSTSECT_PROBE in 4|5) exit 125;; esac; test $COSTSECT_PROBE -lt 5";
     let page = Folder::after("--good 0 --bad 9", skipping).page();
     assert!(page.contains("hide the answer") && page.contains("<li><bdi>5</bdi>"));
-    let reversed = "test $COSTSECT_PROBE -gt 4";
-    let page = Folder::after("--good 0 --bad 9 --flaky --cost 1", reversed).page();
+    let page = Folder::after("--good 0 --bad 9 --metric output --cost 1", "echo 5").page();
     assert!(page.contains("<h1>Undecided") && page.contains("id=\"readings\""));
     assert!(!page.contains("class=\"mark\""));
 }

@@ -51,10 +51,11 @@ pub fn headline(search: &Search, outcome: &Outcome) -> String {
 fn unfinished(search: &Search, outlook: &Outlook) -> String {
     match &outlook.stop {
         Some(stop) if stop.interrupted => "The search was interrupted.".into(),
-        Some(stop) => {
-            let cause = stop.message.lines().next().unwrap_or_default();
-            format!("The search stopped: {}", printable(cause))
-        }
+        Some(stop) => match stop.aborted.as_ref().and_then(|it| search.catalog.find(&it.candidate))
+        {
+            Some(at) => format!("The search stopped at {}.", search.catalog.short_name(at)),
+            None => "The search stopped at an error.".into(),
+        },
         None if outlook.running.iter().any(|it| !it.is_abandoned) => {
             "The search is running.".into()
         }

@@ -136,7 +136,10 @@ fn results(runs: &[&Run]) -> Vec<(&'static str, String)> {
 
 /// A run's verdict and the reason for it, or its measurement.
 pub fn result(run: &Run) -> String {
-    let Some(verdict) = run.verdict else { return "cancelled".into() };
+    let Some(verdict) = run.verdict else {
+        let has_run = run.info.seconds > 0.0;
+        return if has_run { "cancelled" } else { "cancelled before it ran" }.into();
+    };
     let reading = words::reading(verdict, run.value, &run.details);
     match ending(&run.details).filter(|ending| *ending != reading) {
         Some(ending) => format!("{reading} ({ending})"),

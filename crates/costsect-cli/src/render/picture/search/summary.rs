@@ -47,7 +47,10 @@ impl Summary {
         };
         match &outcome.status {
             Status::Open(outlook) => summary.add_outlook(search, outcome, outlook),
-            Status::Failed(_, error) => summary.add_cause(&hints::message(&error.message)),
+            Status::Failed(_, error) => {
+                // The first line is in the headline.
+                summary.add_error(hints::message(&error.message).lines().skip(1));
+            }
             Status::Found | Status::Ambiguous(_) | Status::Undecided(_) => {}
         }
         if let Some(answer) = &outcome.answer {
@@ -77,7 +80,7 @@ impl Summary {
     fn add_outlook(&mut self, search: &Search, outcome: &Outcome, outlook: &Outlook) {
         if let Some(stop) = &outlook.stop {
             self.details.push(stopping_place(search, outcome, stop));
-            self.add_cause(&stop.message);
+            self.add_error(stop.message.lines().skip(usize::from(stop.interrupted)));
         }
         self.details.extend(outlook.running.iter().filter_map(|it| text::running(search, it)));
         if outlook.running.is_empty() {
@@ -89,9 +92,9 @@ impl Summary {
         self.figures.insert(0, ("Outlook", left));
     }
 
-    /// Adds an error as the terminal prints it, but for its first line, which is in the headline.
-    fn add_cause(&mut self, message: &str) {
-        for line in message.lines().skip(1).filter(|line| !line.trim().is_empty()) {
+    /// Adds the lines of an error, as the terminal prints them.
+    fn add_error<'a>(&mut self, lines: impl Iterator<Item = &'a str>) {
+        for line in lines.filter(|line| !line.trim().is_empty()) {
             match line.strip_prefix("hint: ") {
                 Some(hint) => self.add_advice(hint),
                 None => self.details.push(printable(line).into()),
