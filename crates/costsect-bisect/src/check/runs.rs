@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use crate::candidates::Region;
 use crate::evidence::Evidence;
 use crate::report::Standing;
 use crate::spec::Confirm;
@@ -164,47 +165,61 @@ impl<'a> Context<'a> {
         })
     }
 
-    /// Measurements as runs. One fails if it is nearer its host's level from `answer` on than its
-    /// level before. The answer must not vouch for itself, so its level is taken from the candidates
-    /// that soon follow it, if any have run. Merge bases count on neither side.
+    /// Measurements as runs. One fails if it is nearer its worker's level from `answer` on than its
+    /// level before. Merge bases count on neither side.
     pub fn measured_runs(&self, observations: &[Observation], answer: Candidate) -> Vec<Run> {
-        let (candidates, bases) =
-            (&self.spec.candidates, Vec::from_iter(self.ends_in(Role::MergeBase)));
-        let after = candidates.descendants([answer]);
-        let mut in_order =
-            Vec::from_iter(observations.iter().filter(|it| !bases.contains(&it.candidate)));
-        in_order.sort_by_key(|each| candidates.depth(each.candidate));
-        let mut hosts: HashMap<u32, [Vec<f64>; 2]> = HashMap::new();
-        let mut own: HashMap<u32, Vec<f64>> = HashMap::new();
-        for each in in_order {
-            let (host, side) = (each.worker.host(), usize::from(after.contains(each.candidate)));
-            let sides = hosts.entry(host).or_default();
-            let values = if each.candidate == answer {
-                own.entry(host).or_default()
-            } else {
-                &mut sides[side]
+        let after = self.spec.candidates.descendants([answer]);
+        let bases = Vec::from_iter(self.ends_in(Role::MergeBase));
+        let is_apart =
+            |each: &Observation| self.evidence.is_parallel() && each.purpose() == Purpose::Check;
+        let counted = observations.iter().filter(|each| !bases.contains(&each.candidate));
+        let (apart, together): (Vec<_>, Vec<_>) = counted.partition(|each| is_apart(each));
+        let levels = self.levels(together, answer, &after);
+
+        // Runs are quicker on both sides once the other workers have stopped. Those before the
+        // answer say by how much, so that the answer has to differ from them.
+        let speedup = |is_after: bool| {
+            let side = apart.iter().filter(|each| after.contains(each.candidate) == is_after);
+            let ratio = |each: &&Observation| {
+                Some(levels.get(&each.worker)?[usize::from(is_after)] / value(each)?)
             };
-            values.extend(value(each));
-        }
-        for (host, [_, later]) in &mut hosts {
-            later.truncate(LEVEL_RUNS.max(later.len() / 2));
-            if later.is_empty() {
-                *later = own.remove(host).unwrap_or_default();
-            }
-        }
-        hosts.values_mut().flatten().for_each(|side| side.sort_by(f64::total_cmp));
+            median(side.filter_map(ratio).filter(|&it| it.is_normal() && it > 0.0).collect())
+        };
+        let speedup = speedup(false).or_else(|| speedup(true)).unwrap_or(1.0);
         self.judged(observations, |each| {
-            let value = value(each)?;
-            let median = |side: usize| {
-                let values = &hosts.get(&each.worker.host())?[side];
-                values.get(values.len() / 2).copied()
-            };
-            Some(match (median(0), median(1)) {
-                (Some(before), Some(from)) if before < from => value > before.midpoint(from),
-                (Some(before), Some(from)) if before > from => value < before.midpoint(from),
+            let value = value(each)? * if is_apart(each) { speedup } else { 1.0 };
+            Some(match levels.get(&each.worker) {
+                Some(&[before, from]) if before < from => value > before.midpoint(from),
+                Some(&[before, from]) if before > from => value < before.midpoint(from),
                 _ => after.contains(each.candidate),
             })
         })
+    }
+
+    /// Each worker's median before `answer`, and from it on. The answer must not vouch for itself,
+    /// so the second is that of the candidates that soon follow it, if any have run.
+    fn levels(
+        &self,
+        mut observations: Vec<&Observation>,
+        answer: Candidate,
+        after: &Region,
+    ) -> HashMap<Worker, [f64; 2]> {
+        observations.sort_by_key(|each| self.spec.candidates.depth(each.candidate));
+        let mut workers: HashMap<Worker, [Vec<f64>; 3]> = HashMap::new();
+        for each in observations {
+            let [before, own, later] = workers.entry(each.worker).or_default();
+            let values = match after.contains(each.candidate) {
+                true if each.candidate == answer => own,
+                true => later,
+                false => before,
+            };
+            values.extend(value(each));
+        }
+        let medians = |(worker, [before, own, mut later]): (Worker, [Vec<f64>; 3])| {
+            later.truncate(LEVEL_RUNS.max(later.len() / 2));
+            Some((worker, [median(before)?, median(later).or_else(|| median(own))?]))
+        };
+        workers.into_iter().filter_map(medians).collect()
     }
 
     fn judged(
@@ -245,6 +260,11 @@ pub(super) fn first_flip<'r>(runs: impl IntoIterator<Item = &'r Run>) -> Option<
     let is_flip =
         |run: &&Run| *first_verdicts.entry(run.candidate).or_insert(run.fails) != run.fails;
     runs.into_iter().find(is_flip).map(|run| run.candidate)
+}
+
+fn median(mut values: Vec<f64>) -> Option<f64> {
+    values.sort_by(f64::total_cmp);
+    Some(values.get(values.len() / 2)?.midpoint(values[(values.len() - 1) / 2]))
 }
 
 fn value(observation: &Observation) -> Option<f64> {

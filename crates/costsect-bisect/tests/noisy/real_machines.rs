@@ -53,7 +53,10 @@ fn luck_or_two_modes_with_no_change_name_no_culprit() {
 
 #[test]
 fn spells_streaks_and_modes_seldom_mislead_a_search_with_expensive_builds() {
-    let cases: [(&str, Noise, Test); 5] = [
+    let cases: [(&str, Noise, Test); 6] = [
+        ("memory", Noise::Measured, |run, side| {
+            Reading::Value(100.0 + 4.0 * side + run.wander(0.8))
+        }),
         ("spells", Noise::Measured, |run, side| {
             Reading::Value(100.0 + 8.0 * side + run.normal() + 6.0 * run.spell(10.0, 0.25))
         }),
@@ -93,6 +96,23 @@ fn each_worker_has_a_level_of_its_own() {
             ended.has_found(57) && ended.runs() < 120
         };
         assert!((0..8).filter(is_found).count() >= 7);
+    }
+}
+
+#[test]
+fn runs_that_are_quicker_alone_still_bear_the_answer_out() {
+    for seed in 0..5 {
+        let test = |run: &mut Run| {
+            let level = 100.0 + 5.0 * f64::from(run.number >= 57) + run.normal();
+            Reading::Value(if run.is_alone { level } else { 1.4 * level })
+        };
+        let ended = world::search(
+            range(200, Noise::Measured),
+            &world::workers(3, 1),
+            &mut Rng::with_seed(seed),
+            test,
+        );
+        assert!(ended.has_found(57) && ended.runs() < 100, "{:?} {}", ended.finding, ended.runs());
     }
 }
 

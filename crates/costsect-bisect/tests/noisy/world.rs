@@ -16,6 +16,8 @@ pub struct Run<'a> {
     pub worker: Worker,
     /// Whether the worker came from another candidate.
     pub is_move: bool,
+    /// Whether no other worker is running.
+    pub is_alone: bool,
     /// How many runs came before it.
     pub time: u64,
     pub rng: &'a mut Rng,
@@ -125,7 +127,8 @@ pub fn search(
             let (worker, candidate) = (probe.worker(), probe.candidate());
             let is_move = positions[worker.id() as usize].replace(candidate) != Some(candidate);
             let (number, machine) = (candidate.get(), &mut machine);
-            let mut run = Run { number, worker, is_move, time, rng, machine };
+            let is_alone = running.is_empty() && advice.start().len() == 1;
+            let mut run = Run { number, worker, is_move, is_alone, time, rng, machine };
             let duration = if workers.len() > 1 { (0.5 * run.normal()).exp() } else { 1.0 };
             running.push((clock + duration, *probe, test(&mut run)));
             session.apply(Event::Started(worker, candidate)).unwrap();
