@@ -5,9 +5,9 @@
 
 mod contest;
 mod overhead;
-#[path = "../../tests/bisect/repository.rs"]
+#[path = "../../tests/cli/support/repository.rs"]
 mod repository;
-#[path = "../../tests/bisect/sandbox.rs"]
+#[path = "../../tests/cli/support/sandbox.rs"]
 mod sandbox;
 
 use std::collections::BTreeMap;
