@@ -154,6 +154,9 @@ fn independent_measurements() -> Vec<Case> {
         Case::measured("odd: a second step of 4", 8.0, |run| {
             run.normal() + 4.0 * f64::from(run.number >= 300)
         }),
+        Case::measured("odd: a second step of 20", 200.0, |run| {
+            run.normal() + 20.0 * f64::from(run.number >= 300)
+        }),
         Case { jobs: 4, hosts: 4, ..Case::valued("odd: four hosts", on_devices) },
         Case { jobs: 2, ..Case::valued("odd: two devices", on_devices) },
         Case { jobs: 2, ..Case::valued("odd: two devices", on_devices).with_builds() },

@@ -265,7 +265,7 @@ impl<'a> Trial<'a> {
 
     fn is_hopeless(&self, candidate: Candidate) -> bool {
         let own =
-            tally(self.runs, |run| run.candidate == candidate && run.purpose != Purpose::Search);
+            tally(self.runs, |run| run.candidate == candidate && run.purpose == Purpose::Check);
         let repeats = self.repeats_of(candidate).len();
         repeats == 0 && own.runs > MOST_CHECKS.max(self.runs.len() as u32 / 2)
     }

@@ -42,7 +42,8 @@ impl Breakage {
 
         let witnesses = witnesses(context, &passed)?;
         let failures_of = |witness: &Candidate| tally(&streak, |it| it.candidate == *witness).runs;
-        let relapses: u32 = witnesses.iter().map(failures_of).sum();
+        // Each must have had its share, since the good end may never have passed.
+        let relapses = witnesses.iter().map(failures_of).min()? * witnesses.len() as u32;
         let usual = tally(earlier, |run| passed.contains(run.candidate));
         let rate = f64::from(usual.failures + 1) / f64::from(usual.runs + 2);
         let needed =

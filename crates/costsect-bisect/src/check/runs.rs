@@ -1,6 +1,6 @@
 //! The terms that every part of the check shares: a run, a step, and what may be run.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::candidates::Region;
 use crate::evidence::Evidence;
@@ -70,14 +70,14 @@ pub(super) struct Context<'a> {
     pub ends: Vec<End>,
     /// The worker that gave the last reading.
     pub worker: Worker,
-    declared_skips: CandidateSet,
+    /// Those that the caller has skipped, or whose probes have given more skips than verdicts.
+    skipped: CandidateSet,
 }
 
 impl<'a> Context<'a> {
     pub fn new(spec: &'a Spec, evidence: &'a Evidence) -> Context<'a> {
         let worker = evidence.observations().last().map_or(Worker::default(), |last| last.worker);
-        let (ends, declared_skips) = (spec.candidates.ends(), evidence.declared_skips());
-        Context { spec, evidence, ends, worker, declared_skips }
+        Context { spec, evidence, ends: spec.candidates.ends(), worker, skipped: skipped(evidence) }
     }
 
     pub fn is_auto(&self) -> bool {
@@ -105,11 +105,8 @@ impl<'a> Context<'a> {
         !self.spec.checks_ends || is_list && self.spec.confirm.is_none()
     }
 
-    /// A candidate that has given verdicts is allowed as many skips before it is given up.
     pub fn is_skipped(&self, candidate: Candidate) -> bool {
-        let own = self.evidence.observations().iter().filter(|it| it.candidate == candidate);
-        let skips = own.filter(|each| each.reading == Reading::Skip).count();
-        self.declared_skips.contains(candidate) || skips > self.verdicts_on(candidate)
+        self.skipped.contains(candidate)
     }
 
     /// How many readings `candidate` has given, apart from skips.
@@ -239,6 +236,23 @@ impl<'a> Context<'a> {
         };
         observations.iter().zip(self.alone(observations)).filter_map(run).collect()
     }
+}
+
+/// A candidate that has given verdicts is allowed as many skips before it is given up.
+fn skipped(evidence: &Evidence) -> CandidateSet {
+    let observations = evidence.observations().iter();
+    let mut excess = BTreeMap::<Candidate, i64>::new();
+    for skip in observations.clone().filter(|each| each.reading == Reading::Skip) {
+        *excess.entry(skip.candidate).or_default() += 1;
+    }
+    for verdict in observations.filter(|each| each.reading != Reading::Skip) {
+        excess.entry(verdict.candidate).and_modify(|skips| *skips -= 1);
+    }
+    let mut skipped = evidence.declared_skips();
+    for (candidate, _) in excess.into_iter().filter(|&(_, skips)| skips > 0) {
+        skipped.insert(candidate..=candidate);
+    }
+    skipped
 }
 
 /// Counts those of `runs` that are `wanted`.

@@ -221,6 +221,10 @@ pub(super) fn binary_entropy(p: f64) -> f64 {
     if p > 0.0 && p < 1.0 { -p * libm::log(p) - (1.0 - p) * libm::log1p(-p) } else { 0.0 }
 }
 
+pub(super) fn log_beta([a, b]: [f64; 2]) -> f64 {
+    libm::lgamma(a) + libm::lgamma(b) - libm::lgamma(a + b)
+}
+
 /// Turns logarithms of weights into shares of their total, and gives the total's logarithm.
 pub(super) fn normalize(logs: &mut [f64]) -> f64 {
     let top = logs.iter().copied().fold(f64::MIN, f64::max);

@@ -10,6 +10,8 @@ use crate::{Candidates, Change, Noise, Role, Spec};
 pub(super) const PROBABLY_LEVEL: f64 = 0.9;
 /// From this probability, builds are taken to differ by luck.
 const EVIDENT_LUCK: f64 = 0.9;
+/// Below this one, luck does not keep a search from saying that nothing changes.
+const UNLIKELY_LUCK: f64 = 0.25;
 /// How many times each rival of the leader counts in the confidence. A posterior is right on
 /// average over its prior, but not for each kind of noise, and a user has only one.
 const FLAKY_CAUTION: f64 = 1.35;
@@ -106,7 +108,12 @@ impl Posterior {
             + masses.iter().enumerate().map(|(it, mass)| mass * (1.0 - interest(it))).sum::<f64>();
         let mut challenges = Vec::new();
         if level > PROBABLY_LEVEL {
-            let challenge = |group| libm::log(notable(group)) + fit.groups[group].log - baseline;
+            // Luck can hide a step at the last build for ever, so it counts only if it shows.
+            let shown = |group: usize| match overall.lucky < UNLIKELY_LUCK {
+                true => notable(group) * (1.0 - fit.groups[group].parameters.lucky).max(0.0),
+                false => notable(group),
+            };
+            let challenge = |group| libm::log(shown(group)) + fit.groups[group].log - baseline;
             challenges.extend((0..masses.len()).map(challenge));
         }
         Posterior {
@@ -128,6 +135,11 @@ impl Posterior {
 
     pub fn is_luck_evident(&self) -> bool {
         self.overall.lucky > EVIDENT_LUCK
+    }
+
+    /// Whether the leader could only be wrong if builds differ by luck.
+    pub fn is_doubt_of_luck(&self) -> bool {
+        self.rivals.lucky > EVIDENT_LUCK
     }
 
     /// Whether most of the doubt that is left is for a slope that the leader has no need of.

@@ -31,6 +31,8 @@ const CONTROL_SITES: usize = 12;
 const PATIENT_SITES: usize = 20;
 /// and after so many it does, since more would hardly narrow the luck.
 const MOST_SITES: usize = 70;
+/// Where no new site is left, each gets so many runs on average to show that builds are alike.
+const PATIENT_RUNS: usize = 30;
 /// More suspects than this, skipped ones apart, are no answer worth giving.
 const WIDEST_STRETCH: u64 = 40;
 /// A search may take so many probes, and so many times what it should need.
@@ -73,8 +75,12 @@ impl State<'_> {
         if runs.is_empty() && (is_stuck || skips.probed.len() >= HOPELESS_START) {
             return Next::Stop(Finding::Undecided(Undecided::NoReadings));
         }
-        if is_stuck || skips.in_a_row >= HOPELESS_STREAK || self.is_over_budget() {
+        if is_stuck || skips.in_a_row >= HOPELESS_STREAK {
             return Next::Stop(self.give_up());
+        }
+        // A model that has not settled by now does not fit, so its suspects are not worth naming.
+        if self.is_over_budget() {
+            return Next::Stop(Finding::Undecided(Undecided::Stalled));
         }
 
         let finding = self.finding();
@@ -86,9 +92,18 @@ impl State<'_> {
         }
         match finding {
             _ if !due.is_empty() => Next::Check(due),
+            Some(Finding::Found(_) | Finding::Ambiguous(_)) if self.is_lost_in_luck() => {
+                Next::Stop(Finding::Undecided(Undecided::Stalled))
+            }
             Some(finding) => Next::Stop(finding),
             None => Next::Search,
         }
+    }
+
+    fn is_lost_in_luck(&self) -> bool {
+        matches!(self.kind, Kind::Measured(_))
+            && self.posterior.is_luck_evident()
+            && !measured::stands_out(self.sample, self.posterior.leader)
     }
 
     /// What the readings show, before the probes that it still needs.
@@ -102,11 +117,21 @@ impl State<'_> {
         if posterior.is_settled {
             return (!sample.can_split(posterior.leader)).then(|| self.among(&[posterior.leader]));
         }
-        let has_stopped_learning = posterior.is_luck_evident()
-            && (matches!(self.kind, Kind::Measured(_)) && self.has_sites(MOST_SITES)
-                || (self.has_sites(PATIENT_SITES) || choice::control(sample, posterior).is_none())
-                    && choice::is_exhausted(self.spec, sample, posterior));
-        has_stopped_learning.then(|| self.give_up())
+        self.has_stopped_learning().then(|| self.give_up())
+    }
+
+    /// Whether the doubt that is left is about luck between builds, and no run would lessen it.
+    fn has_stopped_learning(&self) -> bool {
+        let (sample, posterior) = (self.sample, self.posterior);
+        let is_exhausted = || choice::is_exhausted(self.spec, sample, posterior);
+        let has_tried_all = || choice::control(sample, posterior).is_none();
+        if posterior.is_luck_evident() {
+            matches!(self.kind, Kind::Measured(_)) && self.has_sites(MOST_SITES)
+                || (self.has_sites(PATIENT_SITES) || has_tried_all()) && is_exhausted()
+        } else {
+            let is_patient = sample.runs.len() >= PATIENT_RUNS * sample.sites.len();
+            is_patient && posterior.is_doubt_of_luck() && has_tried_all() && is_exhausted()
+        }
     }
 
     /// The suspects that are left, if they are few and the readings show one change among them.

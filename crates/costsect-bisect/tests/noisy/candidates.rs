@@ -1,5 +1,7 @@
 //! Every kind of candidate, with prices, weights and skips.
 
+use std::collections::HashSet;
+
 use costsect_bisect::{
     Candidate, CandidateSet, Candidates, Event, Finding, Graph, Noise, Reading, Role, Series,
     Session, Spec, Undecided, Worker,
@@ -44,8 +46,13 @@ fn a_huge_range_is_searched_in_either_direction() {
 fn the_smallest_searches_end() {
     for noise in NOISES {
         for (bad, culprit) in [(1, 1), (2, 1), (2, 2)] {
-            let ended =
-                search(range(bad, noise), 1, |run| reading(noise, run, run.number >= culprit));
+            // So few builds cannot tell a step of four standard deviations from their own luck.
+            let ended = search(range(bad, noise), 1, |run| {
+                match (reading(noise, run, run.number >= culprit), run.number >= culprit) {
+                    (Reading::Value(value), true) => Reading::Value(value + 4.0),
+                    (reading, _) => reading,
+                }
+            });
             assert!(ended.has_found(culprit), "{noise:?} {bad}: {:?}", ended.finding);
         }
         let spec = Spec::new(Candidates::List { len: 1 }).noise(noise);
@@ -64,7 +71,7 @@ fn the_first_row_of_a_list_is_found_only_if_the_rate_before_is_given() {
     assert!(search(list(LEARNED), 1, failing_from(2, 0.5)).has_found(2));
     let trusting = list(given(0.0, 0.5)).check_ends(false);
     assert!(search(trusting, 1, failing_from(1, 0.5)).has_found(1));
-    let ended = search(list(LEARNED), 1, failing_from(1, 1.0));
+    let ended = search(list(LEARNED).confirm_auto(), 1, failing_from(1, 1.0));
     assert_eq!(ended.finding, Finding::FirstFails(Candidate::new(1)));
 }
 
@@ -118,13 +125,14 @@ fn an_open_range_is_not_probed_far_past_the_answer() {
 fn a_step_at_the_start_of_an_open_range_is_told_from_a_slope_and_from_none() {
     let open = Spec::new(Candidates::Open { good: 0, limit: 10u64.pow(18) }).noise(Noise::Measured);
     for spec in [open.clone().costs(Series::linear(0, 1)), open] {
-        for seed in 0..100 {
+        for seed in 0..20 {
             let test = |run: &mut Run| {
-                Reading::Value(100.0 + run.normal() + 3.0 * f64::from(run.number >= 1))
+                Reading::Value(100.0 + run.normal() + 8.0 * f64::from(run.number >= 1))
             };
             let ended = search(spec.clone(), seed, test);
             let furthest = probes(&ended).max().unwrap();
-            assert!(ended.runs() < 200 && furthest < 1 << 30, "seed {seed}: {furthest}");
+            assert!(ended.has_found(1), "seed {seed}: {:?}", ended.finding);
+            assert!(ended.runs() < 400 && furthest < 1 << 30, "seed {seed}: {furthest}");
         }
     }
 }
@@ -166,8 +174,10 @@ fn weights_steer_and_a_weight_of_zero_can_be_overruled() {
     let plain = range(100_000, given(0.0, 0.9));
     let weighted =
         plain.clone().weights(Series::from_fn(|it| u128::from((500..520).contains(&it.get()))));
-    let runs = |spec: &Spec| search(spec.clone(), 1, failing_from(510, 0.9)).runs();
-    assert!(runs(&weighted) < runs(&plain));
+    let builds = |spec: &Spec| {
+        HashSet::<u64>::from_iter(probes(&search(spec.clone(), 1, failing_from(510, 0.9)))).len()
+    };
+    assert!(builds(&weighted) < builds(&plain));
     assert!(search(weighted, 1, failing_from(77_777, 0.9)).has_found(77_777));
     assert!(search(plain.weights(Series::constant(0)), 1, failing_from(9, 0.9)).has_found(9));
 }

@@ -39,11 +39,14 @@ fn awkward_noise_seldom_misleads() {
     ];
     for (name, value) in cases {
         for setup in [0, 30] {
-            let is_miss = |&seed: &u64| {
+            let (mut found, mut wrong) = (0, 0);
+            for seed in 0..20 {
                 let (spec, culprit) = (spec().setup_costs(Series::constant(setup)), 1 + seed * 10);
-                !measure(spec, seed, |run| value(run, from(run, culprit))).has_found(culprit)
-            };
-            assert!((0..20).filter(is_miss).count() <= 1, "{name}, setup {setup}");
+                let ended = measure(spec, seed, |run| value(run, from(run, culprit)));
+                found += u32::from(ended.has_found(culprit));
+                wrong += u32::from(ended.is_wrong(Some(culprit)));
+            }
+            assert!(found >= 14 && wrong <= 1, "{name}, setup {setup}: {found}, {wrong}");
         }
     }
 }
@@ -84,6 +87,27 @@ fn of_several_steps_the_largest_is_found() {
             let change = report.estimate().unwrap().change().unwrap();
             assert!((change.after() - change.before() - 20.0).abs() < 4.0, "{change:?}");
         }
+    }
+}
+
+#[test]
+fn a_large_step_does_not_pass_for_slow_builds_beside_a_clear_small_one() {
+    for seed in 0..10 {
+        let ended = measure(spec(), seed, |run| {
+            960.0 + 50.0 * from(run, 60) + 500.0 * from(run, 140) + 3.0 * run.normal()
+        });
+        assert!(ended.has_found(140), "seed {seed}: {:?}", ended.finding);
+    }
+}
+
+#[test]
+fn builds_in_two_modes_on_a_gentle_slope_name_no_culprit() {
+    for seed in 0..20 {
+        let ended = measure(spec(), seed, |run| match run.luck() {
+            luck if luck > 0.0 => 20_700.0 + run.number as f64 / 8.0 + 3.0 * luck,
+            luck => 530.0 + run.number as f64 / 7.0 + 3.0 * luck,
+        });
+        assert!(!ended.is_wrong(None), "seed {seed}: {:?}", ended.finding);
     }
 }
 

@@ -11,22 +11,30 @@ use fastrand::Rng;
 
 use crate::{History, LEARNED, given, range};
 
-/// The pairs of rates that a search weighs when none is given, as `docs/internals/confidence.md` has them.
-fn unknown_rates() -> Vec<(f64, f64, f64)> {
+/// A rate before and a rate after, with their prior if rates are steady and if they vary by luck.
+type Rates = (f64, f64, [f64; 2]);
+
+/// Those that a search weighs when none is given, as `docs/internals/confidence.md` has them.
+fn unknown_rates() -> Vec<Rates> {
     let angle = |step: i32| f64::from(step) / 32.0 * std::f64::consts::FRAC_PI_2;
     let before = |step: i32| (1.0 - f64::from(step) / 32.0).powi(7);
-    let after =
-        |from: i32, to: i32| (angle(to - from) / 0.15).min(1.0) / (angle(to - from) + 0.2).sqrt();
+    let after = |from: i32, to: i32| match to - from {
+        1 if from > 0 => 0.0,
+        gap => (angle(gap) / 0.15).min(1.0) / (angle(gap) + 0.2).sqrt(),
+    };
     let mut pairs = Vec::new();
     for (from, to) in (0..32).flat_map(|from| (from + 1..=32).map(move |to| (from, to))) {
-        let first =
-            if from == 0 { 0.35 } else { 0.65 * before(from) / (1..32).map(before).sum::<f64>() };
+        let first = |never: f64| match from {
+            0 => never,
+            _ => (1.0 - never) * before(from) / (1..32).map(before).sum::<f64>(),
+        };
         let second = match (from, to) {
-            (31, _) => 1.0,
+            (30.., _) => f64::from(to == 32),
             (_, 32) => 0.1,
             _ => 0.9 * after(from, to) / (from + 1..32).map(|it| after(from, it)).sum::<f64>(),
         };
-        pairs.push((angle(from).sin().powi(2), angle(to).sin().powi(2), first * second));
+        let priors = [first(0.35) * second, first(0.8) * second];
+        pairs.push((angle(from).sin().powi(2), angle(to).sin().powi(2), priors));
     }
     pairs
 }
@@ -42,19 +50,20 @@ fn chance(rate: f64, fails: bool) -> f64 {
 fn side(verdicts: &Verdicts, is_bad: bool, rate: f64) -> [f64; 2] {
     let own = Vec::from_iter(verdicts.iter().filter(|it| it.1 == is_bad));
     let steady = own.iter().map(|it| chance(rate, it.2)).product();
-    if rate == 0.0 || rate == 1.0 {
-        return [steady; 2];
-    }
     let build = |probe: u64| {
+        let at = |rate: f64| -> f64 {
+            own.iter().filter(|it| it.0 == probe).map(|it| chance(rate, it.2)).product()
+        };
         let (mut sum, mut weights) = (0.0, 0.0);
         for luck in (-25..=25).map(|step| f64::from(step) / 5.0) {
-            let odds = rate / (1.0 - rate) * (luck * 0.72f64.sqrt()).exp();
-            let runs = own.iter().filter(|it| it.0 == probe);
+            let raised = rate * (luck * 1.2f64.sqrt()).exp();
             let weight = (-luck * luck / 2.0).exp();
-            sum += weight * runs.map(|it| chance(odds / (1.0 + odds), it.2)).product::<f64>();
+            sum += weight * at(raised / (raised + 1.0 - rate));
             weights += weight;
         }
-        sum / weights
+        let own_fault = if is_bad { 0.0 } else { 0.002 };
+        let at_any_rate: f64 = (0..200).map(|step| at((f64::from(step) + 0.5) / 200.0)).sum();
+        (1.0 - own_fault) * sum / weights + own_fault * at_any_rate / 200.0
     };
     [steady, BTreeSet::from_iter(own.iter().map(|it| it.0)).into_iter().map(build).product()]
 }
@@ -91,14 +100,14 @@ fn in_streaks(verdicts: &Verdicts, given: Option<(f64, f64)>) -> f64 {
     sum / weights
 }
 
-fn likelihood(verdicts: &Verdicts, rates: &[(f64, f64, f64)]) -> f64 {
+fn likelihood(verdicts: &Verdicts, rates: &[Rates]) -> f64 {
     let mut sides = HashMap::new();
     let mut side = |is_bad, rate: f64| {
         *sides.entry((is_bad, rate.to_bits())).or_insert_with(|| side(verdicts, is_bad, rate))
     };
-    let steady_or_lucky = rates.iter().map(|&(before, after, prior)| {
+    let steady_or_lucky = rates.iter().map(|&(before, after, [steady, lucky])| {
         let (before, after) = (side(false, before), side(true, after));
-        prior * (0.7 * before[0] * after[0] + 0.2 * before[1] * after[1])
+        0.6 * steady * before[0] * after[0] + 0.3 * lucky * before[1] * after[1]
     });
     let given = (rates.len() == 1).then(|| (rates[0].0, rates[0].1));
     steady_or_lucky.sum::<f64>() + 0.1 * in_streaks(verdicts, given)
@@ -125,7 +134,7 @@ fn the_odds_of_any_two_groups_follow_from_bayes_rule_whatever_the_weights() {
         let (before, after) = (0.05 + 0.3 * rng.f64(), 0.4 + 0.5 * rng.f64());
         let (noise, rates) = match seed % 8 {
             0 => (LEARNED, unknown_rates()),
-            _ => (given(before, after), vec![(before, after, 1.0)]),
+            _ => (given(before, after), vec![(before, after, [1.0; 2])]),
         };
         let spec = Spec::new(candidates).noise(noise);
         let mut session =
@@ -208,7 +217,7 @@ fn what_remains_is_the_fewest_that_hold_the_answer() {
     assert_eq!(session.report().unwrap().remaining().len(), 90);
     session.apply(Observation::new(Candidate::new(10), Reading::Fail)).unwrap();
     let report = session.report().unwrap();
-    assert_eq!(report.remaining().len(), 9);
+    assert_eq!(report.remaining().len(), 10);
     assert!(report.remaining().iter().all(|it| it.get() <= 10));
     assert_eq!(report.estimate().unwrap().suspects().len(), 5);
 }

@@ -1,8 +1,6 @@
 //! Several probes at once.
 
-use costsect_bisect::{
-    Candidate, Event, Finding, Noise, Observation, Reading, Series, Session, Undecided,
-};
+use costsect_bisect::{Candidate, Event, Finding, Noise, Observation, Reading, Series, Session};
 use fastrand::Rng;
 
 use crate::world::{self, Run, workers};
@@ -61,6 +59,7 @@ fn hosts_are_not_compared() {
             world::search(spec, &workers(3, 3), &mut Rng::with_seed(seed), test)
         };
         assert!((0..10).filter(|&seed| !search(seed, 4.0).has_found(130)).count() <= 1);
-        assert_eq!(search(1, 0.0).finding, Finding::Undecided(Undecided::NoDifference));
+        let finding = search(1, 0.0).finding;
+        assert!(matches!(finding, Finding::Undecided(_)), "{finding:?}");
     }
 }

@@ -14,8 +14,8 @@ const NULL_WEIGHT: f64 = 0.2;
 const VISIT_LENGTHS: [f64; 8] = [1.0, 2.0, 3.0, 5.0, 9.0, 17.0, 40.0, 100.0];
 /// What it is worth to show that builds do not differ, beside what that should teach.
 const REFUTATION: f64 = 1.0;
-/// After so many repeats, the noise of a run is half known.
-const KNOWN_NOISE: f64 = 10.0;
+/// A site loses half its worth once it has had so many runs more than all the others together.
+const OVERUSE: f64 = 30.0;
 /// How far one new site narrows the builds' luck, times the number of sites.
 const NARROWING: f64 = 4.0;
 
@@ -50,6 +50,8 @@ pub(super) struct Worth {
     /// What its first run teaches about how much they differ.
     narrowing: f64,
     repeats: Repeats,
+    /// Predictions are of a side and not of a build, so they can overrate one site for ever.
+    freshness: f64,
 }
 
 /// How much less than a first run the later ones at a site are worth, since they share its luck.
@@ -62,8 +64,9 @@ struct Repeats {
     visit: f64,
     runs: f64,
     visits: f64,
-    /// How well the noise of a run is known, from 0 to 1. Only repeats tell it from luck.
-    known: f64,
+    /// The share of all runs that were repeats. Luck is the spread of the sites less the noise of a
+    /// run, so whichever of those is less well known needs the next run.
+    share: f64,
 }
 
 impl<'a> Question<'a> {
@@ -137,6 +140,7 @@ impl<'a> Question<'a> {
                     * (1.0 - self.posterior.overall.lucky).max(0.0),
                 narrowing: if site.is_none() { narrowing } else { 0.0 },
                 repeats: self.repeats(site, is_verdict),
+                freshness: self.freshness(site.map_or(0, |site| site.runs)),
             }
         };
         probes.iter().enumerate().map(worth).collect()
@@ -161,8 +165,13 @@ impl<'a> Question<'a> {
         self.sample.partition.sums_before(probes, &shifts).into_iter().map(average).collect()
     }
 
+    fn freshness(&self, runs: u32) -> f64 {
+        let others = self.sample.runs.len() as f64 - f64::from(runs);
+        1.0 / (1.0 + (f64::from(runs) / (others + OVERUSE)).powi(6))
+    }
+
     fn repeats(&self, site: Option<&Site>, is_verdict: bool) -> Repeats {
-        let (noise, repeats) = (&self.posterior.rivals, self.sample.repeats() as f64);
+        let (noise, all) = (&self.posterior.rivals, self.sample.runs.len().max(1));
         let (runs, failures, visits) =
             site.map_or((0, 0, 0), |it| (it.runs, it.failures, it.visits));
         let build = if is_verdict {
@@ -177,7 +186,7 @@ impl<'a> Question<'a> {
             visit: (noise.visit_share / (1.0 - noise.build_share).max(1e-6)).min(0.9),
             runs: f64::from(runs),
             visits: f64::from(visits),
-            known: if is_verdict { 1.0 } else { repeats / (repeats + KNOWN_NOISE) },
+            share: if is_verdict { 1.0 } else { self.sample.repeats() as f64 / all as f64 },
         }
     }
 }
@@ -217,7 +226,8 @@ impl Worth {
         } else {
             0.0
         };
-        answer + self.curiosity * levels + luck + self.narrowing + f64::MIN_POSITIVE
+        self.freshness * (answer + self.curiosity * levels + luck + self.narrowing)
+            + f64::MIN_POSITIVE
     }
 }
 
@@ -249,6 +259,7 @@ impl Repeats {
         // then, so does a repeat that differs from the runs before it.
         let repeated = (new - old.max(1.0)).clamp(0.0, 3.0);
         let scatter = repeated * (self.build / (1.0 - self.build)).powi(2).min(2.0) / 2.0;
-        (self.known * (divergence(new) - divergence(old)) + (1.0 - self.known) * scatter).min(1.0)
+        let of_level = self.share.powi(2) * (divergence(new) - divergence(old));
+        (of_level + (1.0 - self.share).powi(2) * scatter).min(1.0)
     }
 }

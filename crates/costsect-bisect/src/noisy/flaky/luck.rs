@@ -4,9 +4,13 @@
 //! that rate, so each site has a likelihood of its own, which is kept until it has new verdicts.
 
 use super::rates::{Grid, RATES, Row, Tally};
+use crate::noisy::likelihood::{log_beta, normalize};
 
-/// The variance of the luck in log-odds. It moves a low rate by a factor of about two.
-pub(super) const VARIANCE: f64 = 0.72;
+/// The variance of the luck in log-odds. It moves a low rate by a factor of two to three.
+pub(super) const VARIANCE: f64 = 1.2;
+/// The probability that a build before the answer fails for a reason of its own, at any rate. That
+/// is so on a second branch that has the same fault.
+const OWN_FAULT: f64 = 0.002;
 /// A build's log-odds are summed over so many points, this far apart.
 const POINTS: usize = 81;
 const SPACING: f64 = 0.3;
@@ -20,10 +24,11 @@ pub(super) struct Luck {
     kernels: Vec<Option<[f64; POINTS]>>,
     /// At each point, the logarithms of the probabilities of a pass and of a failure.
     points: [[f64; 2]; POINTS],
+    is_before: bool,
 }
 
 impl Luck {
-    pub fn new(grid: &Grid) -> Luck {
+    pub fn new(grid: &Grid, is_before: bool) -> Luck {
         let log_odds: [f64; POINTS] =
             std::array::from_fn(|at| (at as f64 - (POINTS / 2) as f64) * SPACING);
         let kernel = |&rate: &f64| {
@@ -40,6 +45,7 @@ impl Luck {
             tallies: Vec::new(),
             kernels: grid.rates[..grid.len].iter().map(kernel).collect(),
             points: log_odds.map(|at| [at, -at].map(|it| -libm::log1p(libm::exp(it)))),
+            is_before,
         }
     }
 
@@ -62,6 +68,10 @@ impl Luck {
             if let Some(kernel) = kernel {
                 *log = top + libm::log(kernel.iter().zip(&shares).map(|(a, b)| a * b).sum());
             }
+        }
+        if self.is_before {
+            let own = libm::log(OWN_FAULT) + log_beta([tally[0] + 1.0, tally[1] + 1.0]);
+            logs = logs.map(|log| normalize(&mut [log + libm::log1p(-OWN_FAULT), own]));
         }
         logs
     }

@@ -20,8 +20,12 @@ use super::likelihood::{
 use super::sample::{Sample, Update};
 
 /// The prior probabilities of luck between builds and of streaks. The rest is for steady rates.
-const LUCK_PRIOR: f64 = 0.2;
+const LUCK_PRIOR: f64 = 0.3;
 const STREAK_PRIOR: f64 = 0.1;
+/// The prior probability that the test never fails before the answer, if rates are steady, and if
+/// they vary by luck. It is mostly the fault itself that shows more often in some builds.
+const NEVER_IF_STEADY: f64 = 0.35;
+const NEVER_IF_LUCKY: f64 = 0.8;
 /// The least change that is worth a search, as an angle: from 0 to 2%, or from 30% to 43%.
 const NOTABLE_GAP: f64 = 0.14;
 /// What is less likely than the accepted risk by this many nats is left out of sums.
@@ -34,8 +38,9 @@ const UNCHANGED: usize = 2;
 
 pub(super) struct Flaky {
     grids: Vec<Grid>,
-    /// The prior of each pair of rates, by the rate before.
-    prior: Vec<Row>,
+    /// The prior of each pair of rates, by the rate before: if they are steady, and if they are not.
+    steady_prior: Vec<Row>,
+    lucky_prior: Vec<Row>,
     /// For each rate before, the first rate after that is a notable change.
     first_notable: Vec<usize>,
     /// The priors of the rates that may hold everywhere, for each grid from `UNCHANGED` on.
@@ -94,12 +99,13 @@ impl Flaky {
             Some(least) => to - from < least,
             None => gap(from, to) < least_gap,
         };
-        let (mut prior, mut first_notable) = (Vec::new(), Vec::new());
-        let weights = grids[BEFORE].prior_before();
-        for (&rate, weight) in grids[BEFORE].rates.iter().zip(weights).take(grids[BEFORE].len) {
-            prior.push(grids[AFTER].prior_after(rate).map(|share| share * weight));
-            first_notable.push(grids[AFTER].rates.partition_point(|&it| is_small(rate, it)));
-        }
+        let rates_before = || grids[BEFORE].rates.into_iter().take(grids[BEFORE].len);
+        let [steady_prior, lucky_prior] = [NEVER_IF_STEADY, NEVER_IF_LUCKY].map(|never| {
+            let row = |(rate, weight)| grids[AFTER].prior_after(rate).map(|share| share * weight);
+            rates_before().zip(grids[BEFORE].prior_before(never)).map(row).collect()
+        });
+        let first_notable = |rate| grids[AFTER].rates.partition_point(|&it| is_small(rate, it));
+        let first_notable = rates_before().map(first_notable).collect();
 
         let may_fail_everywhere = has_good_end || before.is_none();
         let mut ranges = Vec::from_iter(before.map(|rate| (rate, rate, 1.0)));
@@ -115,10 +121,15 @@ impl Flaky {
             grids.push(grid);
         }
         Flaky {
-            luck: grids.iter().map(Luck::new).collect(),
+            luck: grids
+                .iter()
+                .enumerate()
+                .map(|(at, grid)| Luck::new(grid, at == BEFORE))
+                .collect(),
             streaks: Streaks::new([before, after], may_fail_everywhere),
             grids,
-            prior,
+            steady_prior,
+            lucky_prior,
             first_notable,
             unchanged,
             depth: NEGLIGIBLE - libm::log(risk),
@@ -133,21 +144,21 @@ impl Flaky {
     }
 
     pub fn likelihoods(&self, sample: &Sample) -> Likelihoods {
-        let steady = self.fit(sample, &self.steady_logs(sample, false));
-        let mut lucky = self.fit(sample, &self.lucky_logs(sample));
+        let steady = self.fit(sample, &self.steady_logs(sample, false), &self.steady_prior);
+        let mut lucky = self.fit(sample, &self.lucky_logs(sample), &self.lucky_prior);
         for Hypothesis { parameters, .. } in lucky.groups.iter_mut().chain([&mut lucky.null]) {
             parameters.lucky = 1.0;
         }
         let streaky = self.streaks.fit();
-        let steady_prior = 1.0 - LUCK_PRIOR - STREAK_PRIOR;
+        let steady_share = 1.0 - LUCK_PRIOR - STREAK_PRIOR;
         let fit =
-            Fit::mix(&[(steady_prior, &steady), (LUCK_PRIOR, &lucky), (STREAK_PRIOR, &streaky)]);
+            Fit::mix(&[(steady_share, &steady), (LUCK_PRIOR, &lucky), (STREAK_PRIOR, &streaky)]);
         Likelihoods { channels: vec![Channel::new(Family::Bernoulli, 1.0, &fit)], fit }
     }
 
     /// The logarithm of the likelihood that the rate falls somewhere.
     pub fn log_of_fall(&self, sample: &Sample) -> f64 {
-        let fit = self.fit(sample, &self.steady_logs(sample, true));
+        let fit = self.fit(sample, &self.steady_logs(sample, true), &self.steady_prior);
         let groups = fit.groups.iter().zip(sample.partition.groups());
         normalize(&mut Vec::from_iter(groups.map(|(it, group)| it.log + libm::log(group.prior))))
     }
@@ -178,7 +189,7 @@ impl Flaky {
         }
     }
 
-    fn fit(&self, sample: &Sample, logs: &Logs) -> Fit {
+    fn fit(&self, sample: &Sample, logs: &Logs, prior: &[Row]) -> Fit {
         let (null, groups) = (self.null(&logs.unchanged), sample.partition.groups());
         let sides =
             |group: usize| [BEFORE, AFTER].map(|it| &logs.sides[group][it][..self.grids[it].len]);
@@ -188,24 +199,24 @@ impl Flaky {
             Vec::from_iter((0..groups.len()).map(|it| sides(it).map(peak).iter().sum::<f64>()));
         let log_priors = Vec::from_iter(groups.iter().map(|group| libm::log(group.prior)));
         let best = argmax(bounds.iter().zip(&log_priors).map(|(bound, prior)| bound + prior));
-        let top = self.step(sides(best)).log + log_priors[best];
+        let top = self.step(sides(best), prior).log + log_priors[best];
         let weigh = |group: usize| {
             // To show that nothing changes, even the least probable group must be ruled out.
             let challenges_null = null.log > top - 1.0 && bounds[group] > null.log - self.depth;
             let matters = bounds[group] + log_priors[group] > top - self.depth || challenges_null;
-            if matters { self.step(sides(group)) } else { Hypothesis::IMPOSSIBLE }
+            if matters { self.step(sides(group), prior) } else { Hypothesis::IMPOSSIBLE }
         };
         Fit { groups: (0..groups.len()).map(weigh).collect(), null }
     }
 
     /// The hypothesis that gives these logarithms before the answer, and from it on.
-    fn step(&self, sides: [&[f64]; 2]) -> Hypothesis {
+    fn step(&self, sides: [&[f64]; 2], prior: &[Row]) -> Hypothesis {
         let [before, after] = sides.map(|logs| Curve::new(logs, self.depth));
         let (mut rows, mut columns, mut notable) = ([0.0; RATES], [0.0; RATES], 0.0);
         let Range { start, end } = after.support;
         for row in before.support {
             let mut add = |range: Range<usize>| {
-                let cells = self.prior[row][range.clone()].iter().zip(&after.shares[range.clone()]);
+                let cells = prior[row][range.clone()].iter().zip(&after.shares[range.clone()]);
                 let joints = cells.map(|(prior, share)| prior * share * before.shares[row]);
                 columns[range].iter_mut().zip(joints).fold(0.0, |sum, (column, joint)| {
                     *column += joint;

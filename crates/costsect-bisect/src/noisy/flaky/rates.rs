@@ -12,6 +12,9 @@ pub(super) const RATES: usize = 33;
 /// No verdict is taken to be less likely than this, so that none is impossible.
 pub(super) const LEAST_RATE: f64 = 1e-9;
 
+/// A rate that lies between two points of a grid would pass for a step from one to the other.
+const LEAST_GAP: f64 = 1.2 * FRAC_PI_2 / (RATES - 1) as f64;
+
 /// A number for each rate of a grid.
 pub(super) type Row = [f64; RATES];
 
@@ -48,9 +51,9 @@ impl Grid {
         std::array::from_fn(|step| failures * self.log_fail[step] + passes * self.log_pass[step])
     }
 
-    /// The prior of the rate before the answer. Many tests never fail there, and few fail often.
-    pub fn prior_before(&self) -> Row {
-        self.prior(0, 0.35, |step| libm::pow(1.0 - step as f64 / (RATES - 1) as f64, 7.0))
+    /// The prior of the rate before the answer. It is `never` likely to be 0, and seldom high.
+    pub fn prior_before(&self, never: f64) -> Row {
+        self.prior(0, never, |step| libm::pow(1.0 - step as f64 / (RATES - 1) as f64, 7.0))
     }
 
     /// The prior of a rate that is the same everywhere.
@@ -65,7 +68,8 @@ impl Grid {
     pub fn prior_after(&self, before: f64) -> Row {
         self.prior(self.len - 1, 0.1, |step| {
             let gap = gap(before, self.rates[step]);
-            if gap > 0.0 { (gap / 0.15).min(1.0) / (gap + 0.2).sqrt() } else { 0.0 }
+            let least = if before > 0.0 { LEAST_GAP } else { 0.0 };
+            if gap > least { (gap / 0.15).min(1.0) / (gap + 0.2).sqrt() } else { 0.0 }
         })
     }
 

@@ -1,10 +1,10 @@
 //! Measurements whose level rises or falls at the answer.
 //!
 //! `scale` prepares the values, `regression` weighs a step against luck, warm-up, drift and a
-//! slope, and `modes` does so for runs that fall into two modes. `ends` notices a step that the
-//! search would pass by. This file averages those models, and looks for further steps.
+//! slope, and `modes` does so for runs that fall into two modes. This file averages those models,
+//! and looks for further steps. `medians` checks the result.
 
-mod ends;
+mod medians;
 mod modes;
 mod regression;
 mod scale;
@@ -13,7 +13,7 @@ mod tests;
 
 use std::collections::BTreeMap;
 
-pub(super) use self::ends::has_own_level;
+pub(super) use self::medians::{has_own_level, stands_out};
 use self::modes::Modes;
 use self::regression::MAX_OTHER_STEPS;
 use self::scale::Scaled;

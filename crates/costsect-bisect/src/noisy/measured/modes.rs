@@ -8,7 +8,7 @@
 use super::scale::sorted_sample;
 use super::{Readings, regression};
 use crate::noisy::likelihood::{
-    Channel, Family, Fit, Hypothesis, Parameters, Prediction, argmax, binary_entropy,
+    Channel, Family, Fit, Hypothesis, Parameters, Prediction, argmax, binary_entropy, log_beta,
 };
 
 /// Which of the mode's rate, the lower level and the upper level change, and the prior probability.
@@ -21,9 +21,14 @@ const CHANGES: [([bool; 3], f64); 7] = [
     ([true, true, false], 0.05),
     ([true, false, true], 0.05),
 ];
+/// The prior weight of a step from one mode to the other, beside a smaller step elsewhere.
+const TWO_STEPS: f64 = 0.02;
 /// The prior probabilities that the mode is drawn for each visit or for each build, and not each run.
 const VISIT_MODES: f64 = 0.13;
 const BUILD_MODES: f64 = 0.07;
+/// A history with fewer suspects than this could never rule out builds in two modes, whatever its
+/// step. So their prior shrinks with it.
+const ROOM_FOR_BUILD_MODES: f64 = 64.0;
 /// The prior probability that one side has only the lower mode, and likewise the upper.
 const PURE: f64 = 0.25;
 /// The Beta prior of the share of runs that are not in the mode of their visit or build.
@@ -83,11 +88,17 @@ impl Modes {
             regression::fit(readings, |run| !is_upper(run), &[]),
             regression::fit(readings, is_upper, &[]),
         ];
+        let (divides, two_steps) = (divides(readings, threshold), two_steps(readings, &parts));
         let fit = Fit::from_fn(parts[0].groups.len(), |group| {
             let change = |&(changes, prior): &([bool; 3], f64)| {
-                (prior, joint(&parts, changes.map(|changes| group.filter(|_| changes))))
+                let part = |index: usize| match changes[index] && group.is_some() {
+                    true => *parts[index].get(group),
+                    false => unchanged(parts[index].null),
+                };
+                (prior, joint(std::array::from_fn(part)))
             };
-            Hypothesis::mix(CHANGES.iter().map(change))
+            let larger = group.filter(|&group| divides[group]).map(|_| (TWO_STEPS, two_steps));
+            Hypothesis::mix(CHANGES.iter().map(change).chain(larger))
         });
         let upper = (0..readings.runs.len()).filter(|&run| is_upper(run)).count();
         Modes { fit, parts, upper_share: upper as f64 / readings.runs.len() as f64 }
@@ -106,15 +117,44 @@ impl Modes {
     }
 }
 
-/// The hypothesis that each part changes at its group, or not at all.
-fn joint(parts: &[Fit; 3], groups: [Option<usize>; 3]) -> Hypothesis {
+/// For each group, whether all runs before it are in one mode, and all the rest in the other.
+fn divides(readings: &Readings, threshold: f64) -> Vec<bool> {
+    let mut by_site = vec![Counts::default(); readings.sample.sites.len()];
+    for (run, &value) in readings.runs.iter().zip(readings.values) {
+        by_site[run.site][usize::from(value > threshold)] += 1.0;
+    }
+    let [lower, upper] = total(&by_site);
+    let after = readings.sample.partition.sums_after(&by_site);
+    after.into_iter().map(|after| after == [lower, 0.0] || after == [0.0, upper]).collect()
+}
+
+/// The hypothesis that the modes are two sides of a step, and that one has a smaller step within
+/// it. Without this, that step would win, and the larger would pass for a few slow builds.
+fn two_steps(readings: &Readings, [_, lower, upper]: &[Fit; 3]) -> Hypothesis {
+    let anywhere = |level: &Fit| {
+        let groups = readings.sample.partition.groups().iter().zip(&level.groups);
+        Hypothesis::mix(groups.map(|(group, step)| (group.prior, *step)))
+    };
+    let parameters = Parameters { notable: 1.0, ..Parameters::NONE };
+    let step = Hypothesis { log: 0.0, parameters, ..Hypothesis::IMPOSSIBLE };
+    let either = [[step, anywhere(lower), upper.null], [step, lower.null, anywhere(upper)]];
+    Hypothesis::mix(either.into_iter().map(|parts| (0.5, joint(parts))))
+}
+
+fn unchanged(mut part: Hypothesis) -> Hypothesis {
+    part.parameters.notable = 0.0;
+    part
+}
+
+/// The hypothesis that all its parts hold.
+fn joint(parts: [Hypothesis; 3]) -> Hypothesis {
     let mut joint = Hypothesis { log: 0.0, ..Hypothesis::IMPOSSIBLE };
-    for (part, group) in parts.iter().zip(groups) {
-        let (Hypothesis { log, parameters: own, .. }, all) =
-            (part.get(group), &mut joint.parameters);
+    for Hypothesis { log, parameters: own, .. } in parts {
+        let all = &mut joint.parameters;
         joint.log += log;
-        all.notable = all.notable.max(if group.is_some() { own.notable } else { 0.0 });
+        all.notable = all.notable.max(own.notable);
         all.lucky = all.lucky.max(own.lucky);
+        all.slope = all.slope.max(own.slope);
         all.build_share = all.build_share.max(own.build_share);
         all.visit_share = all.visit_share.max(own.visit_share);
     }
@@ -172,7 +212,8 @@ fn fit_rates(readings: &Readings, threshold: f64) -> Fit {
             }
         })
     });
-    let priors = [1.0 - VISIT_MODES - BUILD_MODES, VISIT_MODES, BUILD_MODES];
+    let room = (sample.partition.size() as f64 / ROOM_FOR_BUILD_MODES).min(1.0);
+    let priors = [1.0 - VISIT_MODES - BUILD_MODES, VISIT_MODES, BUILD_MODES * room * room];
     Fit::mix(&Vec::from_iter(priors.into_iter().zip(&fits)))
 }
 
@@ -212,8 +253,4 @@ fn notable(sides: [Counts; 2], least_gap: f64) -> f64 {
 
 fn total(counts: &[Counts]) -> Counts {
     counts.iter().fold([0.0; 2], |sum, each| [sum[0] + each[0], sum[1] + each[1]])
-}
-
-fn log_beta([a, b]: [f64; 2]) -> f64 {
-    libm::lgamma(a) + libm::lgamma(b) - libm::lgamma(a + b)
 }

@@ -25,8 +25,10 @@ pub(super) const MAX_OTHER_STEPS: usize = 3;
 const WARM_UP: usize = OTHER_STEPS + MAX_OTHER_STEPS;
 /// From -1 to 1 over the runs so far.
 const TIME: usize = WARM_UP + 1;
+/// The first of the cosines over those runs, with 1, 1.5, 2 and 2.5 periods.
+const WAVES: usize = TIME + 1;
 /// How far along the history the site is, from 0 to 1.
-const POSITION: usize = TIME + 1;
+const POSITION: usize = WAVES + 4;
 const VALUE: usize = POSITION + 1;
 const COUNT: usize = VALUE + 1;
 
@@ -34,11 +36,11 @@ type Vector = [f64; COUNT];
 type Matrix = [Vector; COUNT];
 
 /// The prior standard deviation of each coefficient, in those of a reading.
-const SIZES: [f64; VALUE] = [f64::INFINITY, 10.0, 10.0, 10.0, 4.0, 1.2, 6.0];
+const SIZES: [f64; VALUE] = [f64::INFINITY, 10.0, 10.0, 10.0, 4.0, 3.0, 0.6, 0.5, 0.4, 0.3, 6.0];
 /// The same for a small step and a large one, which are equally likely.
 const STEP_SIZES: [f64; 2] = [1.4, 7.0];
 /// Models with ever more variables: how many each has, and its prior probability.
-const MODELS: [(usize, f64); 3] = [(WARM_UP, 0.55), (POSITION, 0.41), (VALUE, 0.04)];
+const MODELS: [(usize, f64); 4] = [(WARM_UP, 0.55), (WAVES, 0.26), (POSITION, 0.15), (VALUE, 0.04)];
 /// The variances of a visit's luck, in that of a run's noise.
 const VISIT_LUCK: [f64; 3] = [0.0, 0.6, 4.0];
 /// The prior probability of the first. The others share the rest.
@@ -49,6 +51,9 @@ const NO_BUILD_LUCK: f64 = 0.6;
 /// run, and each power is less likely than the last by `LUCK_DECAY`.
 const LEAST_BUILD_LUCK: f64 = 0.25;
 const LUCK_DECAY: f64 = 0.6;
+/// Fewer suspects than this cannot show how much builds differ. They are then taken to differ no
+/// more than runs do, or any step could be put down to luck.
+const FEWEST_FOR_LUCK: u64 = 4;
 /// The least step that is worth a search, in standard deviations, unless the spec gives one.
 const NOTABLE_STEP: f64 = 0.5;
 /// The logarithm of the spread is taken to be uniform over an interval this wide.
@@ -61,7 +66,7 @@ pub(super) fn fit(readings: &Readings, included: impl Fn(usize) -> bool, others:
     for (visit_luck, visit) in VISIT_LUCK.into_iter().enumerate() {
         let visit_prior = if visit == 0.0 { NO_VISIT_LUCK } else { (1.0 - NO_VISIT_LUCK) / 2.0 };
         let by_visit = sums.with_visit_luck(visit_luck);
-        for (build, build_prior) in sums.build_luck() {
+        for (build, build_prior) in sums.build_luck(readings) {
             let noise = Noise { visit, build: build * (1.0 + visit) };
             let mut system = by_visit.with_build_luck(readings, noise.build, sums.next);
             let mut eliminated = 0;
@@ -127,6 +132,13 @@ impl Sums {
             let mut vector = of_site[runs[index].site];
             vector[WARM_UP] = f64::from(runs[index].is_move);
             vector[TIME] = (2 * index + 1) as f64 / runs.len() as f64 - 1.0;
+            // Chebyshev's recurrence gives each cosine from the two before it.
+            let first = libm::cos(PI * (index as f64 + 0.5) / runs.len() as f64);
+            let mut pair = [1.0, first];
+            for wave in &mut vector[WAVES..POSITION] {
+                *wave = 2.0 * first * pair[1] - pair[0];
+                pair = [pair[1], *wave];
+            }
             vector
         };
         let mut sums = Sums {
@@ -184,9 +196,15 @@ impl Sums {
 
     /// The grid of the builds' luck, with priors. It stops where the readings leave no room for
     /// more, and its last point stands for all beyond.
-    fn build_luck(&self) -> Vec<(f64, f64)> {
+    fn build_luck(&self, readings: &Readings) -> Vec<(f64, f64)> {
         let (all, within) = self.variances();
-        let most = within.map_or(0.0, |within| all / within.max(self.floor)).max(4.0);
+        let mut most = within.map_or(0.0, |within| all / within.max(self.floor)).max(4.0);
+        if readings.sample.partition.size() < FEWEST_FOR_LUCK {
+            if within.is_some_and(|within| within < self.floor / 2.0) {
+                return vec![(0.0, 1.0)];
+            }
+            most = 1.0;
+        }
         let mut grid = vec![(0.0, NO_BUILD_LUCK)];
         let (mut luck, mut rest) = (LEAST_BUILD_LUCK, 1.0 - NO_BUILD_LUCK);
         while luck < most {

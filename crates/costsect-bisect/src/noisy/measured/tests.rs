@@ -8,6 +8,7 @@ use fastrand::Rng;
 use super::modes::{Modes, thresholds};
 use super::{Readings, positions, regression};
 use crate::evidence::Evidence;
+use crate::noisy::partition::Group;
 use crate::noisy::sample::Sample;
 use crate::{Candidate, Candidates, Observation, Reading, Spec, Worker};
 
@@ -80,15 +81,20 @@ fn naive_regression(readings: &Readings, runs: &[usize], group: Option<usize>) -
     let mut density = 0.0;
     for (visit, visit_prior) in [(0.0, 0.6), (0.6, 0.2), (4.0, 0.2)] {
         for (build, build_prior) in build_luck(readings, runs) {
-            for (variables, prior) in [(0, 0.55), (2, 0.41), (3, 0.04)] {
+            for (variables, prior) in [(0, 0.55), (2, 0.26), (6, 0.15), (7, 0.04)] {
                 for step in [1.4, 7.0] {
                     let build = build * (1.0 + visit);
                     let effects = |run: usize| {
                         let time = (2 * run + 1) as f64 / readings.runs.len() as f64 - 1.0;
+                        let wave = |periods: f64| (PI * periods * (time + 1.0)).cos();
                         let all = [
                             step * f64::from(is_after(readings, run, group)),
                             4.0 * f64::from(readings.runs[run].is_move),
-                            1.2 * time,
+                            3.0 * time,
+                            0.6 * wave(1.0),
+                            0.5 * wave(1.5),
+                            0.4 * wave(2.0),
+                            0.3 * wave(2.5),
                             6.0 * readings.positions[readings.runs[run].site],
                         ];
                         all.into_iter().take(1 + variables)
@@ -150,7 +156,7 @@ fn naive_modes(readings: &Readings, threshold: f64, group: Option<usize>) -> f64
     let units: [(&dyn Fn(usize) -> usize, f64, f64); 3] = [
         (&|run| run, 0.8, 0.25),
         (&|run| readings.runs[run].visit, 0.13, 0.25),
-        (&|run| readings.runs[run].site, 0.07, 0.0),
+        (&|run| readings.runs[run].site, 0.07 * (6.0f64 / 64.0).powi(2), 0.0),
     ];
     let by_unit = |(unit, prior, pure): (&dyn Fn(usize) -> usize, f64, f64)| {
         let (mut sides, mut strays, mut followers) = ([[0; 2]; 2], 0, 0);
@@ -201,12 +207,21 @@ fn two_modes_agree_with_the_sum_over_what_may_change() {
             [naive_modes(readings, 0.4, group), lower, upper]
         };
         let (fit, [rate, lower, upper]) = (Modes::new(readings, 0.4).fit, parts(None));
+        let groups = readings.sample.partition.groups().iter().enumerate();
+        let smaller_step = |(group, it): (usize, &Group)| {
+            let [_, new_lower, new_upper] = parts(Some(group));
+            it.prior * (new_lower * upper + lower * new_upper) / 2.0
+        };
+        let smaller_step: f64 = groups.map(smaller_step).sum();
         for group in hypotheses(readings) {
+            let agrees = |run| is_after(readings, run, group) == (readings.values[run] > 0.4);
+            let divides = (0..readings.runs.len()).all(|run| agrees(run) == agrees(0));
             let [new_rate, new_lower, new_upper] = parts(group);
             let naive = new_rate * lower * (0.35 * upper + 0.05 * new_upper)
                 + new_rate * new_lower * (0.05 * upper + 0.1 * new_upper)
                 + rate * new_lower * (0.15 * upper + 0.25 * new_upper)
-                + rate * lower * 0.05 * new_upper;
+                + rate * lower * 0.05 * new_upper
+                + 0.02 * f64::from(divides) * smaller_step;
             assert!((fit.get(group).log - naive.ln()).abs() < 1e-3, "seed {seed}, {group:?}");
         }
     });
