@@ -16,7 +16,7 @@ pub struct FormulaArgs {
     #[arg(long, value_name = "FORMULA", allow_hyphen_values = true)]
     fail_cost: Option<Formula>,
 
-    /// How likely x is to be the answer, relative to the others [default: equal]
+    /// How likely x is to be the answer, relative to the others [default: equal; commits, by their diffs]
     #[arg(long, value_name = "FORMULA", allow_hyphen_values = true)]
     weight: Option<Formula>,
 

@@ -38,7 +38,7 @@ pub struct SettingsArgs {
     #[arg(long, value_name = "BEFORE,AFTER", value_parser = parse_rates, help_heading = "Flaky tests")]
     failure_rates: Option<Noise>,
 
-    /// Stop when the answer is this probable, with --flaky or --metric [default: 0.99]
+    /// Stop when a flaky or measured answer is this probable. It also sets how strict the check is [default: 0.99]
     #[arg(long, value_name = "P", value_parser = parse_probability, help_heading = "Flaky tests")]
     confidence: Option<f64>,
 

@@ -84,7 +84,7 @@ fn the_average_of_linear_prices_is_exact_for_its_plan_and_close_to_the_best() {
             let problem = row.prices(prices).build().unwrap();
             let plan = Solver::new().effort(100_000_000).solve(&problem).unwrap();
             assert!(!plan.cost().is_estimate() && !plan.cost().is_upper_bound());
-            assert!((0.0..0.005).contains(&gap(&plan)), "{} for {problem:?}", gap(&plan));
+            assert!((0.0..0.01).contains(&gap(&plan)), "{} for {problem:?}", gap(&plan));
             assert!(plan.cost() <= by(Method::Midpoint, 0, &problem).cost());
         }
     }

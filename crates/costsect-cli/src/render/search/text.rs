@@ -77,7 +77,7 @@ fn undecided(search: &Search, outcome: &Outcome, reason: Reason) -> String {
             "the ends do not differ by enough to be measured"
         }
         Reason::NoDifference => "the ends do not differ in how often the test fails",
-        Reason::Stalled => "further runs teach nothing more",
+        Reason::Stalled => "no one change stands out, and further runs teach nothing more",
         Reason::NoReadings => "every probe was skipped, so nothing can be compared",
         Reason::Unconfirmed => "repeated runs do not bear the likeliest answer out",
         Reason::Interference => "runs made alone disagree with those made side by side",

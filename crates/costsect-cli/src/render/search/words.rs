@@ -94,10 +94,10 @@ pub fn purpose(search: &Search, probe: Probe) -> Option<String> {
     let end = search.catalog.candidates().end(probe.candidate());
     let subject = match (probe.purpose(), end.map(|end| end.role())) {
         (Purpose::Search, _) => return None,
-        (Purpose::End, Some(Role::Good)) => "the good end",
-        (Purpose::End, Some(Role::Bad)) => "the bad end",
-        (Purpose::End, Some(Role::MergeBase)) => "the merge base",
-        (Purpose::End, None) | (Purpose::Check, _) => "the answer",
+        (_, Some(Role::Good)) => "the good end",
+        (_, Some(Role::Bad)) => "the bad end",
+        (_, Some(Role::MergeBase)) => "the merge base",
+        (_, None) => "the answer",
     };
     Some(format!("to check {subject}"))
 }

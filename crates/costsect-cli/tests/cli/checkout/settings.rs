@@ -26,13 +26,23 @@ fn pathspecs_in_a_subfolder_mean_what_they_mean_to_git() {
     ] {
         let quoted =
             |flag| paths.split(' ').map(|path| format!("{flag} '{path}' ")).collect::<String>();
-        let expected =
-            sandbox.sh(&format!("cd sub; git rev-list --count HEAD~8..HEAD -- {}", quoted("")));
+        let listed = sandbox.sh(&format!("cd sub; git rev-list HEAD~8..HEAD -- {}", quoted("")));
+        // The fault is in the newest commit that git lists, so only those and its parent are probed.
+        let culprit = listed.lines().next().unwrap();
+        let (limit, parent) =
+            (sandbox.sh(&format!("git log -1 --format=%s {culprit}")), format!("{culprit}~"));
+        let parent = sandbox.sh(&format!("git rev-parse {parent}"));
         let run = sandbox.shell(&format!(
-            "cd sub; costsect git --confirm 0 --good HEAD~8 {} --dry-run --json",
+            "cd sub; costsect git --confirm 0 --no-check-ends --no-checkout --good HEAD~8 {} --json \
+             -- sh -c '[ $(git log -1 --format=%s {{}}) -lt {limit} ]'",
             quoted("--path")
         ));
-        assert_eq!(run.json()["remaining"].to_string(), expected, "{paths}");
+        for probe in run.assert_found(culprit).probed() {
+            let probe = probe.as_str().unwrap();
+            let child = sandbox.sh(&format!("git rev-list {probe}..HEAD | tail -n 1"));
+            let splits = listed.contains(probe) || !child.is_empty() && listed.contains(&child);
+            assert!(splits || probe == parent, "{paths}: {}", run.stderr);
+        }
     }
 }
 

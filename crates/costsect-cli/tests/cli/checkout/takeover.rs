@@ -28,8 +28,9 @@ fn the_limits_of_a_git_bisect_are_taken_over_too() {
     let sandbox = Sandbox::new();
     let hashes = repository::build(&sandbox, &vec![vec![], vec![0], vec![0], vec![2], vec![1, 3]]);
     sandbox.sh("for n in 1 2; do git commit -q --allow-empty -m more; done; git bisect start --first-parent main main~4 -- n");
-    assert_eq!(sandbox.costsect("git --dry-run --json").json()["remaining"], 2);
-    sandbox.costsect("git --json -- sh -c '[ $(cat n) -lt 2 ]'").assert_found(&*hashes[4]);
+    let run = sandbox.costsect("git --journal ../j --json -- sh -c '[ $(cat n) -lt 2 ]'");
+    run.assert_found(&*hashes[4]);
+    assert!(sandbox.read("../j").contains(r#""first_parent":true,"paths":["n"]"#));
 }
 
 #[test]

@@ -97,7 +97,7 @@ fn a_problem_always_gives_the_same_page() {
 
 #[test]
 fn an_estimated_plan_says_so() {
-    let page = run("report 1e18 --method midpoint --objective expected -o -");
+    let page = run("report 1e18 --cost x%7+1 --method midpoint --objective expected -o -");
     assert!(page.text().contains("is approximate") && page.text().contains("cost is estimated"));
     assert!(data(&page)["facts"]["forks"][0]["cost"].as_str().unwrap().starts_with('~'));
 }

@@ -240,7 +240,7 @@ fn a_path_into_the_users_checkout_leads_to_the_probed_commit(site: Site) {
     let hashes = site.history(4);
     let top = site.sh("pwd");
     let test = format!(
-        "--setup 'cp {top}/n copy' BACKEND -- sh -c 'cat copy {top}/n | grep -c [01] | grep 2'"
+        "--setup 'cp {top}/n copy' BACKEND -- sh -c '[ $(cat copy) -lt 2 -a $(cat {top}/n) -lt 2 ]'"
     );
     site.search(&format!("git --good {} {test}", hashes[0])).assert_found(&*hashes[2]);
 }

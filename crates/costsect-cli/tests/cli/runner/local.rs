@@ -127,8 +127,8 @@ fn what_is_no_measurement_has_its_cause_named() {
         site.search("run --good 0 --bad 99 --metric output --max-probes 2 BACKEND -- ./test")
     };
     for (rest, cause) in [
-        ("echo done; echo 3 >&2", "standard output has no number"),
-        ("echo 3 nan", "`nan`, which is not a finite number"),
+        ("echo done; echo 3 >&2", "no measurement in its standard output"),
+        ("echo 3 nan", "is not a finite number"),
         ("echo 3; exit 1", "the test exited with status 1"),
     ] {
         let probes = search(rest).assert_says(&[cause]).probes();

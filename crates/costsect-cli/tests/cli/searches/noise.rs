@@ -94,7 +94,7 @@ fn a_plain_search_that_was_misled_can_go_on_as_flaky() {
     // Only the first probe misleads.
     let body = r#"exit x >= 9 && system("[ $(wc -l < calls) -eq 1 ]")"#;
     let sandbox = with_test(body);
-    let misled = sandbox.costsect(&format!("{SEARCH} -- ./test {{}}")).json();
+    let misled = sandbox.costsect(&format!("{SEARCH} --confirm 0 -- ./test {{}}")).json();
     assert_eq!(misled["first_bad"], 33);
     let result = sandbox.costsect("resume j --flaky --json").json();
     assert_eq!((&result["first_bad"], &result["probes"][3]), (&9.into(), &misled["probes"][3]));
@@ -109,7 +109,7 @@ fn confirming_catches_a_test_that_stays_broken() {
     sandbox.script("test", "[ $1 -ge 41 ] && touch broken; [ ! -e broken ]");
     let run = sandbox.costsect(&format!("{SEARCH} --confirm 2 -- ./test {{}}"));
     assert!(run.status != Some(0) && run.result()["first_bad"].is_null());
-    assert_eq!(run.assert_says(&["leave something behind"]).result()["reason"], "stays_broken");
+    assert_eq!(run.assert_says(&["stopped working"]).result()["reason"], "broken");
 }
 
 #[test]
@@ -129,7 +129,6 @@ fn measurements_can_be_given_step_by_step() {
 #[test]
 fn flags_that_do_not_go_together_are_refused() {
     for (flags, cause) in [
-        ("--confidence 0.9", "--flaky"),
         ("--flaky --confidence 1", "below 1"),
         ("--flaky --confidence 95", "95%"),
         ("--failure-rates 0.5,0.1", "higher after"),

@@ -109,7 +109,7 @@ fn a_least_change_ends_a_search_without_one_sooner() {
     let probes = |share: &str| {
         let flags = format!("--metric output --max-probes 60 --min-change {share}");
         let result = sandbox.costsect(&format!("{SEARCH} {flags} -- ./test {{}}")).result();
-        (result["probes"].as_array().unwrap().len(), result["status"].clone())
+        (result["probes"].as_array().unwrap().len(), result["reason"].clone())
     };
     let (coarse, fine) = (probes("50%"), probes("0.001"));
     assert!(coarse.0 < fine.0 && coarse.1 == "no_difference", "{coarse:?} {fine:?}");

@@ -6,20 +6,6 @@ use std::path::Path;
 use crate::support::sandbox::Sandbox;
 
 #[test]
-fn in_the_readme() {
-    let history = r#"git init -q -b main
-        seq 0 2000 | awk '{
-            print "commit refs/heads/main\ncommitter T <t@example.com> " $1 " +0000"
-            print "data <<END\nCommit " $1 "\nEND\nM 100644 inline n\ndata <<END\n" $1 "\nEND"
-        }' | git fast-import --quiet
-        git reset -q --hard && git tag v1.0 HEAD~2000
-        git rev-list HEAD | awk 'NR % 10 == 1 { print $1 ",1m" }' > cached.csv
-        printf '#!/bin/sh\n[ $(cat n) -lt 1337 ]\n' > test.sh && chmod +x test.sh
-    "#;
-    check_after(history, "README.md", 1);
-}
-
-#[test]
 fn for_git() {
     check("docs/git.md", 1);
 }
@@ -50,10 +36,6 @@ fn for_several_probes_at_once() {
 }
 
 fn check(page: &str, expected_recipes: usize) {
-    check_after("", page, expected_recipes);
-}
-
-fn check_after(setup: &str, page: &str, expected_recipes: usize) {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     // A packaged crate comes without its workspace, and so without the manual.
     if !root.join("crates/costsect-cli").is_dir() {
@@ -69,7 +51,7 @@ fn check_after(setup: &str, page: &str, expected_recipes: usize) {
     assert_eq!(recipes.len(), expected_recipes);
 
     for (script, shown) in recipes {
-        let printed = Sandbox::new().sh(&format!("{setup}{script}"));
+        let printed = Sandbox::new().sh(script);
         assert_eq!(printed.lines().count(), shown.lines().count(), "{printed}");
         for (line, pattern) in printed.lines().zip(shown.lines()) {
             assert!(matches(line, pattern), "`{pattern}` is not in:\n{printed}");

@@ -81,12 +81,10 @@ fn a_verdict_replaces_a_skip() {
 
 #[test]
 fn durations_and_bare_numbers_do_not_mix() {
-    for (first, second, advice) in
-        [("12ms", "13", "give this one a unit"), ("12", "13ms", "leave out")]
-    {
+    for (first, second) in [("12ms", "13"), ("12", "13ms")] {
         let sandbox = started("--range 0..9 --metric output");
         sandbox.sh(&format!("costsect measured {first}"));
-        sandbox.costsect(&format!("measured {second}")).assert_refused(&[advice]);
+        sandbox.costsect(&format!("measured {second}")).assert_refused(&["give them all one unit"]);
     }
 }
 
