@@ -1,8 +1,9 @@
 //! What the page's script can look up. A file holds all that it needs, and a server adds to it.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 
 use costsect::{Choice, Feedback, Plan, Verdict};
+use rayon::prelude::*;
 use serde::Serialize;
 
 use super::board::Board;
@@ -93,15 +94,21 @@ impl<'a> Facts<'a> {
 
     /// Adds the `most` probes that lie nearest below a point. Returns whether those are all.
     pub fn add_subtree(&mut self, top: Point, most: usize) -> Result<bool> {
-        let mut pending = VecDeque::from([top]);
-        for _ in 0..most {
-            let Some(point) = pending.pop_front() else { break };
-            let Some(choice) = self.planned_at(&point)? else { continue };
-            let open = choice.outcomes().iter().filter(|outcome| !outcome.ends_search());
-            pending.extend(open.map(|outcome| point.after(outcome)));
-            self.add_fork(point.span, &choice);
+        let (mut level, mut room) = (vec![top], most);
+        while !level.is_empty() && room > 0 {
+            let mut pending = level.split_off(room.min(level.len()));
+            room -= level.len();
+            // Sampled costs are slow, so a whole level is costed at once.
+            let choices: Vec<_> = level.par_iter().map(|point| self.planned_at(point)).collect();
+            for (point, choice) in level.iter().zip(choices) {
+                let Some(choice) = choice? else { continue };
+                let open = choice.outcomes().iter().filter(|outcome| !outcome.ends_search());
+                pending.extend(open.map(|outcome| point.after(outcome)));
+                self.add_fork(point.span, &choice);
+            }
+            level = pending;
         }
-        Ok(pending.is_empty())
+        Ok(level.is_empty())
     }
 
     /// Adds every way to play a span by `plan`, which covers at least that.
