@@ -69,7 +69,8 @@ fn print_row(
             Finding::Found(_) if is_near => beside += 1,
             Finding::Found(_) => elsewhere += 1,
             Finding::Ambiguous(_) => {
-                (stretches, misses) = (stretches + 1, misses + u32::from(!is_near))
+                stretches += 1;
+                misses += u32::from(!is_near);
             }
             _ => {}
         }

@@ -155,6 +155,7 @@ pub struct RunningProbe {
 
 /// Something that happened.
 #[derive(Clone, Debug)]
+#[expect(clippy::large_enum_variant, reason = "nearly every step is a run")]
 pub enum Step {
     /// The test ran, or the user said how it went.
     Run(Run),

@@ -39,7 +39,9 @@ impl Measurements {
         let (earlier, unit) = (first.unit(), details.unit());
         // Older journals left out the units that are not converted.
         let was_left_out = first.unit.is_none() && earlier == MeasureUnit::Plain;
-        if !earlier.is_like(&unit) && !(was_left_out && matches!(unit, MeasureUnit::Other(_))) {
+        let is_alike =
+            earlier.is_like(&unit) || was_left_out && matches!(unit, MeasureUnit::Other(_));
+        if !is_alike {
             return Err(Error::input(format!(
                 "this measurement has {}, and the earlier ones have {}: give them all one unit",
                 describe(&unit),

@@ -150,15 +150,18 @@ fn integral(of: impl Fn(f64) -> f64) -> f64 {
     (0..2000).map(|step| of((f64::from(step) + 0.5) / 2000.0)).sum::<f64>() / 2000.0
 }
 
+/// Gives the number of the run, visit or build for which the mode of a run is drawn.
+type Unit<'a> = &'a dyn Fn(usize) -> usize;
+
 /// The probability that just the runs above `threshold` are in the upper mode.
 fn naive_modes(readings: &Readings, threshold: f64, group: Option<usize>) -> f64 {
     let all = Vec::from_iter(0..readings.runs.len());
-    let units: [(&dyn Fn(usize) -> usize, f64, f64); 3] = [
+    let units: [(Unit, f64, f64); 3] = [
         (&|run| run, 0.8, 0.25),
         (&|run| readings.runs[run].visit, 0.13, 0.25),
         (&|run| readings.runs[run].site, 0.07 * (6.0f64 / 64.0).powi(2), 0.0),
     ];
-    let by_unit = |(unit, prior, pure): (&dyn Fn(usize) -> usize, f64, f64)| {
+    let by_unit = |(unit, prior, pure): (Unit, f64, f64)| {
         let (mut sides, mut strays, mut followers) = ([[0; 2]; 2], 0, 0);
         for name in 0..all.len() {
             let runs = Vec::from_iter(all.iter().copied().filter(|&run| unit(run) == name));
