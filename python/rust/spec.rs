@@ -55,7 +55,10 @@ impl Settings {
         let options: Options = Options {
             noise: Some(noise),
             confidence: Some(self.confidence),
-            confirm: self.confirm.as_ref().map(|repeats| repeats.times.map_or(Confirm::Auto, Confirm::Times)),
+            confirm: self
+                .confirm
+                .as_ref()
+                .map(|repeats| repeats.times.map_or(Confirm::Auto, Confirm::Times)),
             trust_ends: !self.check_ends,
             max_failures: self.max_failures,
             max_probes: self.max_probes,

@@ -11,11 +11,29 @@ def test_every_answer_is_found():
     for count in range(1, 10):
         versions = [f"v{n}" for n in range(count)]
         for at, culprit in enumerate(versions):
-            result = bisect(versions, culprit.__le__)
+            result = bisect(versions, culprit.__le__, check_ends=at > 0)
             assert (result.status, result.first_bad, result.confidence) == ("found", culprit, None)
             assert result.last_good == (versions[at - 1] if at else None)
             assert all((it.verdict == "bad") == (it.candidate >= culprit) for it in result.probes)
-            assert bool(result.warnings) == (at == 0)
+
+
+def test_a_first_item_that_fails_is_no_answer():
+    result = bisect(["a", "b", "c"], lambda name: True)
+    assert (result.status, result.reason, result.first_bad) == ("undecided", "first_fails", None)
+
+
+def test_a_test_that_is_flaky_unannounced_is_found_out():
+    def search(seed):
+        rng = random.Random(seed)
+        return bisect(range(200), lambda x: x >= 61 and rng.random() < 0.7, costs=1)
+
+    results = [search(seed) for seed in range(20)]
+    assert sum(it.first_bad == 61 and it.checked for it in results) >= 18
+
+
+def test_125_is_a_skip():
+    result = bisect(range(100), lambda x: 125 if 40 < x < 60 else int(x >= 70))
+    assert result.first_bad == 70
 
 
 class Squares:
@@ -40,7 +58,7 @@ class Squares:
 def test_any_sequence_is_searched(candidates, test, answer):
     result = bisect(candidates, test, costs=1)
     assert result.first_bad == answer
-    assert len(result.probes) <= 62
+    assert sum(probe.purpose == "search" for probe in result.probes) <= 62
 
 
 @pytest.mark.parametrize("divisor", [1, 4])
@@ -49,7 +67,8 @@ def test_costs_give_the_solvers_optimum(divisor):
     costs = [rng.randint(1, 50) / divisor for _ in range(12)]
     weights = [rng.randint(1, 9) for _ in costs]
     options = {"costs": costs, "weights": weights}
-    results = [bisect(range(12), at.__le__, check_ends=False, **options) for at in range(12)]
+    trusting = {"check_ends": False, "confirm": 0}
+    results = [bisect(range(12), at.__le__, **trusting, **options) for at in range(12)]
     for result in results:
         assert result.spent.cost == sum(costs[probe.candidate] for probe in result.probes)
     average = np.average([result.spent.cost for result in results], weights=weights)
@@ -124,7 +143,7 @@ def test_limits():
 
 
 def test_a_last_candidate_that_passes_is_no_answer():
-    with pytest.raises(EndError, match="9 should fail, but passes") as caught:
+    with pytest.raises(EndError, match="the bad end, 9, passes") as caught:
         bisect(range(10), lambda x: False)
     assert caught.value.result.first_bad is None
 
@@ -144,7 +163,7 @@ def test_random_graphs():
 
 def test_a_fault_that_was_fixed_on_the_good_branch_is_not_blamed_on_another_commit():
     graph = Graph({"fix": ["base"], "a": ["base"], "b": ["a"]}, good="fix", bad="b")
-    with pytest.raises(EndError, match="merge base 'base' fails"):
+    with pytest.raises(EndError, match="the merge base, 'base', is bad"):
         bisect(graph, lambda commit: commit != "fix")
 
 

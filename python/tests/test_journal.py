@@ -38,7 +38,8 @@ def test_a_search_goes_on_where_it_stopped(journal, candidates, culprit):
     result = bisect(candidates, test, journal=str(journal))
     assert result.first_bad == culprit
     assert [probe.candidate for probe in result.probes] == calls + later
-    assert len(set(calls + later)) == len(result.probes)
+    searched = [probe.candidate for probe in result.probes if probe.purpose == "search"]
+    assert len(set(searched)) == len(searched)
 
     finished = journal.read_bytes()
     assert bisect(candidates, pytest.fail, journal=journal).first_bad == culprit
@@ -99,7 +100,7 @@ def test_the_command_line_trusts_the_ends_that_the_search_did(journal, cli):
     ("numbers", "culprit"),
     [
         (range(100), 37),
-        (range(100), 0),
+        (range(100), 1),
         (range(0, 1000, 10), 370),
         (range(70_000), 5**6),
         (range(1, 10**12), 5**12),
@@ -115,15 +116,23 @@ def test_the_command_line_finishes_a_search(journal, cli, numbers, culprit, form
     with Session(numbers, costs=costs, journal=journal) as session:
         session.tell(session.ask(), is_bad(session.ask()))
         session.skip([numbers[5]])
-    outcome = cli("resume", journal, "--", "test", "{}", is_good, culprit)
+    outcome = cli("resume", journal, "--confirm", "0", "--", "test", "{}", is_good, culprit)
     assert int(outcome["first_bad"]) == culprit
 
-    result = bisect(numbers, pytest.fail, costs=costs, journal=journal)
+    result = bisect(numbers, pytest.fail, costs=costs, confirm=0, journal=journal)
     assert result.first_bad == culprit
     assert [it.candidate for it in result.probes] == [
         int(it["candidate"]) for it in outcome["probes"]
     ]
     assert result.spent.cost == (outcome["spent"]["cost"] and float(outcome["spent"]["cost"]))
+
+
+def test_a_journal_opens_after_the_command_line_has_probed_the_number_before_it(journal, cli):
+    numbers, costs = range(500, 10**12), range(7, 2 * 10**12 - 993, 2)
+    Session(numbers, costs=costs, journal=journal).close()
+    outcome = cli("resume", journal, "--", "test", "{}", "-lt", 5**12)
+    assert 499 in [probe["candidate"] for probe in outcome["probes"]]
+    assert bisect(numbers, (5**12).__le__, costs=costs, journal=journal).first_bad == 5**12
 
 
 def test_the_command_line_has_the_costs_of_a_list(journal, cli):

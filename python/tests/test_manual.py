@@ -1,6 +1,5 @@
 import doctest
 import importlib
-import json
 import pkgutil
 import re
 from pathlib import Path
@@ -51,9 +50,6 @@ def test_the_recipe_for_a_test_that_pollutes_another(tmp_path, shell):
     (tests / "test_models.py").write_text("import os\n" + "".join(functions))
     victim = "import os\ndef test_home(): assert 'POLLUTED' not in os.environ\n"
     (tests / "test_views.py").write_text(victim)
-    durations = {f"tests/test_models.py::test_{n}": 0.5 + n for n in range(8)}
-    durations["tests/test_views.py::test_home"] = 0.1
-    (tmp_path / ".test_durations").write_text(json.dumps(durations))
 
-    printed = shell(script("docs/ranges.md", "costsect run --costs .test_durations"))
+    printed = shell(script("docs/ranges.md", "export victim="))
     assert "tests/test_models.py::test_5 is the first bad" in printed

@@ -73,5 +73,5 @@ def test_a_probe_is_told_once():
 
 def test_a_forecast_is_in_the_users_unit():
     forecast = Session(range(8), costs=0.5).forecast()
-    assert (forecast.unit, forecast.expected, forecast.worst) == ("cost", 1.5, 1.5)
+    assert (forecast.unit, forecast.expected, forecast.worst) == ("price", 1.5, 1.5)
     assert Session(range(8)).forecast().unit == "probes"

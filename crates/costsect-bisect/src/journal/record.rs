@@ -259,6 +259,13 @@ impl Record {
     ) -> Result<()> {
         let event = match self.event(names)? {
             None => return Ok(()),
+            // A list of numbers is written as a range, whose good end the command line may probe.
+            Some(Event::Observed(observation))
+                if observation.candidate().get() == 0
+                    && matches!(session.spec().candidates, crate::Candidates::List { .. }) =>
+            {
+                return Ok(());
+            }
             Some(Event::Observed(observation)) => amend(observation).into(),
             Some(event) => event,
         };
