@@ -138,7 +138,10 @@ for (const [where, open] of EVERYWHERE) {
       await type(page, 2);
       await page.evaluate(takeHints);
       const ending = await page.innerText("#commentary");
-      assert.match(ending, /you paid 41s. Perfect play pays 0\.000\d+s less against/);
+      // The form holds the prices as they were rounded, and sums of those are written in full.
+      const inFull = /you paid 41\.0003\d+s. Perfect play pays only 41\.0002\d+s against/;
+      const rounded = /you paid 41s. Perfect play pays 0\.000\d+s less against/;
+      assert.match(ending, where.startsWith("serve") ? inFull : rounded);
     }));
 
   test(`a plan for the average is not called perfect against the adversary: ${where}`, () =>

@@ -61,7 +61,7 @@ for (const width of WIDTHS) {
   test(`a table with several columns of numbers offers a choice of them: ${width} px`, () =>
     open("", async (page) => {
       await page.selectOption("[name=source]", "table");
-      await page.fill("[name=table]", "name,build,lint,docs\na,1,7,4\nb,2,8,5\nc,3,9,6");
+      await page.fill("[name=table]", "name,unit,lint,docs\na,3,7,4\nb,1,8,6\nc,2.5,9,5");
       const offers = page.locator("#table-mistake button");
       await offers.first().waitFor();
       assert.equal(await offers.count(), 3);

@@ -64,7 +64,7 @@ writeFileSync(join(folder, "versions.csv"), `label,cost\n${VERSIONS.join(",1\n")
 /** A suite of 60 tests with long names, whose times differ in the fourth digit and beyond. */
 const suite = Array.from({ length: 60 }, (_, row) => {
   const name = `test_${["creating", "editing", "deleting"][row % 3]}_needs_permission_case_${row}`;
-  const seconds = row === 30 || row === 31 ? 41 : 0.0001 + ((row * 37) % 11) / 300_000;
+  const seconds = row === 30 || row === 31 ? 41 : Math.sqrt(2 + ((row * 37) % 11)) / 2e4;
   return `project/apply/tests/test_views_${Math.floor(row / 20)}.py::TestViews::${name},${seconds}`;
 });
 writeFileSync(join(folder, "suite.csv"), ["test,seconds", ...suite].join("\n"));
