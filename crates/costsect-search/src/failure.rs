@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
-use std::path::Path;
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
@@ -43,17 +42,17 @@ pub fn kind(status: Option<u8>, output: &str, candidate: &str) -> u64 {
     fnv(std::iter::once(status.as_str()).chain(words).flat_map(|word| word.bytes().chain([b' '])))
 }
 
-/// The end of a log, unless it is gone.
-pub fn tail(log: &Path) -> Option<String> {
-    let (mut file, mut bytes) = (File::open(log).ok()?, Vec::new());
-    let start = file.metadata().ok()?.len().saturating_sub(TAIL);
+/// The end of what is left to read of a log.
+pub fn tail(mut file: File) -> Option<String> {
+    let mut bytes = Vec::new();
+    let start = file.metadata().ok()?.len().saturating_sub(TAIL).max(file.stream_position().ok()?);
     file.seek(SeekFrom::Start(start)).ok()?;
     file.take(TAIL).read_to_end(&mut bytes).ok()?;
     Some(plain(&String::from_utf8_lossy(&bytes)))
 }
 
-/// The last lines of a log, unless it is empty or gone.
-pub fn last_lines(log: &Path) -> Option<String> {
+/// The last lines of that, unless there are none.
+pub fn last_lines(log: File) -> Option<String> {
     let text = tail(log)?;
     let lines = text.lines().map(|line| shorten(line).trim_end()).filter(|line| !line.is_empty());
     let lines = Vec::from_iter(lines);

@@ -2,7 +2,9 @@
 //!
 //! Old journals must stay readable, so no name here may change.
 
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::{Seek, SeekFrom};
+use std::path::{Path, PathBuf};
 
 use costsect_input::{Formulas, Goal, MeasureUnit};
 use serde::{Deserialize, Serialize};
@@ -22,6 +24,9 @@ pub struct RunDetails {
     /// The name of its log, in the [folder](super::log_folder) beside the journal.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub log: Option<String>,
+    /// How many bytes of the log come before the test's output, if any do.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub log_offset: Option<u64>,
     /// The search's clock when the run was cancelled. Its record follows once it has exited.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cancelled_at: Option<f64>,
@@ -37,6 +42,18 @@ pub struct RunDetails {
 }
 
 impl RunDetails {
+    /// Where the log is. A journal from elsewhere must not make us show any other file.
+    pub fn log_path(&self, journal: &Path) -> Option<PathBuf> {
+        Some(super::log_folder(journal).join(Path::new(self.log.as_ref()?).file_name()?))
+    }
+
+    /// The log from where the test's own output starts, unless it is gone.
+    pub(crate) fn test_output(&self, journal: &Path) -> Option<File> {
+        let mut file = File::open(self.log_path(journal)?).ok()?;
+        file.seek(SeekFrom::Start(self.log_offset.unwrap_or(0))).ok()?;
+        Some(file)
+    }
+
     /// The unit of the value, as far as the journal tells.
     pub fn unit(&self) -> MeasureUnit {
         let unstated = if self.is_seconds { MeasureUnit::Seconds } else { MeasureUnit::Plain };

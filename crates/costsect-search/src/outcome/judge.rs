@@ -1,5 +1,6 @@
 //! From the engine's finding and the journal's details to an outcome.
 
+use std::fs::File;
 use std::path::PathBuf;
 
 use costsect_bisect::journal::{Entry, Names, Verdict};
@@ -14,7 +15,7 @@ use crate::catalog::Catalog;
 use crate::error::{Error, ErrorKind, Result};
 use crate::failure;
 use crate::hint::{Hint, Message, SearchHint};
-use crate::journal::{JournalFile, RunDetails, log_folder};
+use crate::journal::{JournalFile, RunDetails};
 use crate::sink::Reporter;
 use crate::statement::Statement;
 
@@ -166,14 +167,14 @@ impl Judge<'_> {
     /// As one that has not been checked.
     fn answer(&self, first_bad: Candidate, report: &Report, outcome: &Outcome) -> Answer {
         let last_good = self.catalog.predecessor(first_bad);
-        let log = last_failure(first_bad, outcome).and_then(|run| self.log(run));
+        let output = last_failure(first_bad, outcome).and_then(|run| self.output(run));
         Answer {
             first_bad,
             last_good,
             fix: self.catalog.fix(first_bad),
             is_checked: false,
             support: report.support(),
-            failure: log.and_then(|log| failure::last_lines(&log)),
+            failure: output.and_then(failure::last_lines),
             failure_changes_at: report.failure_changes_at(),
             midpoint: None,
         }
@@ -288,7 +289,7 @@ impl Judge<'_> {
         if let Some(status) = run.details.status {
             text += &format!(", and exits with status {status}");
         }
-        let cause = self.log(run).and_then(|log| failure::last_lines(&log));
+        let cause = self.output(run).and_then(failure::last_lines);
         if let Some(line) = cause.as_deref().and_then(|lines| lines.lines().next_back()) {
             text += &format!(": {line}");
         }
@@ -298,7 +299,8 @@ impl Judge<'_> {
     /// Adds what `run` shows of why the test did not do what it should.
     fn explain(&self, mut error: Error, run: &Run) -> Error {
         let Some(log) = self.log(run) else { return error };
-        let output = failure::tail(&log).filter(|_| run.verdict != Some(Verdict::Good));
+        let output =
+            self.output(run).filter(|_| run.verdict != Some(Verdict::Good)).and_then(failure::tail);
         for cause in self.causes(&self.catalog.name(run.candidate), output.as_deref()) {
             error.message.append(cause);
         }
@@ -334,10 +336,12 @@ impl Judge<'_> {
         self.log(last_failure(candidate, outcome)?)
     }
 
-    /// A journal from elsewhere must not make us show any other file.
     fn log(&self, run: &Run) -> Option<PathBuf> {
-        let name = std::path::Path::new(run.details.log.as_ref()?).file_name()?;
-        Some(log_folder(self.journal.path()).join(name))
+        run.details.log_path(self.journal.path())
+    }
+
+    fn output(&self, run: &Run) -> Option<File> {
+        run.details.test_output(self.journal.path())
     }
 
     fn path(&self) -> PathBuf {

@@ -45,6 +45,8 @@ pub struct JobResult {
     pub timed_out: bool,
     /// The name of the log, within [`log_folder`](crate::journal::log_folder). Empty if there is none.
     pub log: String,
+    /// How many bytes of that log come before the test's output, such as the setup's.
+    pub log_offset: u64,
     /// The last 256 KiB of what the test wrote on both streams, without the setup's output.
     pub output: String,
     /// What it says about the candidate.

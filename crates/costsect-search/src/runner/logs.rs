@@ -13,7 +13,7 @@ const TAIL_KEPT: usize = 256 << 10;
 /// A longer line is shown in pieces.
 const LONGEST_LINE: usize = 1 << 16;
 
-pub(super) use crate::journal::log_folder;
+use crate::journal::log_folder;
 
 /// Numbers the logs. The log of a probe that was cut short is kept.
 pub struct Logs {
@@ -133,6 +133,11 @@ impl Log {
         let rest = held.split_off(held.len() - overlap.unwrap_or(0));
         self.write(&held);
         self.marker = Some(Marker { text, held: rest });
+    }
+
+    /// How many bytes come before the test's output.
+    pub fn test_offset(&self) -> u64 {
+        self.test.as_ref().map_or(0, |(offset, _)| *offset)
     }
 
     /// The end of the test's output, on both streams.

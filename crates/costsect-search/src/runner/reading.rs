@@ -49,6 +49,7 @@ impl Reader {
             status: test.and_then(|test| test.ending.status()),
             timed_out: test.is_some_and(|test| test.ending == Ending::TimeOut),
             log: record.log.clone(),
+            log_offset: task.log.test_offset(),
             output: String::from_utf8_lossy(task.log.test_tail()).into(),
             kind: match kind {
                 JobEnd::Error(_) if interrupt::is_raised() => JobEnd::Cancelled,

@@ -9,7 +9,7 @@ use std::time::SystemTime;
 use costsect_bisect::Worker;
 use serde::{Deserialize, Serialize};
 
-use super::logs::log_folder;
+use crate::journal::log_folder;
 use crate::statement::rules::{Place, Rules};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -410,6 +410,7 @@ fn details(result: &JobResult) -> RunDetails {
         timed_out: result.timed_out,
         cancelled_at: None,
         log: Some(result.log.clone()).filter(|log| !log.is_empty()),
+        log_offset: Some(result.log_offset).filter(|&offset| offset > 0),
         unit: origin.map(|origin| origin.unit.clone()),
         tool: origin.and_then(|origin| origin.tool).map(String::from),
         ..RunDetails::default()

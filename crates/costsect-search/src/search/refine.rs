@@ -1,9 +1,6 @@
 //! What a search of commits adds to its own statement as it goes: clues to the weights, and the
 //! branches that a search for a fix enters.
 
-use std::fs::File;
-use std::path::Path;
-
 use costsect_bisect::journal::{Entry, Names, Record, Verdict};
 use costsect_bisect::{Candidate, Event, Finding, Worker};
 
@@ -12,7 +9,7 @@ use crate::catalog::Catalog;
 use crate::costs;
 use crate::error::Result;
 use crate::git::weights::{Pace, mentions};
-use crate::journal::{RunDetails, log_folder};
+use crate::journal::RunDetails;
 use crate::sink::Reporter;
 use crate::statement::Candidates;
 use crate::statement::commits::{ClueSource, Commits, Detour};
@@ -116,9 +113,9 @@ impl Search {
         let is_failure =
             |record: &&Record| matches!(record.entry(), Entry::Probe { verdict: Verdict::Bad, .. });
         let mut failures = self.journal.standing().into_iter().filter(is_failure);
-        let log = failures.find_map(|record| record.fields::<RunDetails>().ok()?.log)?;
-        let log = log_folder(self.journal.path()).join(Path::new(&log).file_name()?);
-        File::open(log).and_then(mentions::excerpt).ok()
+        let output =
+            |record: &Record| record.fields::<RunDetails>().ok()?.test_output(self.journal.path());
+        mentions::excerpt(failures.find_map(output)?).ok()
     }
 
     fn is_skipped(&self, commit: Candidate) -> bool {

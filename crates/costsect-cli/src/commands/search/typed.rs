@@ -78,7 +78,7 @@ impl Runner for Typed {
             Err(PrepareError::Workspace(error)) => JobEnd::Error(error),
         };
         let seconds = asked.elapsed().as_secs_f64();
-        let (setup_seconds, status, timed_out, log) = Default::default();
+        let (setup_seconds, status, timed_out) = (None, None, false);
         Some(JobResult {
             worker: Worker::new(0),
             node: None,
@@ -88,7 +88,8 @@ impl Runner for Typed {
             setup_seconds,
             status,
             timed_out,
-            log,
+            log: String::new(),
+            log_offset: 0,
             kind,
         })
     }

@@ -21,6 +21,17 @@ fn a_relative_script_works_wherever_git_has_it() {
 }
 
 #[test]
+fn a_new_file_is_carried_when_it_is_part_of_an_argument() {
+    let (sandbox, hashes) = Sandbox::with_history(6);
+    sandbox.write("tests/new.sh", TEST);
+    sandbox.script("../runner", r#"file=${1#*=}; sh "${file%%:*}""#);
+    for word in ["tests/new.sh::test_a", "tests/new.sh:12", "--file=tests/new.sh"] {
+        let search = format!("git --confirm 0 --good HEAD~6 --json -- ../runner {word}");
+        sandbox.costsect(&search).assert_found(&*hashes[3]);
+    }
+}
+
+#[test]
 fn a_script_that_goes_to_its_own_folder_tests_the_probed_commit() {
     let (sandbox, hashes) = Sandbox::with_history(6);
     sandbox.script("test.sh", &format!(r#"cd "$(dirname "$0")"; {TEST}"#));

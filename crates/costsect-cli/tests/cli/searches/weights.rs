@@ -50,6 +50,14 @@ fn a_large_commit_is_found_sooner_unless_the_user_gives_weights() {
 }
 
 #[test]
+fn what_the_setup_prints_is_no_part_of_a_failure() {
+    let (sandbox, hashes) = project();
+    let run = search(&sandbox, "--setup 'echo src/parser.c:1: warning'", 20, "overflow");
+    assert_eq!(run.assert_found(&*hashes[20]).result()["failure"], "overflow");
+    assert!(!run.stderr.contains("the failure names"), "{}", run.stderr);
+}
+
+#[test]
 fn the_files_that_a_failure_names_are_searched_first() {
     let (sandbox, hashes) = project();
     let named = search(&sandbox, "", 9, "$PWD/src/parser.c:12: overflow");

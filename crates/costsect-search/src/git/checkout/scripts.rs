@@ -73,6 +73,17 @@ impl Scripts {
                 }
             }
         }
+        let lines = inner_commands(command).chain(setup.into_iter().flat_map(commands_in));
+        for word in lines.flatten().chain(command.iter().cloned()) {
+            // As in `test_a.py::test_b`, `a_spec.rb:12` and `--config=local.ini`.
+            for part in word.split([':', '=']).filter(|part| *part != word) {
+                if let Some(path) = locate(directory, part).filter(|_| !scripts.has(part))
+                    && let Some(relative) = inside(commits, &path)
+                {
+                    scripts.carry(commits, part, relative, false)?;
+                }
+            }
+        }
         scripts.files.extend(Carried::copies(commits)?);
         Ok(scripts)
     }

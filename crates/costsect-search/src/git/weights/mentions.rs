@@ -16,12 +16,12 @@ const MOST_NAMESAKES: usize = 4;
 /// Output that names more files than this is a listing, as of a build, so only its last count.
 const MOST_FILES: usize = 32;
 
-/// The start and the end of `file`, or all of a short one. Only a pipe is read through.
+/// The start and the end of what is left of `file`, or all if that is short. Only a pipe is read through.
 pub fn excerpt(mut file: File) -> io::Result<String> {
     let mut bytes = Vec::new();
     (&mut file).take(END_BYTES).read_to_end(&mut bytes)?;
     let length = file.metadata()?.len();
-    if length > 2 * END_BYTES {
+    if length > END_BYTES && length - END_BYTES > file.stream_position()? {
         file.seek(SeekFrom::Start(length - END_BYTES))?;
     }
     let is_regular = file.metadata()?.is_file();

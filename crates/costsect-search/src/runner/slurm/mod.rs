@@ -13,11 +13,11 @@ use std::time::{Duration, Instant};
 use std::{fs, io, thread};
 
 use super::backend::{Attempt, Backend, Failure, LocalWorkspace, POLL_INTERVAL, Run, Task};
-use super::logs::log_folder;
 use super::wrapper;
 use crate::error::{Error, Result};
 use crate::hint::RunnerHint;
 use crate::interrupt;
+use crate::journal::log_folder;
 use crate::shell::Script;
 use crate::workspace::{Launch, Workspace};
 use job::Job;

@@ -9,9 +9,9 @@ use super::connection::{Connection, Destination, reply, socket_folder};
 use super::payload::Payload;
 use crate::error::{Error, Result};
 use crate::hint::RunnerHint;
+use crate::journal::log_folder;
 use crate::runner::backend::{Failure, POLL_INTERVAL, Task};
 use crate::runner::client::when_urgent;
-use crate::runner::logs::log_folder;
 use crate::shell::{Script, Upload};
 use crate::statement::rules::{Place, Rules};
 
