@@ -224,7 +224,8 @@ fn majorities(units: impl Iterator<Item = (usize, Counts)>, sites: usize) -> (Ve
     for (site, [lower, upper]) in units.filter(|(_, counts)| *counts != [0.0; 2]) {
         counts[site][usize::from(upper > lower)] += 1.0;
         strays[0] += lower.min(upper);
-        strays[1] += lower.max(upper) - 1.0;
+        // A lone run is as likely to be in its mode as any unit is, whether or not it strays.
+        strays[1] += lower.max(upper) - f64::from(lower + upper == 1.0);
     }
     (counts, log_beta(strays) - log_beta(STRAYS))
 }

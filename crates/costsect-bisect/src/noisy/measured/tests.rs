@@ -169,7 +169,8 @@ fn naive_modes(readings: &Readings, threshold: f64, group: Option<usize>) -> f64
             let upper = runs.iter().filter(|&&run| readings.values[run] > threshold).count() as i32;
             let lower = runs.len() as i32 - upper;
             sides[usize::from(is_after(readings, first, group))][usize::from(upper > lower)] += 1;
-            (strays, followers) = (strays + lower.min(upper), followers + lower.max(upper) - 1);
+            strays += lower.min(upper);
+            followers += if runs.len() > 1 { lower.max(upper) } else { 0 };
         }
         let pure = if group.is_some() { pure } else { 0.0 };
         let side = |[lower, upper]: [i32; 2]| {
