@@ -169,6 +169,7 @@ fn real_noise() -> Vec<Case> {
     vec![
         Case::measured("real: luck 0.5", 4.0, |run| run.normal() + 0.5 * run.luck()),
         Case::measured("real: luck 1", 4.0, |run| run.normal() + run.luck()),
+        Case::measured("real: luck 1", 2.5, |run| run.normal() + run.luck()),
         Case::measured("real: luck 1.5", 8.0, |run| run.normal() + 1.5 * run.luck()),
         Case::measured("real: spells", 4.0, |run| run.normal() + 6.0 * run.spell(10.0, 0.25)),
         Case::measured("real: memory 0.8", 2.0, |run| run.wander(0.8)),
@@ -185,7 +186,7 @@ fn real_noise() -> Vec<Case> {
 /// Other sizes and kinds, on which nothing was tuned.
 fn held_out() -> Vec<Case> {
     vec![
-        Case::measured("held out: luck 1", 2.5, |run| run.normal() + run.luck()),
+        Case::measured("held out: luck 2", 6.0, |run| run.normal() + 2.0 * run.luck()),
         Case::measured("held out: luck 4", 20.0, |run| run.normal() + 4.0 * run.luck()),
         Case::measured("held out: skewed luck", 5.0, |run| run.normal() + (0.7 * run.luck()).exp()),
         Case::measured("held out: slow builds", 5.0, |run| {

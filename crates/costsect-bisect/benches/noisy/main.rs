@@ -28,7 +28,7 @@ use fastrand::Rng;
 use self::cases::{CANDIDATES, Case};
 
 /// The seeds below this are for tuning.
-const FIRST_HELD_OUT_SEED: u64 = 1_000_000;
+const FIRST_HELD_OUT_SEED: u64 = 2_000_000;
 
 fn main() {
     let (mut searches, mut confidence, mut first_seed) = (200, 0.99, FIRST_HELD_OUT_SEED);

@@ -14,8 +14,8 @@ const EVIDENT_LUCK: f64 = 0.9;
 const UNLIKELY_LUCK: f64 = 0.25;
 /// How many times each rival of the leader counts in the confidence. A posterior is right on
 /// average over its prior, but not for each kind of noise, and a user has only one.
-const FLAKY_CAUTION: f64 = 1.35;
-const MEASURED_CAUTION: f64 = 2.0;
+const FLAKY_CAUTION: f64 = 2.0;
+const MEASURED_CAUTION: f64 = 3.0;
 
 /// How a search weighs its hypotheses before it stops.
 #[derive(Clone, Copy, Debug)]

@@ -24,6 +24,9 @@ const LEVEL_READINGS: usize = 120;
 const FEW_LEVEL_READINGS: usize = 30;
 /// The fewest measurements of an answer, and of what precedes it. Fewer may all be outliers.
 const ANSWER_RUNS: [u32; 2] = [3, 2];
+/// Their fewest visits, if visits have more than this share of the variance.
+const ANSWER_VISITS: u32 = 3;
+const SPELLS: f64 = 0.15;
 /// Where builds differ by luck, an answer needs this many sites beyond those of a bisection. Any
 /// bisection ends between a fast build and a slow one, even where nothing changes.
 const CONTROL_SITES: usize = 12;
@@ -304,7 +307,7 @@ impl State<'_> {
                 let wanted = self.deciders(*answer).into_iter().enumerate();
                 let lacking =
                     wanted.filter(|&(at, it)| sample.runs_of(it) < ANSWER_RUNS[at.min(1)]);
-                lacking.map(|it| it.1).collect()
+                lacking.map(|it| it.1).chain(self.revisit(*answer)).collect()
             }
             Finding::Found(_) => Vec::new(),
             // A skip in the midst of others is no accident, but one at their edge may be.
@@ -327,6 +330,16 @@ impl State<'_> {
             due.extend(choice::control(sample, posterior));
         }
         due
+    }
+
+    /// A spell may last for a whole visit, so where visits differ, those that decide take turns.
+    fn revisit(&self, answer: Candidate) -> Option<Candidate> {
+        let (sample, deciders) = (self.sample, self.deciders(answer));
+        let visits = |it: &Candidate| sample.site(*it).map_or(0, |site| site.visits);
+        let is_owed = self.posterior.overall.visit_share > SPELLS
+            && deciders.iter().any(|it| visits(it) < ANSWER_VISITS);
+        let last = sample.sites[sample.runs.last()?.site].candidate;
+        deciders.into_iter().filter(|&it| is_owed && it != last).min_by_key(visits)
     }
 
     /// The answer and what precedes it, as far as they can be probed.

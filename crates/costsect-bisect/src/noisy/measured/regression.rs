@@ -46,7 +46,7 @@ const VISIT_LUCK: [f64; 3] = [0.0, 0.6, 4.0];
 /// The prior probability of the first. The others share the rest.
 const NO_VISIT_LUCK: f64 = 0.6;
 /// The prior probability that builds do not differ.
-const NO_BUILD_LUCK: f64 = 0.6;
+const NO_BUILD_LUCK: f64 = 0.5;
 /// Otherwise the variance of their luck is this times a power of four, in that of a visit's first
 /// run, and each power is less likely than the last by `LUCK_DECAY`.
 const LEAST_BUILD_LUCK: f64 = 0.25;

@@ -68,9 +68,9 @@ fn build_luck(readings: &Readings, runs: &[usize]) -> Vec<(f64, f64)> {
     };
     let last = (2..).find(|&power| 0.25 * 4f64.powi(power) >= ratio).unwrap();
     let point = |power| {
-        (0.25 * 4f64.powi(power), 0.4 * 0.6f64.powi(power) * if power < last { 0.4 } else { 1.0 })
+        (0.25 * 4f64.powi(power), 0.5 * 0.6f64.powi(power) * if power < last { 0.4 } else { 1.0 })
     };
-    [(0.0, 0.6)].into_iter().chain((0..=last).map(point)).collect()
+    [(0.0, 0.5)].into_iter().chain((0..=last).map(point)).collect()
 }
 
 /// The density of the values of `runs`, with a step at `group`.
