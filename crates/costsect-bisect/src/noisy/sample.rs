@@ -36,6 +36,8 @@ pub(super) struct Site {
     pub failures: u32,
     pub visits: u32,
     pub first_run: usize,
+    /// Whether any two of its readings differ.
+    pub has_varied: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -190,7 +192,14 @@ impl Sample {
         let site = *self.site_numbers.entry(candidate).or_insert_with(|| {
             *origins = self.partition.add_site(candidate).iter().map(|&it| origins[it]).collect();
             let first_run = self.runs.len();
-            self.sites.push(Site { candidate, runs: 0, failures: 0, visits: 0, first_run });
+            self.sites.push(Site {
+                candidate,
+                runs: 0,
+                failures: 0,
+                visits: 0,
+                first_run,
+                has_varied: false,
+            });
             self.sites.len() - 1
         });
         let is_new_visit = self.last_visit(worker).is_none_or(|visit| visit.site != site);
@@ -205,6 +214,8 @@ impl Sample {
         self.visits[visit].runs += 1;
         self.sites[site].runs += 1;
         self.sites[site].failures += u32::from(reading == Reading::Fail);
+        let earliest = self.runs.get(self.sites[site].first_run);
+        self.sites[site].has_varied |= earliest.is_some_and(|run| run.value != value);
 
         let is_cut_short = matches!(reading, Reading::AtLeast(_));
         let first = self.runs.iter().find(|run| !run.is_cut_short).map_or(value, |run| run.value);

@@ -114,10 +114,10 @@ fn an_open_range_is_not_probed_far_past_the_answer() {
                     search(spec.clone(), culprit, |run| reading(noise, run, run.number >= culprit));
                 let furthest = probes(&ended).max().unwrap();
                 assert!(ended.has_found(culprit), "{noise:?} {culprit}: {:?}", ended.finding);
-                assert!(furthest <= 20 * culprit + 100, "{noise:?} {culprit}: {furthest}");
                 // With one build before the answer, it takes many to show that builds are alike.
-                let most = if culprit == 1 { 2500 } else { 500 };
-                assert!(ended.runs() < most, "{noise:?} {culprit}: {}", ended.runs());
+                let spare = if (noise, culprit) == (Noise::Measured, 1) { 5000 } else { 100 };
+                assert!(furthest <= 20 * culprit + spare, "{noise:?} {culprit}: {furthest}");
+                assert!(ended.runs() < 500, "{noise:?} {culprit}: {}", ended.runs());
             }
         }
     }

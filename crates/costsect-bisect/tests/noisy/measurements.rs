@@ -63,6 +63,13 @@ fn exact_values_are_reported_exactly() {
 }
 
 #[test]
+fn a_cheap_build_that_always_measures_the_same_is_not_repeated_for_long() {
+    let costs = Series::from_fn(|it| if it.get() % 40 == 0 { 1 } else { 1000 });
+    let ended = measure(spec().costs(costs), 1, |run| 10.0 + 10.0 * from(run, 77));
+    assert!(ended.has_found(77) && ended.runs() < 150, "{} {:?}", ended.runs(), ended.finding);
+}
+
+#[test]
 fn a_level_that_does_not_change_names_no_culprit() {
     let cases: [(Value, usize); 3] =
         [(|_, _| 0.0, 40), (|_, _| 12.5, 40), (|run, _| 50.0 + run.normal(), 2500)];

@@ -16,6 +16,8 @@ const VISIT_LENGTHS: [f64; 8] = [1.0, 2.0, 3.0, 5.0, 9.0, 17.0, 40.0, 100.0];
 const REFUTATION: f64 = 1.0;
 /// A site loses half its worth once it has had so many runs more than all the others together.
 const OVERUSE: f64 = 30.0;
+/// Or so many measurements that are all equal, however cheap they are.
+const EQUAL_RUNS: f64 = 8.0;
 /// How far one new site narrows the builds' luck, times the number of sites.
 const NARROWING: f64 = 4.0;
 
@@ -140,7 +142,7 @@ impl<'a> Question<'a> {
                     * (1.0 - self.posterior.overall.lucky).max(0.0),
                 narrowing: if site.is_none() { narrowing } else { 0.0 },
                 repeats: self.repeats(site, is_verdict),
-                freshness: self.freshness(site.map_or(0, |site| site.runs)),
+                freshness: site.map_or(1.0, |site| self.freshness(site, is_verdict)),
             }
         };
         probes.iter().enumerate().map(worth).collect()
@@ -165,9 +167,10 @@ impl<'a> Question<'a> {
         self.sample.partition.sums_before(probes, &shifts).into_iter().map(average).collect()
     }
 
-    fn freshness(&self, runs: u32) -> f64 {
-        let others = self.sample.runs.len() as f64 - f64::from(runs);
-        1.0 / (1.0 + (f64::from(runs) / (others + OVERUSE)).powi(6))
+    fn freshness(&self, site: &Site, is_verdict: bool) -> f64 {
+        let (runs, all) = (f64::from(site.runs), self.sample.runs.len() as f64);
+        let enough = if is_verdict || site.has_varied { all - runs + OVERUSE } else { EQUAL_RUNS };
+        1.0 / (1.0 + (runs / enough).powi(6))
     }
 
     fn repeats(&self, site: Option<&Site>, is_verdict: bool) -> Repeats {
