@@ -1,5 +1,6 @@
 //! Telling from the words of a command what it runs, and which of them is the test script.
 
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -139,10 +140,17 @@ fn program_place(command: &[String], directory: &Path) -> Option<usize> {
     Some(1 + command[1..].iter().position(is_program)?)
 }
 
-/// Roughly, the commands within the line that `sh -c` is given.
+/// Roughly, the commands within those words of `command` that are lines.
 pub fn inner_commands(command: &[String]) -> impl Iterator<Item = Vec<String>> {
-    let lines = command.windows(2).filter(|pair| takes_a_line(&pair[0])).map(|pair| &pair[1]);
-    lines.flat_map(|line| commands_in(line))
+    let lines = (0..command.len()).filter(|&place| is_line(command, place));
+    lines.flat_map(|place| commands_in(&command[place]))
+}
+
+/// Whether the word at `place` is a line of commands, as for `sh -c` or for hyperfine.
+pub(crate) fn is_line(command: &[impl AsRef<OsStr>], place: usize) -> bool {
+    let word = |place: usize| command[place].as_ref().to_string_lossy();
+    let is_benchmarked = || (0..place).any(|earlier| is_one_of(&["hyperfine"], &word(earlier)));
+    place > 0 && takes_a_line(&word(place - 1)) || !word(place).starts_with('-') && is_benchmarked()
 }
 
 /// Roughly, the commands in a line for a shell.
@@ -151,6 +159,6 @@ pub fn commands_in(line: &str) -> impl Iterator<Item = Vec<String>> {
 }
 
 /// `-c`, alone or after other flags, as in `bash -ec`.
-pub(crate) fn takes_a_line(word: &str) -> bool {
+fn takes_a_line(word: &str) -> bool {
     word.starts_with('-') && !word.starts_with("--") && word.ends_with('c')
 }

@@ -179,6 +179,7 @@ fn real_noise() -> Vec<Case> {
         }),
         Case::flaky("real: flaky luck", |run| [0.0, 0.25 * run.luck().exp2()]),
         Case::flaky("real: flaky streaks", |run| [0.0, run.spell(40.0, 0.25)]),
+        Case::flaky("real: flaky short streaks", |run| [0.01, 0.05 + 0.7 * run.spell(12.0, 0.3)]),
         Case::flaky("real: flaky weak streaks", |run| [0.0, 0.5 * run.spell(40.0, 0.5)]),
     ]
 }
@@ -206,8 +207,8 @@ fn held_out() -> Vec<Case> {
         Case::flaky("held out: flaky luck on both sides", |run| {
             [0.03, 0.5].map(|rate| rate * (0.6 * run.luck()).exp2())
         }),
-        Case::flaky("held out: flaky short streaks", |run| {
-            [0.01, 0.05 + 0.7 * run.spell(12.0, 0.3)]
+        Case::flaky("held out: flaky long streaks", |run| {
+            [0.005, 0.1 + 0.45 * run.spell(70.0, 0.35)]
         }),
         Case::flaky("held out: flaky outages", |run| {
             let outage = run.spell(15.0, 0.1);

@@ -77,8 +77,10 @@ fn in_streaks(verdicts: &Verdicts, given: Option<(f64, f64)>) -> f64 {
             Some((low, after)) if high > after => regimes.push((1.0, [[low, low], [low, high]])),
             Some(_) => {}
             None => regimes.extend([
-                (0.6, [[0.0, 0.0], [0.0, high]]),
-                (0.2, [[0.06, 0.06], [0.06, high]]),
+                (0.4, [[0.0, 0.0], [0.0, high]]),
+                (0.2, [[0.0, 0.06], [0.0, high]]),
+                (0.2, [[0.015, 0.06], [0.015, high]]),
+                (0.15, [[0.06, 0.06], [0.06, high]]),
                 (0.2, [[0.0, high], [0.9, high.max(0.9)]]),
             ]),
         }
@@ -107,10 +109,10 @@ fn likelihood(verdicts: &Verdicts, rates: &[Rates]) -> f64 {
     };
     let steady_or_lucky = rates.iter().map(|&(before, after, [steady, lucky])| {
         let (before, after) = (side(false, before), side(true, after));
-        0.6 * steady * before[0] * after[0] + 0.3 * lucky * before[1] * after[1]
+        0.55 * steady * before[0] * after[0] + 0.3 * lucky * before[1] * after[1]
     });
     let given = (rates.len() == 1).then(|| (rates[0].0, rates[0].1));
-    steady_or_lucky.sum::<f64>() + 0.1 * in_streaks(verdicts, given)
+    steady_or_lucky.sum::<f64>() + 0.15 * in_streaks(verdicts, given)
 }
 
 #[test]

@@ -25,7 +25,7 @@ const SHELLS: &[&str] = &[
 const INTERPRETERS: &[&str] =
     &["python", "pypy", "perl", "ruby", "node", "php", "lua", "julia", "Rscript", "pwsh"];
 /// They join their arguments into a line for a shell.
-const JOINERS: &[&str] = &["ssh", "eval", "watch", "parallel"];
+const JOINERS: &[&str] = &["ssh", "eval", "watch", "parallel", "hyperfine"];
 
 const SPECIAL_ANYWHERE: &str = "$`\\\"';&|<>()\n";
 const SPECIAL_IN_DOUBLE_QUOTES: &str = "$`\\\"";

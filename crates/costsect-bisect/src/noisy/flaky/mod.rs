@@ -21,7 +21,7 @@ use super::sample::{Sample, Update};
 
 /// The prior probabilities of luck between builds and of streaks. The rest is for steady rates.
 const LUCK_PRIOR: f64 = 0.3;
-const STREAK_PRIOR: f64 = 0.1;
+const STREAK_PRIOR: f64 = 0.15;
 /// The prior probability that the test never fails before the answer, if rates are steady, and if
 /// they vary by luck. It is mostly the fault itself that shows more often in some builds.
 const NEVER_IF_STEADY: f64 = 0.35;

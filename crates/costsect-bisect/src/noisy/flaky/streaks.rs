@@ -1,6 +1,6 @@
 //! A test that fails in streaks: a hidden Markov model over the order of the runs.
 //!
-//! The machine is either calm or in a streak. In most regimes the fault shows only in a streak, so
+//! The machine is either calm or in a streak. In most regimes the fault shows mainly in a streak, so
 //! passes say little unless failures show that one was under way. In the others a streak fails
 //! every candidate. The forward algorithm runs for each group, one verdict at a time.
 
@@ -10,13 +10,15 @@ use crate::noisy::sample::{Sample, Update};
 
 /// The mean lengths of a calm and of a streak, in runs.
 const LENGTHS: [[f64; 2]; 3] = [[20.0, 10.0], [40.0, 40.0], [120.0, 40.0]];
-/// The rates before the answer, unless one is given.
-const RATES_BEFORE: [(f64, f64); 2] = [(0.0, 0.6), (0.06, 0.2)];
+/// Unless it is given, the rate before the answer. Each has the rate from the answer on while the
+/// machine is calm, and a prior weight.
+const CALM_RATES: [([f64; 2], f64); 4] =
+    [([0.0, 0.0], 0.4), ([0.0, 0.06], 0.2), ([0.015, 0.06], 0.2), ([0.06, 0.06], 0.15)];
 /// The rates at which the fault shows in a streak.
 const RATES_IN_STREAK: [f64; 4] = [0.15, 0.35, 0.65, 0.98];
 /// The rate of every candidate in a streak that fails them all.
 const RATE_IN_OUTAGE: f64 = 0.9;
-/// The prior weight of such regimes, beside those in `RATES_BEFORE`.
+/// The prior weight of such regimes, beside those in `CALM_RATES`.
 const OUTAGE: f64 = 0.2;
 
 struct Regime {
@@ -45,10 +47,12 @@ struct Filter {
 impl Streaks {
     pub fn new([before, after]: [Option<f64>; 2], may_fail_everywhere: bool) -> Streaks {
         let mut tables = Vec::new();
-        for (low, prior) in before.map_or(RATES_BEFORE.to_vec(), |rate| vec![(rate, 1.0)]) {
+        for ([low, calm], prior) in
+            before.map_or(CALM_RATES.to_vec(), |rate| vec![([rate; 2], 1.0)])
+        {
             // A rate that is given is the mean over calms and streaks.
             let highs = RATES_IN_STREAK.into_iter().filter(|&it| it > after.unwrap_or(low));
-            tables.extend(highs.map(|high| (prior, [[low, low], [low, high]])));
+            tables.extend(highs.map(|high| (prior, [[low, low], [calm, high]])));
         }
         if before.is_none() {
             let outage = |high: f64| [[0.0, RATE_IN_OUTAGE], [high, high.max(RATE_IN_OUTAGE)]];

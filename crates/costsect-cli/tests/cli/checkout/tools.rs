@@ -17,6 +17,7 @@ fn an_ignored_program_is_run_wherever_the_test_names_it() {
                   ln -s /bin/sh out/python; cp /bin/sh out/shell; echo 'PATH=$PWD/.venv/bin:$PATH' > .venv/bin/activate"#);
     sandbox.write("../check", TEST);
     sandbox.script("test.sh", r#".venv/bin/python "$HOME/check""#);
+    sandbox.script("../hyperfine", "exec $2");
     sandbox.write("outer.sh", "sh inner.sh");
     sandbox.write("inner.sh", r#"VENV=.venv; $VENV/bin/python "$HOME/check""#);
     for test in [
@@ -26,6 +27,7 @@ fn an_ignored_program_is_run_wherever_the_test_names_it() {
         "-- sh -c 'true && A=1 out/shell ../check'",
         "-- sh -c '. .venv/bin/activate; python ../check'",
         "-- ./test.sh",
+        "-- ../hyperfine -N '.venv/bin/python ../check'",
         "--copy inner.sh -- sh outer.sh",
     ] {
         let run = sandbox.costsect(&format!("git --confirm 0 --good HEAD~4 --json {test}"));

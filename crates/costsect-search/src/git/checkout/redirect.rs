@@ -16,7 +16,7 @@ use super::{files, python, worktree};
 use crate::error::{Error, Result};
 use crate::git::command::Git;
 use crate::hint::CheckoutHint;
-use crate::script::{Outline, find_on_path, script_place, takes_a_line};
+use crate::script::{self, Outline, find_on_path, script_place};
 use crate::statement::rules::Rules;
 
 /// What ends a path within a word or a line.
@@ -134,7 +134,7 @@ impl<'a> Redirect<'a> {
         worktree: &Path,
     ) -> Result<(Vec<String>, Option<String>)> {
         let rewrite = |text: &str, is_line| self.rewrite(text, is_line, worktree);
-        let is_line = |place: usize| place > 0 && takes_a_line(&rules.command[place - 1]);
+        let is_line = |place: usize| script::is_line(&rules.command, place);
         let words = rules.command.iter().enumerate();
         let command =
             words.map(|(place, word)| rewrite(word, is_line(place))).collect::<Result<_>>()?;

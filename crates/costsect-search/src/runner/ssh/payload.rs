@@ -9,7 +9,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
-use crate::script::{commands_in, inner_commands, is_text, script_place, takes_a_line};
+use crate::script::{commands_in, inner_commands, is_line, is_text, script_place};
 use crate::shell::{RemoteTest, Script, Shipment, Upload};
 use crate::statement::rules::Rules;
 use crate::workspace::substitute;
@@ -73,8 +73,9 @@ impl Payload {
         ship: Ship,
     ) -> Result<Payload> {
         let subfolder = directory.strip_prefix(top).unwrap_or(Path::new("")).into();
-        let lines = test.words.windows(2).filter(|pair| takes_a_line(&pair[0].to_string_lossy()));
-        let mut lines = lines.filter_map(|pair| pair[1].to_str()).chain(test.setup.as_deref());
+        let lines = (0..test.words.len()).filter(|&place| is_line(&test.words, place));
+        let mut lines =
+            lines.filter_map(|place| test.words[place].to_str()).chain(test.setup.as_deref());
         let needs_plain_path = lines.any(|line| line.contains(WORKTREE));
         let mut payload = Payload {
             setup: test.setup,
