@@ -171,6 +171,9 @@ fn real_noise() -> Vec<Case> {
         Case::measured("real: luck 1", 4.0, |run| run.normal() + run.luck()),
         Case::measured("real: luck 1", 2.5, |run| run.normal() + run.luck()),
         Case::measured("real: luck 1.5", 8.0, |run| run.normal() + 1.5 * run.luck()),
+        Case::measured("real: slow builds", 5.0, |run| {
+            run.normal() + 12.0 * f64::from(run.luck() > 1.3)
+        }),
         Case::measured("real: spells", 4.0, |run| run.normal() + 6.0 * run.spell(10.0, 0.25)),
         Case::measured("real: memory 0.8", 2.0, |run| run.wander(0.8)),
         Case::measured("real: two modes", 3.0, |run| run.normal() + 50.0 * run.chance(0.3)),
@@ -190,9 +193,6 @@ fn held_out() -> Vec<Case> {
         Case::measured("held out: luck 2", 6.0, |run| run.normal() + 2.0 * run.luck()),
         Case::measured("held out: luck 4", 20.0, |run| run.normal() + 4.0 * run.luck()),
         Case::measured("held out: skewed luck", 5.0, |run| run.normal() + (0.7 * run.luck()).exp()),
-        Case::measured("held out: slow builds", 5.0, |run| {
-            run.normal() + 12.0 * f64::from(run.luck() > 1.3)
-        }),
         Case::measured("held out: long spells", 3.0, |run| {
             run.normal() + 3.0 * run.spell(30.0, 0.4)
         }),

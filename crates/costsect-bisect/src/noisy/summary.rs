@@ -105,9 +105,8 @@ pub(super) fn forecast(
     let groups = posterior.masses.iter().zip(sample.partition.groups()).filter(|it| *it.0 > 0.0);
     let entropy = groups.map(|(mass, group)| mass * libm::log(group.size as f64 * changes / mass));
     let entropy = entropy.sum::<f64>() / changes;
-    // The last doubts go about twice as fast as the first.
     let doubt = libm::log((1.0 - posterior.confidence) / risk).max(0.0);
-    let runs = ((entropy + doubt / 2.0) / capacity).max(1.0);
+    let runs = ((entropy + doubt) / capacity).max(1.0);
 
     let costs = CostModel::new(spec, evidence);
     let run = costs.run(median, Reading::Pass)?.midpoint(costs.run(median, Reading::Fail)?);
