@@ -171,9 +171,7 @@ fn real_noise() -> Vec<Case> {
         Case::measured("real: luck 1", 4.0, |run| run.normal() + run.luck()),
         Case::measured("real: luck 1", 2.5, |run| run.normal() + run.luck()),
         Case::measured("real: luck 1.5", 8.0, |run| run.normal() + 1.5 * run.luck()),
-        Case::measured("real: slow builds", 5.0, |run| {
-            run.normal() + 12.0 * f64::from(run.luck() > 1.3)
-        }),
+        Case::measured("real: slow builds", 5.0, slow_builds),
         Case::measured("real: spells", 4.0, |run| run.normal() + 6.0 * run.spell(10.0, 0.25)),
         Case::measured("real: memory 0.8", 2.0, |run| run.wander(0.8)),
         Case::measured("real: two modes", 3.0, |run| run.normal() + 50.0 * run.chance(0.3)),
@@ -229,6 +227,8 @@ fn no_culprit() -> Vec<Case> {
         normal,
         luck.clone(),
         luck.with_builds(),
+        Case::measured("none: slow builds", 0.0, slow_builds),
+        Case::measured("none: slow builds", 0.0, slow_builds).with_builds(),
         Case::measured("none: all four", 0.0, all_four),
         Case::measured("none: two modes", 0.0, |run| run.normal() + 50.0 * run.chance(0.3)),
         Case::measured("none: spells", 0.0, |run| run.normal() + 6.0 * run.spell(10.0, 0.25))
@@ -255,6 +255,11 @@ fn skewed(run: &mut Run) -> f64 {
 /// One run in ten is slow, by ten standard deviations on average.
 fn outlier(run: &mut Run) -> f64 {
     10.0 * run.exponential() * run.chance(0.1)
+}
+
+/// One build in ten is slow.
+fn slow_builds(run: &mut Run) -> f64 {
+    run.normal() + 12.0 * f64::from(run.luck() > 1.3)
 }
 
 fn warm_up(run: &mut Run) -> f64 {

@@ -34,6 +34,10 @@ const CONTROL_SITES: usize = 12;
 const PATIENT_SITES: usize = 20;
 /// and after so many it does, since more would hardly narrow the luck.
 const MOST_SITES: usize = 70;
+/// Where there are more than two levels, each side of the answer needs so many sites,
+const SIDE_SITES: usize = 8;
+/// or if it has no room for them, the other side must show on so many that no build is slow by luck.
+const ONE_SIDED_SITES: usize = 30;
 /// Where no new site is left, each gets so many runs on average to show that builds are alike.
 const PATIENT_RUNS: usize = 30;
 /// More suspects than this, skipped ones apart, are no answer worth giving.
@@ -300,8 +304,7 @@ impl State<'_> {
 
     /// The probes that `finding` cannot do without.
     fn due_for(&self, finding: &Finding) -> Vec<Candidate> {
-        let (sample, posterior) = (self.sample, self.posterior);
-        let is_measured = matches!(self.kind, Kind::Measured(_));
+        let (sample, is_measured) = (self.sample, matches!(self.kind, Kind::Measured(_)));
         let mut due = match finding {
             Finding::Found(answer) if is_measured => {
                 let wanted = self.deciders(*answer).into_iter().enumerate();
@@ -322,14 +325,23 @@ impl State<'_> {
             | Finding::NoFailure
             | Finding::Undecided(_) => return Vec::new(),
         };
-        if due.is_empty()
-            && is_measured
-            && posterior.is_luck_evident()
-            && !self.has_sites(CONTROL_SITES)
-        {
-            due.extend(choice::control(sample, posterior));
+        if due.is_empty() {
+            due.extend(self.due_control());
         }
         due
+    }
+
+    /// A new site, if the step may yet be the luck of the builds that a bisection led to.
+    fn due_control(&self) -> Option<Candidate> {
+        let (sample, posterior) = (self.sample, self.posterior);
+        let Kind::Measured(shape) = self.kind else { return None };
+        let after = sample.sites_after()[posterior.leader];
+        let is_lopsided =
+            after.min(sample.sites.len() - after) < SIDE_SITES && !self.has_sites(ONE_SIDED_SITES);
+        let has_third_level = || !shape.other_steps.is_empty() || has_stray_end(sample, posterior);
+        let is_due = posterior.is_luck_evident() && !self.has_sites(CONTROL_SITES)
+            || is_lopsided && has_third_level();
+        is_due.then(|| choice::control(sample, posterior))?
     }
 
     /// A spell may last for a whole visit, so where visits differ, those that decide take turns.

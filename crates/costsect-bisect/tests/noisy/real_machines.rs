@@ -52,6 +52,17 @@ fn luck_or_two_modes_with_no_change_name_no_culprit() {
 }
 
 #[test]
+fn a_slow_build_just_before_the_culprit_is_not_blamed() {
+    for seed in 0..12 {
+        let ended = search(with_builds(Noise::Measured), seed, |run| {
+            let level = 5.0 * f64::from(run.number >= 57) + 12.0 * f64::from(run.number == 56);
+            Reading::Value(100.0 + level + run.normal())
+        });
+        assert!(!ended.is_wrong(Some(57)), "{seed}: {:?}", ended.finding);
+    }
+}
+
+#[test]
 fn spells_streaks_and_modes_seldom_mislead_a_search_with_expensive_builds() {
     let cases: [(&str, Noise, Test); 6] = [
         ("memory", Noise::Measured, |run, side| {

@@ -27,6 +27,8 @@ const TWO_MODES: f64 = 0.5;
 const HINT: f64 = 0.6;
 /// It is kept if the logarithm of its odds is this high.
 const FURTHER_STEP: f64 = 6.0;
+/// A level that lasts for so few sites is their luck, and not a pair of steps.
+const LUCKY_SITES: usize = 2;
 /// A step stands out from a slope, or from others, if it has this share of all the change.
 const LEAST_SHARE: f64 = 0.2;
 /// The fit is renewed each time that the readings have grown by about this share, as a power of
@@ -167,7 +169,8 @@ fn steps(readings: &Readings, whole: &Fit, single_step: f64) -> Vec<Step> {
         let places: f64 =
             groups.iter().map(|&it| libm::log(sample.partition.groups()[it].prior)).sum();
         let evidence = normalize(&mut log_masses(sample, &fit)) + places;
-        if evidence < best + FURTHER_STEP || groups.contains(&leader(&fit)) {
+        let is_near = |&group: &usize| sites_between(sample, group, leader(&fit)) <= LUCKY_SITES;
+        if evidence < best + FURTHER_STEP || groups.iter().any(is_near) {
             break;
         }
         groups.push(leader(&fit));
@@ -186,6 +189,11 @@ fn steps(readings: &Readings, whole: &Fit, single_step: f64) -> Vec<Step> {
     }
     steps.sort_by(|a, b| b.size.abs().total_cmp(&a.size.abs()));
     steps
+}
+
+fn sites_between(sample: &Sample, first: usize, second: usize) -> usize {
+    let is_after = |site, group| sample.partition.is_after(site, group);
+    (0..sample.sites.len()).filter(|&site| is_after(site, first) != is_after(site, second)).count()
 }
 
 fn shape(sample: &Sample, fit: &Fit, others: &[Step]) -> Shape {

@@ -101,11 +101,12 @@ impl Process {
         loop {
             let elapsed = self.clock.read(Instant::now());
             let is_stopping = task.is_cancelled() || elapsed >= timeout;
-            // After a suspension, the waiting thread needs a moment to tell of an exit.
-            self.relay(
-                task,
-                if is_stopping { POLL_INTERVAL } else { POLL_INTERVAL.min(timeout - elapsed) },
-            );
+            if !is_stopping {
+                self.relay(task, POLL_INTERVAL.min(timeout - elapsed));
+            } else if self.has_exited() {
+                // After a suspension, the waiting thread may not have told of the exit yet.
+                self.exit = self.exits.recv().ok();
+            }
             if let Some((ending, time)) = self.exit {
                 return (ending, self.clock.read(time));
             }
@@ -131,6 +132,12 @@ impl Process {
             self.exits.try_recv().ok()
         };
         self.exit = self.exit.or(exit);
+    }
+
+    /// Leaves the child for the waiting thread to reap, unless it already has.
+    fn has_exited(&self) -> bool {
+        let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+        matches!(waitid(WaitId::Pid(self.group), options), Ok(Some(_)) | Err(Errno::CHILD))
     }
 
     fn has_just_stopped(&self) -> bool {
