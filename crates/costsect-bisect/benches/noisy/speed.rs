@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use costsect_bisect::{
-    Candidate, Candidates, Event, Graph, Noise, Observation, Reading, Role, Session, Spec,
+    Candidate, Candidates, Event, Graph, Noise, Observation, Purpose, Reading, Role, Session, Spec,
 };
 use fastrand::Rng;
 
@@ -33,21 +33,23 @@ pub fn print() {
             println!("{:36}{mean:16.2}{slowest:9.2}{replay:26.1}", format!("{name}, {kind}"));
         }
     }
-    for (kind, noise) in [("flaky", flaky), ("measured", Noise::Measured)] {
+    let close_rates = Noise::Flaky { before: Some(0.1), after: Some(0.1033) };
+    for (kind, noise) in [("flaky", close_rates), ("measured", Noise::Measured)] {
         let (mean, slowest) = time_late_choices(noise);
         println!("{:36}{mean:16.2}{slowest:9.2}", format!("50,000 readings, {kind}"));
     }
 }
 
 /// Makes 600 more choices after 50,000 readings of 64 sites, in two modes and in random order.
+/// The step is so small that the search goes on.
 fn time_late_choices(noise: Noise) -> (f64, f64) {
-    let spec = Spec::new(Candidates::Range { good: 0, bad: 1024 }).noise(noise);
+    let spec = Spec::new(Candidates::Range { good: 0, bad: 1024 }).noise(noise).min_change(1e-5);
     let (mut sessions, mut rng) =
         ([(); 2].map(|()| Session::new(spec.clone()).unwrap()), Rng::with_seed(1));
     let mut times = Vec::new();
     for count in 0..50_600 {
         let (number, is_slow) = (16 * rng.u64(..=64), rng.u8(..4) == 0);
-        let shift = rng.f64() + f64::from(number >= 700) / 2.0;
+        let shift = rng.f64() + f64::from(number >= 700) / 300.0;
         let reading = match noise {
             Noise::Measured => Reading::Value(100.0 + shift + 20.0 * f64::from(is_slow)),
             _ if shift > 0.9 => Reading::Fail,
@@ -58,7 +60,8 @@ fn time_late_choices(noise: Noise) -> (f64, f64) {
             session.apply(Observation::new(Candidate::new(number), reading)).unwrap();
             if count + 1 >= 50_000 {
                 let advice = session.advise(&world::workers(1, 1)).unwrap();
-                assert!(advice.start().iter().all(|it| (689..704).contains(&it.candidate().get())));
+                let is_choice = advice.start().iter().any(|it| it.purpose() == Purpose::Search);
+                assert!(is_choice, "{noise:?}: {advice:?}");
             }
             milliseconds(start)
         };

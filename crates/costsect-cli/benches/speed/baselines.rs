@@ -1,21 +1,21 @@
-//! The usual ways to solve these problems, as programs to run beside costsect.
+//! The usual ways to solve these problems, as a program to run beside costsect: `baselines NAME SIZE`.
 //!
-//! Each is compiled for the processor's widest vectors. Those that take prices read one for each
-//! candidate from standard input, and solve pass-fail.
+//! Those that take prices read one for each candidate from standard input, and solve pass-fail.
 
 use std::collections::VecDeque;
 use std::hint::black_box;
 
-use fearless_simd::{Level, dispatch};
-
-pub fn run(name: &str, size: usize) -> i64 {
-    dispatch!(Level::new(), _ => match name {
+fn main() {
+    let arguments: Vec<String> = std::env::args().collect();
+    let (name, size) = (arguments[1].as_str(), arguments[2].parse().unwrap());
+    let answer = match name {
         "table" => quadratic_table(size),
         "budget" => budget_table(&read_prices()),
         "textbook" => triple_loop(&read_prices()),
         "limit" => arithmetic_limit(size),
         _ => panic!("no baseline is called {name}"),
-    })
+    };
+    println!("{answer}");
 }
 
 /// The price of the last candidate is dropped, as it is never probed.
@@ -27,7 +27,6 @@ fn read_prices() -> Vec<i64> {
 }
 
 /// The game as contests solve it: 32-bit cells and one queue.
-#[inline(always)]
 fn quadratic_table(n: usize) -> i64 {
     let mut cost = vec![vec![0i32; n + 2]; n + 2];
     let mut window = VecDeque::<(i32, usize)>::new();
@@ -49,7 +48,6 @@ fn quadratic_table(n: usize) -> i64 {
 }
 
 /// For each budget, how far a range reaches from each edge. Prices are 1 to 9.
-#[inline(always)]
 fn budget_table(prices: &[i64]) -> i64 {
     let last = prices.len();
     let edges: Vec<u32> = (0..=last as u32).collect();
@@ -79,7 +77,6 @@ fn budget_table(prices: &[i64]) -> i64 {
 }
 
 /// The least average times the number of candidates.
-#[inline(always)]
 fn triple_loop(prices: &[i64]) -> i64 {
     let last = prices.len();
     let mut total = vec![vec![0; last + 1]; last + 1];
@@ -95,7 +92,6 @@ fn triple_loop(prices: &[i64]) -> i64 {
 }
 
 /// As many additions and minima of doubles as that loop has, with nothing to wait for.
-#[inline(always)]
 fn arithmetic_limit(n: usize) -> i64 {
     const WIDTH: usize = 32;
     let rows: [[f64; WIDTH]; 32] = black_box([[1.0; WIDTH]; 32]);

@@ -2,7 +2,6 @@
 //!
 //! `cargo bench --bench speed -- [game] [worst] [average] [growth] [cliffs] [pictures] [every-cell]`
 
-mod baselines;
 mod cliffs;
 mod prices;
 mod process;
@@ -17,11 +16,6 @@ const FEEDBACKS: [&str; 2] = ["pass-fail", "higher-lower"];
 
 fn main() {
     let arguments: Vec<String> = std::env::args().skip(1).filter(|arg| arg != "--bench").collect();
-    if let [flag, name, size] = &arguments[..]
-        && flag == "--baseline"
-    {
-        return println!("{}", baselines::run(name, size.parse().unwrap()));
-    }
     let parts = [
         ("game", game as fn()),
         ("worst", worst),

@@ -2,8 +2,9 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 use std::time::Instant;
 
 use serde_json::Value;
@@ -46,10 +47,19 @@ pub fn costsect_once(arguments: &str) -> Run {
     once(Command::new(env!("CARGO_BIN_EXE_costsect")).args(arguments.split(' ')), None)
 }
 
-/// Runs this very program as a baseline.
 pub fn baseline(name: &str, size: usize, input: Option<&Path>) -> Run {
-    let mut command = Command::new(std::env::current_exe().unwrap());
-    fastest(command.args(["--baseline", name, &size.to_string()]), input)
+    static PROGRAM: LazyLock<PathBuf> = LazyLock::new(compile_baselines);
+    fastest(Command::new(&*PROGRAM).args([name, &size.to_string()]), input)
+}
+
+/// This package's own profile would optimize them too little, and flatter costsect.
+fn compile_baselines() -> PathBuf {
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/speed/baselines.rs");
+    let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join("baselines");
+    let mut rustc = Command::new("rustc");
+    rustc.args(["--edition=2024", "-Copt-level=3", "-Ctarget-cpu=native", "-o"]);
+    assert!(rustc.arg(&program).arg(source).status().unwrap().success());
+    program
 }
 
 /// Runs up to 50 times, while that takes under two seconds.
