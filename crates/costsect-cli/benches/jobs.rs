@@ -7,7 +7,8 @@
 use std::process::Command;
 use std::time::Instant;
 
-const CULPRITS: [u32; 4] = [137, 388, 613, 902];
+/// One search may take three times as long as another, by chance.
+const SEARCHES: u32 = 16;
 /// From the culprit on, it fails half of the time.
 const TEST: &str = r#"sleep 0.1; [ "$1" -lt "$2" ] || [ $(od -An -N1 -tu1 /dev/urandom) -lt 128 ]"#;
 
@@ -23,7 +24,7 @@ fn main() {
 fn mean_seconds(binary: &str, jobs: u32) -> f64 {
     let state = tempfile::tempdir().unwrap();
     let began = Instant::now();
-    let finds = |culprit: &&u32| {
+    let finds = |culprit: &u32| {
         let output = Command::new(binary)
             .env("XDG_STATE_HOME", state.path())
             .args(format!("run --good 0 --bad 1000 --flaky --json --jobs {jobs}").split(' '))
@@ -31,9 +32,10 @@ fn mean_seconds(binary: &str, jobs: u32) -> f64 {
             .output()
             .unwrap();
         let result: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
-        result["first_bad"] == **culprit
+        result["first_bad"] == *culprit
     };
+    let culprits = (0..SEARCHES).map(|index| 37 + index * 950 / SEARCHES);
     // One search in a hundred may be wrong.
-    assert!(CULPRITS.iter().filter(finds).count() >= CULPRITS.len() - 1);
-    began.elapsed().as_secs_f64() / CULPRITS.len() as f64
+    assert!(culprits.filter(finds).count() as u32 >= SEARCHES - 1);
+    began.elapsed().as_secs_f64() / f64::from(SEARCHES)
 }

@@ -5,18 +5,20 @@
 
 use std::collections::HashMap;
 
+use rayon::prelude::*;
+
 use crate::cost::Total;
 use crate::problem::Span;
 use crate::solve::ranking::Ranking;
 use crate::strategy::Strategy;
 use crate::{Cost, Objective, Problem, Result};
 
-/// Spans up to this long are walked whenever their cost is asked for.
+/// Spans up to this long are walked when their cost is asked for, unless they follow a longer one.
 const WALKED: u64 = 64;
 
 pub(super) struct Ranked {
     ranking: Ranking,
-    /// The exact totals of the longer spans on the main line.
+    /// The exact totals of the longer spans on the main line, and of their sides.
     totals: HashMap<Span, Total>,
 }
 
@@ -31,6 +33,15 @@ impl Ranked {
         }
         let mut ranked =
             Ranked { ranking: Ranking::new(whole.start, ranks), totals: HashMap::new() };
+        // Nearly all the work is in the short sides, which do not depend on each other.
+        let sides = |&span: &Span| {
+            let probe = ranked.ranking.first_in(span);
+            [span.before(probe), span.after(probe)]
+        };
+        let short = long.par_iter().flat_map_iter(sides);
+        let short = short.filter(|&side| side.len() <= WALKED && problem.is_open(side));
+        let totals = short.map(|side| Ok((side, ranked.total(problem, side)?)));
+        ranked.totals = totals.collect::<Vec<_>>().into_iter().collect::<Result<_>>()?;
         for span in long.into_iter().rev() {
             let total = ranked.total(problem, span)?;
             ranked.totals.insert(span, total);
@@ -40,9 +51,9 @@ impl Ranked {
 
     fn total(&self, problem: &Problem, span: Span) -> Result<Total> {
         let mut total = Total::ZERO;
-        let mut pending = vec![(span, Total::ZERO)];
-        while let Some((span, paid)) = pending.pop() {
-            if let Some(&rest) = (span.len() > WALKED).then(|| self.totals.get(&span)).flatten() {
+        let mut pending = vec![(span, Total::ZERO, span.len() > WALKED)];
+        while let Some((span, paid, may_be_known)) = pending.pop() {
+            if let Some(&rest) = may_be_known.then(|| self.totals.get(&span)).flatten() {
                 total = match problem.objective() {
                     Objective::Worst => total.max(paid + rest),
                     Objective::Expected => total + rest,
@@ -52,7 +63,7 @@ impl Ranked {
             for branch in problem.branches(span, self.ranking.first_in(span)) {
                 let branch = branch?;
                 let paid = paid + branch.price;
-                pending.extend(branch.next.map(|next| (next, paid)));
+                pending.extend(branch.next.map(|next| (next, paid, span.len() > WALKED)));
                 total = match problem.objective() {
                     Objective::Worst => total.max(paid),
                     Objective::Expected => {

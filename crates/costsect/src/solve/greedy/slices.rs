@@ -1,5 +1,7 @@
 //! A span cut into slices, each with one cheap probe that stands for it.
 
+use rayon::prelude::*;
+
 use crate::cost::rough;
 use crate::problem::Span;
 use crate::solve::ranking::Ranking;
@@ -11,6 +13,8 @@ const EVEN_SLICES: u64 = 16;
 const HEAVIEST: f64 = 0.15;
 /// Up to this many prices of a function are all read, rather than sampled.
 const READ_IN_FULL: u64 = 8;
+/// So many blocks are worth a thread.
+const PARALLEL: usize = 1 << 14;
 
 pub(super) struct Slice {
     pub span: Span,
@@ -33,12 +37,16 @@ impl Slicer {
             return Ok(Slicer { ranking: None, stride });
         }
         let whole = problem.whole();
-        let rank = |start: u64| {
+        let rank = |block: usize| {
+            let start = whole.start + block as u64 * stride;
             let (_, [lower, higher]) = cheapest_of(problem, start..whole.end.min(start + stride))?;
             // The bits of floats that are not negative sort as their values do.
             Ok(((lower + higher) as f32).to_bits())
         };
-        let ranks = whole.probes().step_by(stride as usize).map(rank).collect::<Result<_>>()?;
+        let mut ranks = vec![0; whole.len().div_ceil(stride) as usize];
+        let blocks = ranks.par_iter_mut().enumerate().with_min_len(PARALLEL);
+        let failure = blocks.find_map_first(|(block, to)| rank(block).map(|it| *to = it).err());
+        failure.map_or(Ok(()), Err)?;
         Ok(Slicer { ranking: Some(Ranking::new(0, ranks)), stride })
     }
 
