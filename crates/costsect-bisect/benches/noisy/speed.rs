@@ -40,7 +40,7 @@ pub fn print() {
     }
 }
 
-/// Makes 600 more choices after 50,000 readings of 64 sites, in two modes and in random order.
+/// Makes 600 more choices after 50,000 readings of 65 sites, in two modes and in random order.
 /// The step is so small that the search goes on.
 fn time_late_choices(noise: Noise) -> (f64, f64) {
     let spec = Spec::new(Candidates::Range { good: 0, bad: 1024 }).noise(noise).min_change(1e-5);
